@@ -1,0 +1,57 @@
+import type { DataSource } from '../datasets/source.js';
+import type { Prompt } from '../prompts/prompt.js';
+
+export type TaskKind = 'classification' | 'word';
+export type Dtype = 'float32' | 'float16' | 'bfloat16';
+
+export interface ModelConfig {
+  /** A Hub id or a folder, as the user wrote it. */
+  id: string;
+  /** The absolute path, where `id` names a folder. It need exist only on the pool's workers. */
+  folder?: string;
+  revision?: string;
+  pool: string;
+  dtype?: Dtype;
+  /** Limits translation tasks to these languages for this model. */
+  languages?: string[];
+}
+
+/** A value in the data, and the word that is scored for it. */
+export interface Label {
+  value: string;
+  word: string;
+}
+
+export interface TaskConfig {
+  name: string;
+  /** The built-in task that this one is or extends. */
+  builtIn?: string;
+  kind: TaskKind;
+  data: DataSource;
+  /** Absent: the distinct values in the data, sorted. */
+  labels?: Label[];
+  /** In the pool's order, without repeats. */
+  prompts: Prompt[];
+  /** Absent: the default classification template. */
+  template?: string;
+  separator?: string;
+  examples: number;
+  seed: number;
+  maxInputTokens?: number;
+  /** Makes a word task a translation task: ISO 639-3 codes, each a column of the data and its own result. */
+  languages?: string[];
+}
+
+/** A validated config with defaults, built-in tasks and flags applied, and every path absolute. */
+export interface Config {
+  name: string;
+  /** An `s3://` address or an absolute folder. */
+  store: string;
+  models: ModelConfig[];
+  tasks: TaskConfig[];
+  /** The most prompts and examples in one shard. Changes the speed, not the results. */
+  shard?: { prompts?: number; examples?: number };
+  familySize?: number;
+  /** Scores every cell again instead of reusing stored ones. */
+  fresh?: boolean;
+}

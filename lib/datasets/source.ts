@@ -1,0 +1,3 @@
+export interface DataSource {
+  file?: string;
+}

@@ -1,0 +1,15 @@
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import envPaths from 'env-paths';
+
+const packageRoot = path.dirname(createRequire(import.meta.url).resolve('spellsweep/package.json'));
+
+/** A file that ships with the package, such as `configs/quickstart.yaml`. */
+export function packagePath(...parts: string[]): string {
+  return path.join(packageRoot, ...parts);
+}
+
+/** A place in the user's cache folder. Everything there can be built or fetched again. */
+export function cachePath(...parts: string[]): string {
+  return path.resolve(process.env.SPELLSWEEP_CACHE || envPaths('spellsweep', { suffix: '' }).cache, ...parts);
+}

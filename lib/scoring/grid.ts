@@ -1,0 +1,62 @@
+/**
+ * Measurements for examples × prompts, example by example: cell (e, p) is at `e * prompts + p`,
+ * and its label l at `cell * labels + l`.
+ */
+export interface Grid {
+  examples: number;
+  prompts: number;
+  /** The label words of a classification task; 1 for word prediction, whose one label is the target. */
+  labels: number;
+  /** The sum of the context tokens' log-probabilities. */
+  contextLogprob: Float64Array;
+  contextTokens: Int32Array;
+  /** Label scores. NaN only where a word task's example has no target. */
+  labelLogprobs: Float64Array;
+  /** Tokens of context + label after those shared with the context. */
+  labelTokens: Int32Array;
+  /** 1 where a token spans the join between context and label. */
+  labelMerged: Uint8Array;
+  inputTruncated: Uint8Array;
+}
+
+export function emptyGrid(examples: number, prompts: number, labels: number): Grid {
+  const cells = examples * prompts;
+  return {
+    examples,
+    prompts,
+    labels,
+    contextLogprob: new Float64Array(cells),
+    contextTokens: new Int32Array(cells),
+    labelLogprobs: new Float64Array(cells * labels).fill(NaN),
+    labelTokens: new Int32Array(cells * labels),
+    labelMerged: new Uint8Array(cells * labels),
+    inputTruncated: new Uint8Array(cells),
+  };
+}
+
+export function copyCell(from: Grid, fromCell: number, to: Grid, toCell: number): void {
+  to.contextLogprob[toCell] = from.contextLogprob[fromCell];
+  to.contextTokens[toCell] = from.contextTokens[fromCell];
+  to.inputTruncated[toCell] = from.inputTruncated[fromCell];
+  for (let label = 0; label < to.labels; label++) {
+    const source = fromCell * from.labels + label;
+    const target = toCell * to.labels + label;
+    to.labelLogprobs[target] = from.labelLogprobs[source];
+    to.labelTokens[target] = from.labelTokens[source];
+    to.labelMerged[target] = from.labelMerged[source];
+  }
+}
+
+export function cellPerplexity(grid: Grid, cell: number): number {
+  return Math.exp(-grid.contextLogprob[cell] / grid.contextTokens[cell]);
+}
+
+/** The label with the highest score, the first on a tie. */
+export function cellPrediction(grid: Grid, cell: number): number {
+  const first = cell * grid.labels;
+  let best = 0;
+  for (let label = 1; label < grid.labels; label++) {
+    if (grid.labelLogprobs[first + label] > grid.labelLogprobs[first + best]) best = label;
+  }
+  return best;
+}
