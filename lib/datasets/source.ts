@@ -1,3 +1,70 @@
-export interface DataSource {
-  file?: string;
-}
+import { z } from 'zod';
+
+export const FORMATS = ['csv', 'tsv', 'json', 'jsonl', 'parquet', 'xlsx'] as const;
+export type Format = (typeof FORMATS)[number];
+
+const ORIGINS = ['file', 'hub', 'url', 'wordnet'] as const;
+const NEEDS = { config: 'hub', split: 'hub', revision: 'hub', sha256: 'url' } as const;
+
+const name = z.string().min(1);
+
+const keys = z.strictObject({
+  file: name.optional().describe('A CSV, TSV, JSON, JSON Lines, Parquet or Excel file.'),
+  hub: z
+    .string()
+    .regex(/^\w[\w.-]*(\/\w[\w.-]*)?$/, 'Expected a data set id such as fancyzhx/ag_news')
+    .optional()
+    .describe('A data set on the Hugging Face Hub, such as fancyzhx/ag_news.'),
+  config: name.optional().describe("With hub: the data set's configuration, where it has several."),
+  split: name.optional().describe('With hub: the split, such as test, where there are several.'),
+  revision: name.optional().describe('With hub: a branch, tag or commit. Default: main.'),
+  url: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe('The address of a data file, downloaded once into the cache folder.'),
+  sha256: z
+    .string()
+    .regex(/^[0-9a-fA-F]{64}$/, 'Expected 64 hexadecimal digits')
+    .optional()
+    .describe('With url: the checksum that the download must have.'),
+  wordnet: z.literal('antonyms').optional().describe("WordNet's antonym pairs, which need no download."),
+  text: z
+    .union([name, z.array(name).min(1)])
+    .optional()
+    .describe('The column of the input, or several, which are joined by a space. Default: text.'),
+  label: name.optional().describe('The column of the label, or of the word to predict. Default: label.'),
+  firstClass: z
+    .literal([0, 1])
+    .optional()
+    .describe("Where labels are class numbers: the number of the task's first label."),
+  format: z.enum(FORMATS).optional().describe("The file's format, where its name does not tell."),
+  encoding: name.optional().describe("A text file's encoding, such as utf-8 or windows-1251."),
+  delimiter: name.optional().describe('The character between the fields of a CSV file.'),
+  quoted: z
+    .boolean()
+    .optional()
+    .describe('Whether double quotes enclose the fields of a CSV or TSV file. With false they are text.'),
+  sheet: name.optional().describe('The sheet of an Excel file, where several hold data.'),
+  headerRow: z.int().min(1).optional().describe('The row that holds the column names, counted from 1.'),
+  columns: z.array(name).min(1).optional().describe('Names for the columns of a file without a header.'),
+});
+
+export const dataSourceSchema = keys
+  .superRefine((source, context) => {
+    const origins = ORIGINS.filter((key) => source[key] !== undefined);
+    if (origins.length !== 1) {
+      const found = origins.length > 0 ? `, not ${origins.join(' and ')}` : '';
+      context.addIssue({ code: 'custom', message: `Give exactly one of file, hub, url and wordnet${found}` });
+    }
+    for (const [key, origin] of Object.entries(NEEDS)) {
+      if (source[key as keyof typeof NEEDS] !== undefined && source[origin] === undefined) {
+        context.addIssue({ code: 'custom', path: [key], message: `${key} applies only with ${origin}` });
+      }
+    }
+    if (source.columns && source.headerRow) {
+      context.addIssue({ code: 'custom', message: 'Give columns or headerRow, not both' });
+    }
+  })
+  .describe("Where a task's rows come from, and which columns to read.");
+
+export type DataSource = z.infer<typeof dataSourceSchema>;
