@@ -1,0 +1,20 @@
+import { randomLcg } from 'd3-random';
+import { quantile } from 'simple-statistics';
+import type { Interval } from './summary.js';
+
+export const RESAMPLES = 1000;
+const SEED = 1;
+
+/** Each resample draws `size` places with replacement. The seed is fixed, so equal cells give equal summaries. */
+export function* resamples(size: number): Generator<number[]> {
+  const random = randomLcg(SEED);
+  for (let resample = 0; resample < RESAMPLES; resample++) {
+    const picks = new Array<number>(size);
+    for (let pick = 0; pick < size; pick++) picks[pick] = Math.floor(random() * size);
+    yield picks;
+  }
+}
+
+export function percentileInterval(draws: number[]): Interval {
+  return [quantile(draws, 0.025), quantile(draws, 0.975)];
+}

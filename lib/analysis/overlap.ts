@@ -1,0 +1,60 @@
+import { combinations, mean } from 'simple-statistics';
+import { groupBy } from './group-by.js';
+import { highest, lowest } from './ranking.js';
+import { isPresent, meanOfPresent } from './spread.js';
+import type { LanguageOverlap, Measure, ModelOverlap, TaskResult } from './summary.js';
+
+const BEST = 10;
+
+/** Two results of one pool. */
+type Pair = TaskResult[];
+
+export function languageOverlaps(results: TaskResult[]): LanguageOverlap[] {
+  const translations = results.filter((result) => result.language && hasChoice(result));
+  return groupBy(translations, (result) => [result.model, result.task])
+    .filter((languages) => languages.length > 1)
+    .map((languages) => {
+      const { byMeasure, ...overlap } = averageOverlap(combinations(languages, 2), 'score');
+      return {
+        model: languages[0].model,
+        task: languages[0].task,
+        languages: languages.map((result) => result.language).filter(isPresent),
+        ...overlap,
+        byScore: byMeasure,
+      };
+    });
+}
+
+export function modelOverlaps(results: TaskResult[]): ModelOverlap[] {
+  const classifications = results.filter((result) => result.kind === 'classification' && hasChoice(result));
+  const models = groupBy(classifications, (result) => result.model);
+  return combinations(models, 2).flatMap(([first, second]): ModelOverlap[] => {
+    const pairs = groupBy([...first, ...second], (result) => result.task).filter((pair) => pair.length === 2);
+    if (pairs.length === 0) return [];
+    const { byMeasure, ...overlap } = averageOverlap(pairs, 'accuracy');
+    const tasks = pairs.map(([result]) => result.task);
+    return [{ models: [first[0].model, second[0].model], tasks, ...overlap, byAccuracy: byMeasure }];
+  });
+}
+
+/** A pool of ten or fewer overlaps with itself entirely, which says nothing. */
+function hasChoice(result: TaskResult): boolean {
+  return result.prompts.length > BEST;
+}
+
+function averageOverlap(pairs: Pair[], measure: Measure) {
+  const labelled = pairs.filter((pair) => pair.every((result) => result.labelledExamples > 0));
+  return {
+    byPerplexity: mean(pairs.map((pair) => sharedBest(pair, 'perplexity'))),
+    byMeasure: meanOfPresent(labelled.map((pair) => sharedBest(pair, measure))),
+    byChance: mean(pairs.map(([result]) => (BEST * BEST) / result.prompts.length)),
+  };
+}
+
+function sharedBest(pair: Pair, by: Measure | 'perplexity'): number {
+  const [first, second] = pair.map(({ prompts }) => {
+    const values = prompts.map((prompt) => prompt[by]).filter(isPresent);
+    return (by === 'perplexity' ? lowest : highest)(values, BEST).map((place) => prompts[place].prompt);
+  });
+  return first.filter((prompt) => second.includes(prompt)).length;
+}

@@ -1,0 +1,33 @@
+import { mean, quantile, sampleStandardDeviation, standardDeviation } from 'simple-statistics';
+import type { GroupMean, Spread } from './summary.js';
+
+/** Quartiles interpolate linearly, as NumPy's do. */
+export function spreadOf(values: number[]): Spread {
+  const [worst, lowerQuartile, median, upperQuartile, best] = quantile(values, [0, 0.25, 0.5, 0.75, 1]);
+  return { worst, lowerQuartile, median, upperQuartile, best };
+}
+
+/** The mean of the higher half, rounded up. */
+export function bestHalfMean(values: number[]): number {
+  return mean(values.toSorted((a, b) => b - a).slice(0, Math.ceil(values.length / 2)));
+}
+
+export function groupMean(values: number[]): GroupMean {
+  return {
+    mean: mean(values),
+    deviation:
+      values.length < 2
+        ? null
+        : { sample: sampleStandardDeviation(values), population: standardDeviation(values) },
+  };
+}
+
+export function isPresent<T>(value: T | null | undefined): value is T {
+  return value !== null && value !== undefined;
+}
+
+/** The mean of the values that are there, or null where none is. */
+export function meanOfPresent(values: (number | null)[]): number | null {
+  const present = values.filter(isPresent);
+  return present.length > 0 ? mean(present) : null;
+}

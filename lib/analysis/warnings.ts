@@ -1,0 +1,37 @@
+import type { TaskResult } from './summary.js';
+
+/** What a reader must know before trusting a result's numbers. */
+export function warningsFor(
+  result: Omit<TaskResult, 'bonferroni' | 'warnings'>,
+  collapsed: boolean,
+): string[] {
+  const { commonestPrediction, majorityBaseline, accuracySpread, prompts, examples } = result;
+  const warnings: string[] = [];
+  if (collapsed && commonestPrediction) {
+    warnings.push(
+      `Predictions collapse onto one class: ${percent(commonestPrediction.share)} are "${commonestPrediction.label}", ` +
+        `and ${result.collapsedPrompts} of ${prompts.length} prompts give nearly every row the same label. ` +
+        'Accuracy then says more about label bias than about the task.',
+    );
+  }
+  if (majorityBaseline && accuracySpread && accuracySpread.best <= majorityBaseline.accuracy) {
+    warnings.push(
+      `No prompt beats always answering "${majorityBaseline.label}" (${percent(majorityBaseline.accuracy)}).`,
+    );
+  }
+  if (result.truncatedInputs > 0) {
+    warnings.push(
+      `${result.truncatedInputs} of ${examples} inputs were cut to ${result.maxInputTokens} tokens.`,
+    );
+  }
+  if (result.mergedCells > 0) {
+    warnings.push(
+      `In ${result.mergedCells} of ${examples * prompts.length} cells a token spans the join between context and label.`,
+    );
+  }
+  return warnings;
+}
+
+function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}

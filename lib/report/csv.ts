@@ -1,0 +1,38 @@
+import { Readable } from 'node:stream';
+import { type Options, stringify } from 'csv-stringify';
+import { stringify as stringifySync } from 'csv-stringify/sync';
+import type { ReportTable } from './table-model.js';
+
+type CsvRecord = Record<string, string | number | boolean | null | undefined>;
+
+const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/u;
+
+function csvOptions(columns: string[]): Options {
+  return {
+    header: true,
+    columns,
+    // The library's own `escape_formulas` would also mark every negative number.
+    cast: { string: (text) => (FORMULA.test(text) ? `'${text}` : text), boolean: String },
+    quoted_match: /\r/,
+  };
+}
+
+/** Raw values under the columns' keys. Text that a spreadsheet would run as a formula gets a leading `'`. */
+export function tableToCsv({ columns, rows }: ReportTable): string {
+  return stringifySync(
+    rows.map((row) => row.map(({ value }) => value)),
+    csvOptions(columns.map(({ key }) => key)),
+  );
+}
+
+/** The same format for any number of records, read only as fast as the result is. */
+export function csvStream(
+  columns: string[],
+  records: Iterable<CsvRecord> | AsyncIterable<CsvRecord>,
+): Readable {
+  // As arrays, since the library would read a key with a dot or a bracket in it as a path.
+  async function* rows() {
+    for await (const record of records) yield columns.map((column) => record[column]);
+  }
+  return Readable.from(rows()).compose(stringify(csvOptions(columns)));
+}

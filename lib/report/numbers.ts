@@ -1,0 +1,30 @@
+/** Rounds for display, with no "-0.00". */
+export function fixed(value: number, digits: number): string {
+  return value.toFixed(digits).replace(/^-(?=[0.]+$)/, '');
+}
+
+export function percent(fraction: number): string {
+  return fixed(fraction * 100, 1);
+}
+
+export function signed(text: string): string {
+  return Number(text) > 0 ? `+${text}` : text;
+}
+
+export function pText(p: number): string {
+  if (p === 0) return '0';
+  return p < 0.0001 ? p.toExponential(1) : p.toPrecision(2);
+}
+
+export function count(value: number): string {
+  return value.toLocaleString('en');
+}
+
+export function counted(value: number, noun: string): string {
+  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+}
+
+/** 135M, 1.3B. */
+export function parameterCount(parameters: number): string {
+  return parameters.toLocaleString('en', { notation: 'compact' });
+}

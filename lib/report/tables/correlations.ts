@@ -1,0 +1,158 @@
+import type { Measure, Summary, TaskResult } from '../../analysis/summary.js';
+import { printedFor } from '../paper/models.js';
+import { CORRELATIONS, TRANSLATION } from '../paper/numbers.js';
+import { buildTable, type ReportTable } from '../table-model.js';
+import {
+  FORMATS,
+  grouped,
+  LANGUAGE,
+  MODEL,
+  numberColumn,
+  pairColumns,
+  paperModelColumn,
+  printedColumn,
+  printedPairColumns,
+  type ResultRow,
+  resultRows,
+  TASK,
+  textColumn,
+} from './columns.js';
+
+export interface MeasureRow extends ResultRow {
+  measure: Measure;
+}
+
+export const MEASURE = textColumn<MeasureRow>('measure', 'Against', ({ measure }) => measure);
+
+/** A row for score and, where the task has one, a row for accuracy. */
+export function measureRows(results: TaskResult[]): MeasureRow[] {
+  return results.flatMap((result) =>
+    (['score', 'accuracy'] as const)
+      .filter((measure) => result.correlations[measure])
+      .map((measure) => ({ result, measure })),
+  );
+}
+
+export function starsNote(results: TaskResult[]): string {
+  const thresholds = new Set(results.map(({ bonferroni }) => Number(bonferroni.toPrecision(3))));
+  return `* marks p < 0.05, and ** marks p < ${[...thresholds].join(' or ')} (Bonferroni).`;
+}
+
+const AVERAGE_ACCURACY = numberColumn<ResultRow>(
+  'average_accuracy',
+  'Avg Acc',
+  FORMATS.percent,
+  ({ result }) => result.averageAccuracy,
+);
+const BEST_HALF_ACCURACY = numberColumn<ResultRow>(
+  'best_half_accuracy',
+  'Acc 50%',
+  FORMATS.percent,
+  ({ result }) => result.bestHalfAccuracy,
+);
+
+/** The paper's Table 5. */
+export function correlationsTable(summary: Summary): ReportTable {
+  const results = summary.results.filter((result) => !result.language);
+  const note = `Negative means that prompts of lower perplexity do better. ${starsNote(results)}`;
+  const hasAccuracy = results.some((result) => result.averageAccuracy !== null);
+  return buildTable(
+    {
+      id: 'correlations',
+      title: 'Correlation of perplexity with performance',
+      note: hasAccuracy
+        ? `${note} Avg Acc is the mean accuracy of all prompts, Acc 50% that of the better half.`
+        : note,
+    },
+    resultRows(results),
+    [
+      MODEL,
+      TASK,
+      ...grouped(
+        'score',
+        'Score',
+        pairColumns(({ result }) => result.correlations.score),
+      ),
+      ...grouped(
+        'accuracy',
+        'Accuracy',
+        pairColumns(({ result }) => result.correlations.accuracy),
+      ),
+      AVERAGE_ACCURACY,
+      BEST_HALF_ACCURACY,
+    ],
+  );
+}
+
+/** The paper's Table 6. */
+export function translationTable(summary: Summary): ReportTable {
+  const results = summary.results.filter((result) => result.language);
+  const rows = results.map((result) => ({
+    result,
+    paper: printedFor(result.model, TRANSLATION, (languages) =>
+      result.builtIn === 'translation' ? languages[result.language ?? ''] : undefined,
+    ),
+  }));
+  type Row = (typeof rows)[number];
+  return buildTable<Row>(
+    {
+      id: 'translation',
+      title: 'Correlation of perplexity with score in word-level translation',
+      note: starsNote(results),
+    },
+    rows,
+    [
+      MODEL,
+      TASK,
+      LANGUAGE,
+      ...grouped(
+        'score',
+        'Score',
+        pairColumns(({ result }) => result.correlations.score),
+      ),
+      ...grouped<Row>('paper', 'Paper', [
+        paperModelColumn(({ paper }) => paper),
+        ...printedPairColumns<Row>(({ paper }) => paper?.row),
+      ]),
+    ],
+  );
+}
+
+export function paperCorrelationsTable(summary: Summary): ReportTable {
+  const rows = measureRows(summary.results).flatMap((row) => {
+    const paper = printedFor(row.result.model, CORRELATIONS, (tasks) => tasks[row.result.builtIn ?? '']);
+    const printed = paper?.row.slice(row.measure === 'score' ? 0 : 2);
+    return paper ? [{ ...row, paper, printed }] : [];
+  });
+  type Row = (typeof rows)[number];
+  const onAccuracyRow = (column: typeof AVERAGE_ACCURACY) =>
+    numberColumn<Row>(column.key, column.title, FORMATS.percent, (row) =>
+      row.measure === 'accuracy' ? (column.cell(row).value as number | null) : null,
+    );
+  return buildTable<Row>(
+    {
+      id: 'paper-correlations',
+      title: 'Correlations beside the paper’s',
+      note: 'The paper’s numbers are from its Table 5: for the same model where it has one, else for OPT 175B.',
+    },
+    rows,
+    [
+      MODEL,
+      TASK,
+      MEASURE,
+      ...grouped<Row>('run', 'This run', [
+        ...pairColumns<Row>(({ result, measure }) => result.correlations[measure]),
+        ...[AVERAGE_ACCURACY, BEST_HALF_ACCURACY].map(onAccuracyRow),
+      ]),
+      ...grouped<Row>('paper', 'Paper', [
+        paperModelColumn(({ paper }) => paper),
+        ...printedPairColumns<Row>(({ printed }) => printed),
+        ...[AVERAGE_ACCURACY, BEST_HALF_ACCURACY].map(({ key, title }, place) =>
+          printedColumn<Row>(key, title, 'percent', ({ measure, printed }) =>
+            measure === 'accuracy' ? printed?.[2 + place] : null,
+          ),
+        ),
+      ]),
+    ],
+  );
+}

@@ -1,0 +1,132 @@
+import { lowest } from '../../analysis/ranking.js';
+import type { PromptResult, Summary, TaskResult } from '../../analysis/summary.js';
+import { EXAMPLE_PROMPTS, HIGHEST_PERPLEXITY, LOWEST_PERPLEXITY } from '../paper/prompts.js';
+import { buildTable, type ColumnOf, type ReportTable } from '../table-model.js';
+import {
+  FORMATS,
+  grouped,
+  MODEL,
+  numberColumn,
+  printedColumn,
+  RESULT,
+  type ResultRow,
+  TASK,
+  textColumn,
+} from './columns.js';
+
+interface PromptRow extends ResultRow {
+  /** Absent where the pool lacks a prompt that the paper prints. */
+  prompt?: PromptResult;
+  rank?: number;
+}
+
+const RANK = numberColumn<PromptRow>('rank', 'Rank', FORMATS.count, ({ rank }) => rank);
+const PROMPT = textColumn<PromptRow>('prompt', 'Prompt', ({ prompt }) => prompt?.prompt);
+const PERPLEXITY = numberColumn<PromptRow>(
+  'perplexity',
+  'Perplexity',
+  FORMATS.twoDecimals,
+  ({ prompt }) => prompt?.perplexity,
+);
+const SCORE = numberColumn<PromptRow>('score', 'Score', FORMATS.twoDecimals, ({ prompt }) => prompt?.score);
+const ACCURACY = numberColumn<PromptRow>(
+  'accuracy',
+  'Accuracy',
+  FORMATS.percent,
+  ({ prompt }) => prompt?.accuracy,
+);
+const MEASURED: ColumnOf<PromptRow>[] = [RANK, PROMPT, PERPLEXITY, SCORE, ACCURACY];
+
+const RANKINGS = [
+  ['lowest', 'Prompts of lowest perplexity', 'lowestPerplexity'],
+  ['highest', 'Prompts of highest perplexity', 'highestPerplexity'],
+  ['highest-tenth', 'The tenth of the prompts with the highest perplexity', 'highestPerplexityTenth'],
+] as const;
+
+/** The paper's Tables 9 and 12, its Table 7, and the prompts that its section 6.2 inspects. */
+export function rankingTables({ results }: Summary): ReportTable[] {
+  return RANKINGS.map(([id, title, ranking]) =>
+    buildTable<PromptRow>(
+      {
+        id,
+        title,
+        note: 'Values are means over the examples. Perplexities do not compare across tokenizers.',
+      },
+      results.flatMap((result) => rankedRows(result, result.rankings[ranking])),
+      [...RESULT, ...MEASURED],
+    ),
+  );
+}
+
+/** A result's whole pool, by rising perplexity. */
+export function poolTable(result: TaskResult): ReportTable {
+  return buildTable<PromptRow>({ id: 'pool', title: 'Prompts', note: '' }, byPerplexity(result), [
+    ...MEASURED,
+    numberColumn('macro_f1', 'Macro-F1', FORMATS.percent, ({ prompt }) => prompt?.macroF1),
+    numberColumn('tokens', 'Tokens', FORMATS.oneDecimal, ({ prompt }) => prompt?.tokens),
+    numberColumn('step', 'Step', FORMATS.count, ({ prompt }) => prompt?.step),
+  ]);
+}
+
+const PRINTED = [
+  { list: 'example', prompts: EXAMPLE_PROMPTS },
+  { list: 'lowest', prompts: LOWEST_PERPLEXITY },
+  { list: 'highest', prompts: HIGHEST_PERPLEXITY },
+];
+
+export function paperPromptsTable({ results }: Summary): ReportTable {
+  const rows = results
+    .filter((result) => (result.language ?? 'fra') === 'fra')
+    .flatMap((result) => {
+      const ranked = byPerplexity(result);
+      return PRINTED.flatMap(({ list, prompts }) =>
+        (prompts[result.builtIn ?? ''] ?? []).map(([text, printed]) => ({
+          result,
+          ...ranked.find(({ prompt }) => prompt?.prompt === text),
+          list,
+          text,
+          printed,
+        })),
+      );
+    });
+  type Row = (typeof rows)[number];
+  return buildTable<Row>(
+    {
+      id: 'paper-prompts',
+      title: 'The paper’s printed prompts in this run',
+      note:
+        'Its examples (Table 1) and its prompts of lowest (Table 12) and highest (Table 7) perplexity, on OPT 175B. ' +
+        'Rank 1 has this run’s lowest perplexity. Translation is into French.',
+    },
+    rows,
+    [
+      MODEL,
+      TASK,
+      textColumn('prompt', 'Prompt', ({ text }) => text),
+      ...grouped('run', 'This run', [RANK, PERPLEXITY, ACCURACY]),
+      ...grouped<Row>('paper', 'Paper', [
+        textColumn('list', 'Listed as', ({ list }) => list),
+        printedColumn('perplexity', 'Perplexity', 'plain', ({ list, printed }) =>
+          list === 'example' ? null : printed,
+        ),
+        printedColumn('accuracy', 'Accuracy', 'percent', ({ list, printed }) =>
+          list === 'example' ? printed : null,
+        ),
+      ]),
+    ],
+  );
+}
+
+function byPerplexity(result: TaskResult): PromptRow[] {
+  return rankedRows(
+    result,
+    lowest(
+      result.prompts.map((prompt) => prompt.perplexity),
+      result.prompts.length,
+    ),
+  );
+}
+
+function rankedRows(result: TaskResult, places: number[]): PromptRow[] {
+  return places.map((place, rank) => ({ result, prompt: result.prompts[place], rank: rank + 1 }));
+}

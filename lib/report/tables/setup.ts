@@ -1,0 +1,149 @@
+import { groupBy } from '../../analysis/group-by.js';
+import { meanOfPresent } from '../../analysis/spread.js';
+import type { Summary, TaskResult } from '../../analysis/summary.js';
+import { parameterCount } from '../numbers.js';
+import { POOL_SIZES } from '../paper/numbers.js';
+import { buildTable, type ReportTable } from '../table-model.js';
+import {
+  FORMATS,
+  grouped,
+  numberColumn,
+  printedColumn,
+  RESULT,
+  type ResultRow,
+  resultRows,
+  TASK,
+  textColumn,
+} from './columns.js';
+
+const STEPS = [0, 1, 2];
+
+/** One result for each task: a pool is the same for every model and language. */
+export function onePerTask(results: TaskResult[]): TaskResult[] {
+  return groupBy(results, (result) => result.task).map(([first]) => first);
+}
+
+/** The paper's Table 3. */
+export function poolsTable({ results }: Summary): ReportTable {
+  const sizeAfter = (step: number) =>
+    numberColumn<ResultRow>(
+      String(step),
+      `Step ${step}`,
+      FORMATS.count,
+      ({ result }) => result.poolSizes.findLast((size) => size.step <= step)?.prompts,
+    );
+  const printedAfter = (step: number) =>
+    printedColumn<ResultRow>(
+      String(step),
+      `Step ${step}`,
+      'plain',
+      ({ result }) => POOL_SIZES[result.builtIn ?? '']?.[step],
+    );
+  return buildTable(
+    {
+      id: 'pools',
+      title: 'Size of each prompt pool',
+      note: 'Cumulative: step 0 is the seeds, step 1 adds paraphrases, and step 2 adds backtranslations.',
+    },
+    resultRows(onePerTask(results)),
+    [
+      TASK,
+      numberColumn('prompts', 'Prompts', FORMATS.count, ({ result }) => result.prompts.length),
+      ...grouped('step', 'This run', STEPS.map(sizeAfter)),
+      ...grouped('paper_step', 'Paper', STEPS.map(printedAfter)),
+    ],
+  );
+}
+
+/** The paper's Tables 4 and 11. */
+export function seedsTable({ results }: Summary): ReportTable {
+  const rows = onePerTask(results).flatMap((result) =>
+    result.prompts
+      .filter(({ step }) => step === 0)
+      .map((seed) => ({
+        result,
+        seed,
+        children: result.prompts.filter(({ parent }) => parent === seed.prompt),
+      })),
+  );
+  return buildTable(
+    {
+      id: 'seeds',
+      title: 'Seed prompts and what was made from them',
+      note: 'The count is of prompts made directly from the seed.',
+    },
+    rows,
+    [
+      TASK,
+      textColumn('seed', 'Seed', ({ seed }) => seed.prompt),
+      numberColumn('paraphrases', 'Paraphrases', FORMATS.count, ({ children }) => children.length),
+      textColumn('example', 'For example', ({ children }) => children.at(0)?.prompt),
+    ],
+  );
+}
+
+export function dataTable({ results }: Summary): ReportTable {
+  const counted = (key: string, title: string, read: (result: TaskResult) => number) =>
+    numberColumn<ResultRow>(key, title, FORMATS.count, ({ result }) => read(result));
+  return buildTable(
+    {
+      id: 'data',
+      title: 'Data',
+      note: 'Skipped rows have no text. In a merged cell, a token spans the join between context and label.',
+    },
+    resultRows(results),
+    [
+      ...RESULT,
+      textColumn('source', 'Source', ({ result }) => result.source),
+      counted('available', 'Rows', (result) => result.availableRows),
+      counted('skipped', 'Skipped', (result) => result.skippedRows),
+      counted('examples', 'Examples', (result) => result.examples),
+      counted('labelled', 'Labelled', (result) => result.labelledExamples),
+      counted('truncated', 'Truncated', (result) => result.truncatedInputs),
+      counted('merged', 'Merged cells', (result) => result.mergedCells),
+    ],
+  );
+}
+
+export function textsTable({ results }: Summary): ReportTable {
+  const quoted = (text?: string) => (text === undefined ? null : JSON.stringify(text));
+  return buildTable(
+    {
+      id: 'labels',
+      title: 'Label words and templates',
+      note: 'A label follows its context after one space, or directly after an opening quote or bracket, unless a separator is given.',
+    },
+    resultRows(
+      onePerTask(results).filter((result) => result.labels.length > 0 || result.separator !== undefined),
+    ),
+    [
+      TASK,
+      textColumn('labels', 'Label words', ({ result }) => result.labels.join(', ') || null),
+      textColumn('template', 'Template', ({ result }) => quoted(result.template)),
+      textColumn('separator', 'Separator', ({ result }) => quoted(result.separator)),
+    ],
+  );
+}
+
+/** Section 5, on model sizes. */
+export function modelsTable({ results }: Summary): ReportTable {
+  return buildTable<TaskResult[]>(
+    {
+      id: 'models',
+      title: 'Models',
+      note: 'Mean Spearman is that of perplexity with score, over the tasks other than translation.',
+    },
+    groupBy(results, (result) => result.model),
+    [
+      textColumn('model', 'Model', ([{ model }]) => model),
+      numberColumn('parameters', 'Parameters', parameterCount, ([{ parameters }]) => parameters),
+      textColumn('dtype', 'Precision', ([{ dtype }]) => dtype),
+      textColumn('revision', 'Revision', ([{ revision }]) => revision),
+      numberColumn('mean_spearman', 'Mean Spearman', FORMATS.twoDecimals, (own) =>
+        meanOfPresent(
+          own.filter(({ language }) => !language).map(({ correlations }) => correlations.score.spearman.r),
+        ),
+      ),
+    ],
+  );
+}

@@ -1,0 +1,133 @@
+import type { Deviation, Gain, Measure, SpellComparison, Summary } from '../../analysis/summary.js';
+import { type Printed, printedFor } from '../paper/models.js';
+import { SPELL, SPELL_AVERAGE } from '../paper/numbers.js';
+import { buildTable, type ColumnOf, type ReportTable } from '../table-model.js';
+import {
+  type Format,
+  FORMATS,
+  grouped,
+  intervalColumns,
+  MODEL,
+  numberColumn,
+  paperModelColumn,
+  printedColumn,
+  RESULT,
+  type ResultRow,
+  TASK,
+  textColumn,
+} from './columns.js';
+
+const INTERVALS = 'The intervals come from 1,000 resamples of the examples, with a new selection in each.';
+
+interface SpellRow extends ResultRow {
+  comparison: SpellComparison;
+  paper?: Printed;
+}
+
+/** The paper's Table 10. */
+export function spellTable(summary: Summary): ReportTable {
+  const printed = ([key, title]: string[], place: number) =>
+    printedColumn<SpellRow>(key, title, 'percent', ({ paper }) => paper?.row[place]);
+  return buildTable<SpellRow>(
+    {
+      id: 'spell',
+      title: 'SPELL’s accuracy against the seed prompts',
+      note: `SPELL takes the three prompts of lowest perplexity, which may be seeds. ${INTERVALS} The paper’s numbers are from its Table 10.`,
+    },
+    spellRows(summary, 'accuracy').filter(({ comparison }) => comparison.seeds),
+    [
+      MODEL,
+      TASK,
+      ...comparisonColumns('seeds', FORMATS.percent, FORMATS.points),
+      ...grouped<SpellRow>('paper', 'Paper', [
+        paperModelColumn(({ paper }) => paper),
+        ...[
+          ['selected', 'SPELL'],
+          ['seeds', 'Seeds'],
+          ['gain', 'Gain'],
+        ].map(printed),
+      ]),
+    ],
+  );
+}
+
+export function spellPoolTables(summary: Summary): ReportTable[] {
+  const note = `What SPELL gains over picking a prompt of the pool at random. ${INTERVALS}`;
+  return [
+    buildTable<SpellRow>(
+      { id: 'spell-pool', title: 'SPELL’s accuracy against the average prompt', note },
+      spellRows(summary, 'accuracy'),
+      [MODEL, TASK, ...comparisonColumns('pool', FORMATS.percent, FORMATS.points)],
+    ),
+    buildTable<SpellRow>(
+      { id: 'spell-score', title: 'SPELL’s score against the average prompt', note },
+      spellRows(summary, 'score'),
+      [...RESULT, ...comparisonColumns('pool', FORMATS.twoDecimals, FORMATS.gain)],
+    ),
+  ];
+}
+
+/** Section 7.1. */
+export function spellAverageTable({ spellAverages }: Summary): ReportTable {
+  const rows = spellAverages.map((average) => ({
+    ...average,
+    paper: printedFor(average.model, SPELL_AVERAGE, (row) => row),
+  }));
+  type Row = (typeof rows)[number];
+  const deviations = (divisor: keyof Deviation): ColumnOf<Row>[] => [
+    numberColumn('selected', 'SPELL', FORMATS.percent, ({ selected }) => selected.deviation?.[divisor]),
+    numberColumn('seeds', 'Seeds', FORMATS.percent, ({ seeds }) => seeds.deviation?.[divisor]),
+  ];
+  return buildTable<Row>(
+    {
+      id: 'spell-average',
+      title: 'SPELL’s gain and stability, averaged over tasks',
+      note:
+        'SD is the standard deviation of accuracy within the three selected prompts, and within the seeds. ' +
+        'The paper (section 7.1) does not say which divisor it uses, so both are here.',
+    },
+    rows,
+    [
+      textColumn('model', 'Model', ({ model }) => model),
+      numberColumn('tasks', 'Tasks', FORMATS.count, ({ tasks }) => tasks.length),
+      ...gainColumns<Row>(FORMATS.points, ({ gainOverSeeds }) => gainOverSeeds),
+      ...grouped('sample_sd', 'SD, n - 1', deviations('sample')),
+      ...grouped('population_sd', 'SD, n', deviations('population')),
+      ...grouped<Row>('paper', 'Paper', [
+        paperModelColumn(({ paper }) => paper),
+        ...[
+          ['gain', 'Gain'],
+          ['sd_selected', 'SPELL SD'],
+          ['sd_seeds', 'Seeds SD'],
+        ].map(([key, title], place) =>
+          printedColumn<Row>(key, title, 'percent', ({ paper }) => paper?.row[place]),
+        ),
+      ]),
+    ],
+  );
+}
+
+function spellRows({ results }: Summary, measure: Measure): SpellRow[] {
+  return results.flatMap((result) => {
+    const comparison = result.spell[measure];
+    const paper = printedFor(result.model, SPELL, (tasks) => tasks[result.builtIn ?? '']);
+    return comparison ? [{ result, comparison, paper }] : [];
+  });
+}
+
+function comparisonColumns(against: 'seeds' | 'pool', mean: Format, gain: Format): ColumnOf<SpellRow>[] {
+  const [title, gainOver] =
+    against === 'seeds' ? (['Seeds', 'gainOverSeeds'] as const) : (['Pool', 'gainOverPool'] as const);
+  return [
+    numberColumn('selected', 'SPELL', mean, ({ comparison }) => comparison.selected.mean),
+    numberColumn(against, title, mean, ({ comparison }) => comparison[against]?.mean),
+    ...gainColumns<SpellRow>(gain, ({ comparison }) => comparison[gainOver]),
+  ];
+}
+
+function gainColumns<T>(format: Format, read: (row: T) => Gain | null): ColumnOf<T>[] {
+  return grouped<T>('gain', 'Gain', [
+    numberColumn('value', 'Mean', format, (row) => read(row)?.value),
+    ...intervalColumns<T>(format, (row) => read(row)?.interval),
+  ]);
+}
