@@ -1,0 +1,76 @@
+import path from 'node:path';
+import { resolveModels } from './models.js';
+import { Place, type Placed } from './place.js';
+import { configSchema, count, MAX_NAME_LENGTH } from './schema.js';
+import { resolveStore, storeAddress } from './store-address.js';
+import { resolveTasks } from './tasks.js';
+import type { Config } from './types.js';
+import { validate } from './validate.js';
+import { readYamlFile } from './yaml-file.js';
+
+const DEFAULT_EXAMPLES = 1000;
+
+/** Command-line flags, which win over the config. Their paths are relative to the working directory. */
+export interface Overrides {
+  examples?: number;
+  /** Picks the config's models by id. Any other id is a new model. */
+  models?: string[];
+  /** Picks the config's tasks by name. Any other name is a built-in task. */
+  tasks?: string[];
+  store?: string;
+}
+
+/** What a file would give: the default name of the run, and the folder that paths are relative to. */
+interface Origin {
+  name: string;
+  folder: string;
+}
+
+export async function loadConfig(file: string, overrides: Overrides = {}): Promise<Config> {
+  const { name, dir } = path.parse(path.resolve(file));
+  return resolve(await readYamlFile(file), { name, folder: dir }, overrides);
+}
+
+/** For a config given as an object. Its `labels` may be a Map, which keeps numeric keys in their order. */
+export function resolveConfig(written: unknown, origin: Origin, overrides: Overrides = {}): Promise<Config> {
+  return resolve({ value: written, place: new Place(origin.name) }, origin, overrides);
+}
+
+async function resolve(
+  written: Placed<unknown>,
+  { name, folder }: Origin,
+  flags: Overrides,
+): Promise<Config> {
+  const { value: config, place } = validate(configSchema, written);
+  const examples = validate(count.optional(), {
+    value: flags.examples,
+    place: new Place('--examples'),
+  }).value;
+  const writtenStore =
+    config.store === undefined ? undefined : storeAddress(config.store, folder, place.at('store'));
+  const models = resolveModels(
+    { value: config.models ?? [], place: place.at('models') },
+    folder,
+    flags.models,
+  );
+  const tasks = await resolveTasks(
+    { value: config.tasks ?? [], place: place.at('tasks') },
+    { folder, examples: config.examples ?? DEFAULT_EXAMPLES, seed: config.seed ?? 0 },
+    flags.tasks,
+  );
+  return {
+    name: config.name ?? safeName(name),
+    store: flags.store === undefined && writtenStore ? writtenStore : resolveStore(flags.store),
+    models,
+    tasks: tasks.map((task) => ({ ...task, examples: examples ?? task.examples })),
+    shard: config.shard,
+    familySize: config.familySize,
+    fresh: config.fresh,
+  };
+}
+
+function safeName(name: string): string {
+  const unaccented = name.normalize('NFKD').replace(/\p{M}/gu, '');
+  const safe = unaccented.replace(/[^\w.-]+/g, '-').replace(/^[_.-]+|-+$/g, '');
+  return safe.slice(0, MAX_NAME_LENGTH) || 'sweep';
+}

@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { chooseEntries, firstRepeat } from './entries.js';
+import { resolvePath } from './local-path.js';
+import type { Placed } from './place.js';
+import type { WrittenModel } from './schema.js';
+import { checkLanguages } from './task-rules.js';
+import type { ModelConfig } from './types.js';
+
+const HUB_ID = /^\w[\w.-]*(?:\/\w[\w.-]*)?$/;
+
+export function resolveModels(
+  { value, place }: Placed<(string | WrittenModel)[]>,
+  folder: string,
+  flag?: string[],
+): ModelConfig[] {
+  const written = value.map((model, index) => ({
+    value: typeof model === 'string' ? { id: model } : model,
+    place: place.at(index),
+  }));
+  const ids = written.map((model) => model.value.id);
+  const repeat = firstRepeat(ids);
+  if (repeat >= 0) {
+    throw place
+      .at(repeat)
+      .error('this model is listed twice. To compare its revisions or dtypes, use two runs.');
+  }
+
+  const chosen = chooseEntries(
+    written,
+    { name: '--models', values: flag },
+    ({ id }) => id,
+    (id) => ({ id }),
+  );
+  if (chosen.length === 0)
+    throw place.error('lists no model. Add one, such as "models: [distilbert/distilgpt2]".');
+  return chosen.map((model) => resolveModel(model, ids.includes(model.value.id) ? folder : '.'));
+}
+
+function resolveModel({ value: model, place }: Placed<WrittenModel>, base: string): ModelConfig {
+  const { id } = model;
+  if (id === '') throw place.error('is empty. Name a model.');
+  const local = resolvePath(base, id);
+  const isFolder = /^[.~]/.test(id) || path.isAbsolute(id) || existsSync(local);
+  if (!isFolder && !HUB_ID.test(id)) {
+    throw place.error(
+      'is neither a Hub id, such as facebook/opt-1.3b, nor a folder here. Start a folder on another machine with / or ./.',
+    );
+  }
+  if (isFolder && model.revision !== undefined) {
+    throw place.at('revision').error(`applies only to a Hub model, and "${id}" is a folder. Remove it.`);
+  }
+  if (model.languages) checkLanguages(model.languages, place.at('languages'));
+  return { ...model, ...(isFolder && { folder: local }), pool: model.pool ?? 'default' };
+}

@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { dataSourceSchema } from '../datasets/source.js';
+import { promptListSchema } from '../prompts/prompt-list.js';
+import { filledText, looseText, section, typedScalars } from './scalars.js';
+
+export const MAX_NAME_LENGTH = 64;
+const MAX_LABELS = 1_000;
+
+function nameSchema(pattern: RegExp, characters: string): z.ZodType<string> {
+  return looseText.refine(
+    (name) => pattern.test(name) && name.length <= MAX_NAME_LENGTH,
+    `must start with a letter or digit, and hold at most ${MAX_NAME_LENGTH} ${characters}.`,
+  );
+}
+
+// Runs and pools name keys in the store and task queues.
+const keyName = nameSchema(/^[a-z\d][\w.-]*$/i, 'ASCII letters, digits, dots, dashes and underscores');
+const taskName = nameSchema(
+  /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_. -]*$/u,
+  'letters, digits, spaces, dots, dashes and underscores',
+);
+
+export const count = z.int().min(1);
+const languages = z.array(z.string()).min(1);
+
+const labelMap = z.preprocess(
+  (value) => (z.core.util.isPlainObject(value) ? new Map(Object.entries(value)) : value),
+  z.map(filledText, filledText).max(MAX_LABELS),
+);
+
+const modelSchema = section({
+  id: filledText.describe('A Hugging Face Hub id, or a folder.'),
+  revision: filledText.optional().describe('A branch, tag or commit on the Hub.'),
+  pool: keyName.optional().describe('The pool of workers that runs this model. Default: default.'),
+  dtype: z
+    .enum(['float32', 'float16', 'bfloat16'])
+    .optional()
+    .describe("Default: float32 on a CPU, the checkpoint's on a GPU."),
+  languages: languages.optional().describe('Limits translation tasks to these languages for this model.'),
+});
+
+export const taskSchema = section({
+  name: taskName.optional().describe('Names the task in results. Needed unless it extends a built-in task.'),
+  extends: z.string().optional().describe('A built-in task. Each key written here replaces its whole key.'),
+  kind: z.enum(['classification', 'word']).optional().describe('Default: classification.'),
+  data: typedScalars(dataSourceSchema).optional().describe('Where the examples come from.'),
+  labels: z
+    .union([z.array(filledText).max(MAX_LABELS), labelMap])
+    .optional()
+    .describe("The labels, or a map from the data's value to the word scored. Default: the data's values."),
+  prompts: z
+    .union([z.string().min(1), promptListSchema])
+    .optional()
+    .describe('A prompt file, or a list.'),
+  template: z
+    .string()
+    .optional()
+    .describe('The classification context, with {input}, {prompt} and {choices}.'),
+  separator: z
+    .string()
+    .optional()
+    .describe('Joins context and label. Default: a space, or nothing after a quote.'),
+  examples: count.optional().describe("The size of this task's sample."),
+  seed: z.int().optional().describe("Chooses this task's sample."),
+  maxInputTokens: count
+    .optional()
+    .describe("Cuts longer inputs. Default: the model's position limit less 256."),
+  languages: languages.optional().describe('ISO 639-3 codes that make a word task a translation task.'),
+});
+
+export const configSchema = section({
+  $schema: z.string().optional().describe('For editors: the address of this schema.'),
+  name: keyName.optional().describe("Names the run. Default: the file's name."),
+  store: looseText.optional().describe('A folder or s3://bucket/prefix. Default: .spellsweep.'),
+  examples: count.optional().describe("The size of each task's sample. Default: 1000."),
+  seed: z.int().optional().describe('Chooses the samples. Default: 0.'),
+  models: z
+    .array(z.union([filledText, modelSchema]))
+    .optional()
+    .describe('Hub ids, folders, or maps with an id.'),
+  tasks: z
+    .array(z.union([z.string(), taskSchema]))
+    .optional()
+    .describe('Built-in tasks by name, or your own.'),
+  shard: section({ prompts: count.optional(), examples: count.optional() })
+    .optional()
+    .describe('The most prompts and examples in one shard. Changes the speed, not the results.'),
+  familySize: count.optional().describe('What the Bonferroni correction divides 0.05 by.'),
+  fresh: z.boolean().optional().describe('Scores every cell again instead of reusing stored ones.'),
+});
+
+export type WrittenModel = z.output<typeof modelSchema>;
+export type WrittenTask = z.output<typeof taskSchema>;

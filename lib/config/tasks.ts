@@ -1,0 +1,114 @@
+import { existsSync } from 'node:fs';
+import { readWrittenPrompts } from '../prompts/pool-file.js';
+import { distinctPrompts, type WrittenPrompt } from '../prompts/prompt-list.js';
+import { BUILT_IN_FOLDER, BUILT_IN_TASKS, readBuiltInTask } from './built-in-tasks.js';
+import { chooseEntries, firstRepeat } from './entries.js';
+import { resolvePath } from './local-path.js';
+import type { Place, Placed } from './place.js';
+import type { WrittenTask } from './schema.js';
+import { suggest } from './suggest.js';
+import {
+  checkKeysFitKind,
+  checkLanguages,
+  checkTemplate,
+  checkWordPrompts,
+  resolveLabels,
+} from './task-rules.js';
+import type { TaskConfig } from './types.js';
+
+/** What the top level of a config gives to the tasks that don't set their own. */
+interface TopLevel {
+  folder: string;
+  examples: number;
+  seed: number;
+}
+
+export async function resolveTasks(
+  { value, place }: Placed<(string | WrittenTask)[]>,
+  topLevel: TopLevel,
+  flag?: string[],
+): Promise<TaskConfig[]> {
+  const written = value.map((task, index) => ({
+    value: typeof task === 'string' ? { extends: task } : task,
+    place: place.at(index),
+  }));
+  const names = written.map((task) => nameOf(task.value));
+  const repeat = firstRepeat(names);
+  if (names[repeat] !== undefined) {
+    throw place.at(repeat).error(`two tasks are named "${names[repeat]}". Give one of them another "name".`);
+  }
+
+  const known = [...new Set([...written.flatMap((task) => task.value.name ?? []), ...BUILT_IN_TASKS])];
+  const chosen = chooseEntries(written, { name: '--tasks', values: flag }, nameOf, (name) => ({
+    extends: name,
+  }));
+  if (chosen.length === 0) throw place.error('lists no task. Add one, such as "tasks: [antonyms]".');
+  const tasks = [];
+  for (const task of chosen) {
+    const name = nameOf(task.value);
+    if (name !== undefined && !known.includes(name)) {
+      throw task.place.error(`unknown task "${name}". ${suggest(name, known)}`);
+    }
+    tasks.push(await resolveTask(task, topLevel));
+  }
+  return tasks;
+}
+
+function nameOf(task: WrittenTask): string | undefined {
+  return task.name ?? task.extends;
+}
+
+async function resolveTask(
+  { value: own, place }: Placed<WrittenTask>,
+  topLevel: TopLevel,
+): Promise<TaskConfig> {
+  const builtIn = own.extends === undefined ? {} : await readBuiltInTask(own.extends, place.at('extends'));
+  const task = { ...withAbsolutePaths(builtIn, BUILT_IN_FOLDER), ...withAbsolutePaths(own, topLevel.folder) };
+  const name = nameOf(own);
+  if (name === undefined)
+    throw place.error('has no "name". Add one, or name a built-in task with "extends".');
+  if (!task.data) throw missingKey(name, 'data: { file: examples.csv }', place.at('data'));
+  if (!task.prompts) throw missingKey(name, 'prompts: prompts.txt', place.at('prompts'));
+
+  checkKeysFitKind(task, place);
+  if (task.template !== undefined) checkTemplate(task.template, place.at('template'));
+  if (task.languages) checkLanguages(task.languages, place.at('languages'));
+  const prompts = await readPrompts(task.prompts, place.at('prompts'));
+  if (task.kind === 'word') checkWordPrompts(prompts, task.languages !== undefined);
+
+  return {
+    name,
+    builtIn: own.extends,
+    kind: task.kind ?? 'classification',
+    data: task.data,
+    labels: task.labels && resolveLabels(task.labels, place.at('labels')),
+    prompts: distinctPrompts(prompts.value),
+    template: task.template,
+    separator: task.separator,
+    examples: task.examples ?? topLevel.examples,
+    seed: task.seed ?? topLevel.seed,
+    maxInputTokens: task.maxInputTokens,
+    languages: task.languages,
+  };
+}
+
+async function readPrompts(value: string | WrittenPrompt[], place: Place): Promise<Placed<WrittenPrompt[]>> {
+  if (typeof value !== 'string') return { value, place };
+  if (!existsSync(value))
+    throw place.error(`there is no file ${value}. Check the path, or write a list of prompts.`);
+  return readWrittenPrompts(value);
+}
+
+function withAbsolutePaths(task: WrittenTask, folder: string): WrittenTask {
+  const { data, prompts } = task;
+  return {
+    ...task,
+    ...(data?.file !== undefined && { data: { ...data, file: resolvePath(folder, data.file) } }),
+    ...(typeof prompts === 'string' && { prompts: resolvePath(folder, prompts) }),
+  };
+}
+
+function missingKey(name: string, example: string, place: Place): Error {
+  const orExtend = BUILT_IN_TASKS.includes(name) ? `, or "extends: ${name}" to change the built-in task` : '';
+  return place.error(`is missing. Add it, such as "${example}"${orExtend}.`);
+}
