@@ -20,6 +20,7 @@ const keys = z.strictObject({
   revision: name.optional().describe('With hub: a branch, tag or commit. Default: main.'),
   url: z
     .url({ protocol: /^https?$/ })
+    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'Remove the password: download the file and use file')
     .optional()
     .describe('The address of a data file, downloaded once into the cache folder.'),
   sha256: z
@@ -33,6 +34,7 @@ const keys = z.strictObject({
     .optional()
     .describe('The column of the input, or several, which are joined by a space. Default: text.'),
   label: name.optional().describe('The column of the label, or of the word to predict. Default: label.'),
+  unlabelled: z.boolean().optional().describe('Read no labels, whatever columns the data has.'),
   firstClass: z
     .literal([0, 1])
     .optional()
@@ -60,6 +62,9 @@ export const dataSourceSchema = keys
       if (source[key as keyof typeof NEEDS] !== undefined && source[origin] === undefined) {
         context.addIssue({ code: 'custom', path: [key], message: `${key} applies only with ${origin}` });
       }
+    }
+    if (source.label && source.unlabelled) {
+      context.addIssue({ code: 'custom', message: 'Give label or unlabelled, not both' });
     }
     if (source.columns && source.headerRow) {
       context.addIssue({ code: 'custom', message: 'Give columns or headerRow, not both' });

@@ -1,0 +1,62 @@
+import { unzipSync } from 'fflate';
+import readExcelFile from 'read-excel-file/node';
+import { InputError, messageOf } from '../../errors.js';
+import { fold, isBlank, quote, quoteAll } from '../cell.js';
+import { checkLimit, USE_A_PART } from '../limits.js';
+import type { Table } from '../table.js';
+import { findHeader, type Reading, tableFromGrid } from './header.js';
+
+interface Sheet {
+  sheet: string;
+  data: unknown[][];
+}
+
+export async function readExcel(bytes: Buffer, reading: Reading): Promise<Table> {
+  return tableFromGrid(chooseSheet(await readSheets(bytes, reading.name), reading), reading);
+}
+
+async function readSheets(bytes: Buffer, name: string): Promise<Sheet[]> {
+  try {
+    checkLimit('bytes when unpacked', unpackedSize(bytes), name, USE_A_PART);
+    return await readExcelFile(bytes, { trim: false });
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(
+      `${name} cannot be read as an Excel workbook (${messageOf(error)}). Save it as .xlsx with no password, or as CSV.`,
+    );
+  }
+}
+
+function unpackedSize(zip: Buffer): number {
+  let size = 0;
+  unzipSync(zip, {
+    filter(entry) {
+      size += entry.originalSize;
+      return false;
+    },
+  });
+  return size;
+}
+
+/** The named sheet, or the only one that has the task's columns. */
+function chooseSheet(sheets: Sheet[], reading: Reading): unknown[][] {
+  const { name, source } = reading;
+  const namesOf = (some: Sheet[]) => quoteAll(some.map(({ sheet }) => sheet));
+  if (source.sheet !== undefined) {
+    const wanted = fold(source.sheet);
+    const named = sheets.find(({ sheet }) => fold(sheet) === wanted);
+    if (named) return named.data;
+    throw new InputError(
+      `${name} has no sheet ${quote(source.sheet)}. Set data.sheet to one of ${namesOf(sheets)}.`,
+    );
+  }
+  const filled = sheets.filter(({ data }) => data.some((cells) => !cells.every(isBlank)));
+  const fitting = filled.filter(({ data }) => findHeader(data, reading)?.matches);
+  const candidates = fitting.length > 0 ? fitting : filled;
+  if (candidates.length > 1) {
+    throw new InputError(
+      `${name} has data on several sheets. Set data.sheet to one of ${namesOf(candidates)}.`,
+    );
+  }
+  return candidates.at(0)?.data ?? [];
+}

@@ -1,0 +1,98 @@
+import type { TaskConfig } from '../config/types.js';
+import { InputError } from '../errors.js';
+import { readBuiltInLayout, withBuiltInColumns } from './built-in-layout.js';
+import { cellText } from './cell.js';
+import { marksNoLabel, matchClasses } from './classes.js';
+import { findColumn, findLabelColumn, inputReader } from './columns.js';
+import { FORMS_COLUMNS, isFormsTable, joinOnConcept } from './northeuralex.js';
+import { columnNames, readTable } from './read-table.js';
+import { drawSample } from './sample-order.js';
+import type { Sample, SampleRow } from './sample-types.js';
+import type { DataSource } from './source.js';
+import type { Table } from './table.js';
+
+/** A row that has text, with its label or target as the data spells it. */
+interface Example {
+  row: number;
+  input: string;
+  answer: string;
+}
+
+/** The sample of a task: one, or one for each of its languages. */
+export async function loadSamples(task: TaskConfig): Promise<{ language?: string; sample: Sample }[]> {
+  if (task.languages) return loadTranslations(task, task.languages);
+
+  const layout = await readBuiltInLayout(task.builtIn);
+  const table = await readTable(task.data, [
+    ...columnNames(task.data),
+    ...columnNames({ ...layout.data, ...task.data }),
+  ]);
+  const source = withBuiltInColumns(task.data, layout, table);
+  const column = findLabelColumn(table, source);
+  const examples = readExamples(table, source.text, column);
+  if (task.kind === 'word') return [{ sample: toSample(table, task, examples.map(toWordRow), []) }];
+
+  const classNames = column === undefined ? undefined : table.classNames?.get(table.columns[column]);
+  const answers = examples.map(({ row, answer }) => ({ row, value: answer }));
+  const { labels, golds } = matchClasses(
+    { source: table.source, answers, classNames },
+    task,
+    layout.classNames,
+  );
+  const rows = examples.map(({ row, input, answer }) => {
+    const gold = golds.get(answer);
+    return gold === undefined ? { input, row } : { input, gold, row };
+  });
+  const words = labels.map(({ word }) => word);
+  return [{ sample: toSample(table, task, rows, words) }];
+}
+
+async function loadTranslations(
+  task: TaskConfig,
+  languages: string[],
+): Promise<{ language: string; sample: Sample }[]> {
+  const { text = 'eng', label, unlabelled } = task.data;
+  if (label !== undefined) {
+    throw new InputError(
+      `Task ${task.name} takes its targets from a column for each language. Remove data.label.`,
+    );
+  }
+  const read = await readTable(task.data, [text, languages, FORMS_COLUMNS].flat());
+  const table = isFormsTable(read) ? joinOnConcept(read) : read;
+  return languages.map((language) => {
+    const fix = 'Name each column by its language code, or list only those that the data has in languages.';
+    const examples = readExamples(table, text, unlabelled ? undefined : findColumn(table, language, fix));
+    return { language, sample: toSample(table, task, examples.map(toWordRow), []) };
+  });
+}
+
+function readExamples(table: Table, text: DataSource['text'], answerColumn: number | undefined): Example[] {
+  const inputOf = inputReader(table, text);
+  const examples = table.rows.flatMap((row) => {
+    const input = inputOf(row);
+    if (input === '') return [];
+    return [
+      { row: row.row, input, answer: answerColumn === undefined ? '' : cellText(table, row, answerColumn) },
+    ];
+  });
+  if (examples.length === 0) {
+    throw new InputError(
+      `${table.source} has no row with text. Check that data.text names the right column.`,
+    );
+  }
+  return examples;
+}
+
+function toWordRow({ row, input, answer }: Example): SampleRow {
+  return marksNoLabel(answer) ? { input, row } : { input, target: answer, row };
+}
+
+function toSample(table: Table, task: TaskConfig, rows: SampleRow[], labels: string[]): Sample {
+  return {
+    rows: drawSample(rows, labels, task.seed, task.examples),
+    labels,
+    source: table.source,
+    available: rows.length,
+    skipped: table.rows.length - rows.length,
+  };
+}
