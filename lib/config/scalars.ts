@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
-// No point or comma: 1.000 and 1,000 each have two readings.
-const WHOLE_NUMBER = /^[+-]?(?:\d+|\d{1,3}(?:_\d{3})+)$/;
+// Not 1.000 or 1,000, which each have two readings.
+const WHOLE_NUMBER = /^[+-]?(?:\d+(?:\.0)?|\d{1,3}(?:_\d{3})+)$/;
 const FLAGS = new Map([
   ['true', true],
   ['yes', true],

@@ -11,5 +11,5 @@ export async function readSettingsFile(file: string): Promise<string> {
       `is past the limit of ${MAX_MEGABYTES} MB for a config or prompt file. Check the path, or split the file.`,
     );
   }
-  return decodeText(bytes, file);
+  return (await decodeText(bytes, file)).replace(/\r\n?/g, '\n');
 }

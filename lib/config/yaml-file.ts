@@ -13,34 +13,30 @@ import {
 import { messageOf } from '../errors.js';
 import { type KeyPath, Place, type Placed } from './place.js';
 import { readSettingsFile } from './settings-file.js';
+import { syntaxProblem } from './syntax-problem.js';
 
 // A pool names a seed once for each of its paraphrases, far more often than the library allows by default.
 const MAX_ALIASES = 100_000;
 
-const SYNTAX_PROBLEMS: Record<string, string> = {
-  BAD_DQ_ESCAPE: 'a backslash in double quotes starts an escape. Double it, or use single quotes.',
-  DUPLICATE_KEY: 'this key is written twice. Remove one of the two.',
-  MULTIPLE_DOCS: 'a second document starts here. Remove the --- line.',
-  TAB_AS_INDENT: 'is indented with a tab. Use spaces.',
-};
-const GENERAL_FIX =
-  'Check the indentation and brackets, and put quotes around any text that starts with punctuation or holds ": ".';
-
 /** Reads YAML or JSON. Every scalar is the text that was written: only the schema knows where 1.0 is a number. */
 export async function readYamlFile(file: string): Promise<Placed<unknown>> {
+  const text = await readSettingsFile(file);
+  const isJson = /\.json$/i.test(file);
   const lineCounter = new LineCounter();
   // Pretty errors quote the line, which may hold a secret.
   const options = { lineCounter, merge: true, stringKeys: true, prettyErrors: false };
-  const document = parseDocument(await readSettingsFile(file), options);
-  const lineAt = (offset?: number) => (offset === undefined ? undefined : lineCounter.linePos(offset).line);
+  const document = parseDocument(text, { ...options, schema: isJson ? 'json' : 'core' });
 
   const fault = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   if (fault) {
-    const problem = SYNTAX_PROBLEMS[fault.code] ?? `${fault.message}. ${GENERAL_FIX}`;
-    throw new Place(file, () => lineAt(fault.pos[0])).error(problem);
+    const { line } = lineCounter.linePos(fault.pos[0]);
+    throw new Place(file, () => line).error(syntaxProblem(fault, text.split('\n')[line - 1] ?? '', isJson));
   }
 
-  const place = new Place(file, (keys) => lineAt(offsetOf(document, keys)));
+  const place = new Place(file, (keys) => {
+    const offset = offsetOf(document, keys);
+    return offset === undefined ? undefined : lineCounter.linePos(offset).line;
+  });
   try {
     keepWrittenText(document);
     keepLabelOrder(document);

@@ -45,7 +45,7 @@ export async function readWrittenPrompts(file: string): Promise<Placed<WrittenPr
 
 async function readLines(file: string): Promise<Placed<string[]>> {
   const lines = (await readSettingsFile(file))
-    .split(/\r\n|\r|\n/)
+    .split('\n')
     .map((text, index) => ({ text: text.trim(), number: index + 1 }))
     .filter(({ text }) => text !== '');
   return {

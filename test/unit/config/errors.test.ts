@@ -34,6 +34,8 @@ test.each([
   [top('store: s3:/bucket'), 'line 3, store: must be a folder or s3://bucket/prefix.'],
   [top('tasks: [imdb]'), 'line 3: this key is written twice.'],
   [top('---\nname: b'), 'line 3: a second document starts here.'],
+  ['```yaml\nmodels: [gpt2]\n```', 'line 1: is a Markdown code fence.'],
+  ['name:\u00a0a\nmodels: [gpt2]', 'line 1: has a no-break space'],
   ['models:\n\t- gpt2', 'line 2: is indented with a tab.'],
   [models('{ id: a, dtype: fp16 }'), 'line 2, models[0].dtype: is not a known value. Did you mean "float16"?'],
   [models('{ id: a, pool: a b }'), 'line 2, models[0].pool: must start with a letter or digit'],

@@ -21,6 +21,7 @@ test.each([
   ['utf-16.txt', Buffer.from(`\uFEFF${LINES}`, 'utf16le')],
   ['latin.txt', Buffer.from(LINES, 'latin1')],
   ['list.YML', "\uFEFF- Which café is it?\r\n- text: '# Task: {decide}'\r\n- 1.0\r\n"],
+  ['old-mac.yaml', `format: 1.0\rprompts:\r${TEXTS.map((text) => `- '${text}'\r`).join('')}`],
   ['list.json', JSON.stringify(TEXTS, null, '\t')],
   [
     'pool.json',
@@ -41,6 +42,7 @@ test('a pool file of format 1', async () => {
 
 test.each([
   ['empty.txt', '\n \n', 'empty.txt: has no prompts.'],
+  ['comment.json', '["a",\n// second\n"b"]', 'comment.json, line 2: is not JSON.'],
   ['table.csv', 'prompt\nWhich?', 'table.csv: is not a prompt file.'],
   ['new.yaml', 'format: 2\nprompts: [a]', 'line 1, format: this version of spellsweep reads format 1 only.'],
   [
