@@ -5,16 +5,8 @@ import type { ReportTable } from './table-model.js';
 
 type CsvRecord = Record<string, string | number | boolean | null | undefined>;
 
-const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/u;
-
 function csvOptions(columns: string[]): Options {
-  return {
-    header: true,
-    columns,
-    // The library's own `escape_formulas` would also mark every negative number.
-    cast: { string: (text) => (FORMULA.test(text) ? `'${text}` : text), boolean: String },
-    quoted_match: /\r/,
-  };
+  return { header: true, columns, escape_formulas: true, quoted_match: /\r/, cast: { boolean: String } };
 }
 
 /** Raw values under the columns' keys. Text that a spreadsheet would run as a formula gets a leading `'`. */

@@ -2,6 +2,7 @@ import type { Summary } from '../analysis/summary.js';
 import type { ReportTable } from './table-model.js';
 import { baselinesTable, spreadTable } from './tables/accuracy.js';
 import { correlationsTable, paperCorrelationsTable, translationTable } from './tables/correlations.js';
+import { differencesTable } from './tables/differences.js';
 import { languageOverlapTable, modelOverlapTable } from './tables/overlap.js';
 import { paperPromptsTable, rankingTables } from './tables/prompts.js';
 import { lengthTable, noisyTable, quotationTable, significanceTable } from './tables/robustness.js';
@@ -27,6 +28,7 @@ const BUILDERS = [
   paperPromptsTable,
   languageOverlapTable,
   modelOverlapTable,
+  differencesTable,
   poolsTable,
   seedsTable,
   modelsTable,

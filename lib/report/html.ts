@@ -1,0 +1,7 @@
+import type { Summary } from '../analysis/summary.js';
+
+/** One self-contained HTML file. The plotting and markup libraries load only when it is asked for. */
+export async function renderReport(summary: Summary): Promise<string> {
+  const { renderPage } = await import('./page/page.js');
+  return renderPage(summary);
+}

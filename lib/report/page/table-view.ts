@@ -1,0 +1,112 @@
+import { type ComponentChild, h } from 'preact';
+import { groupBy } from '../../analysis/group-by.js';
+import {
+  type Cell,
+  type Column,
+  columnGroups,
+  type ReportTable,
+  withoutBlankColumns,
+} from '../table-model.js';
+
+/** Text longer than this may wrap. */
+const LONG_TEXT = 28;
+
+export function tableView(table: ReportTable): ComponentChild {
+  return h(
+    'div',
+    { class: 'block', id: `table-${table.id}` },
+    h('h3', null, table.title),
+    tableWithNote(table),
+  );
+}
+
+export function foldedTableView(table: ReportTable): ComponentChild {
+  return h('details', { id: `table-${table.id}` }, h('summary', null, table.title), tableWithNote(table));
+}
+
+/** A click on a heading sorts by that column. */
+export function sortableTableView(table: ReportTable): ComponentChild {
+  const { columns, rows } = withoutBlankColumns(table);
+  const heading = (column: Column) =>
+    h('th', { scope: 'col', class: alignment(column) }, h('button', { type: 'button' }, column.title));
+  const cell = (content: Cell, place: number) =>
+    cellView(content, columns[place], columns[place].numeric ? content.value : null);
+  return h(
+    'div',
+    { class: 'scroll tall', tabindex: 0 },
+    h(
+      'table',
+      { class: 'sortable' },
+      h('thead', null, h('tr', null, columns.map(heading))),
+      h(
+        'tbody',
+        null,
+        rows.map((row) => h('tr', null, row.map(cell))),
+      ),
+    ),
+  );
+}
+
+function tableWithNote(table: ReportTable): ComponentChild {
+  const { columns, rows, note } = withoutBlankColumns(table);
+  // A model that heads a block of rows, instead of filling a column, leaves room for the numbers.
+  const skipped = columns[0].key === 'model' && columns[1].key === 'task' ? 1 : 0;
+  const shown = columns.slice(skipped);
+  const blocks = groupBy(rows, (row) => skipped && row[0].value).map((block) =>
+    h(
+      'tbody',
+      null,
+      skipped > 0 &&
+        h(
+          'tr',
+          null,
+          h('th', { scope: 'rowgroup', colspan: shown.length }, h('span', null, block[0][0].text)),
+        ),
+      block.map((row) =>
+        h(
+          'tr',
+          null,
+          row.slice(skipped).map((cell, place) => cellView(cell, shown[place])),
+        ),
+      ),
+    ),
+  );
+  return [
+    h('div', { class: 'scroll', tabindex: 0 }, h('table', null, header(shown), blocks)),
+    h('p', { class: 'note' }, note),
+  ];
+}
+
+function header(columns: Column[]): ComponentChild {
+  const groups = columnGroups(columns);
+  return h(
+    'thead',
+    null,
+    groups.some(({ group }) => group) &&
+      h(
+        'tr',
+        { class: 'groups' },
+        groups.map(({ group, span }) =>
+          h(group ? 'th' : 'td', { colspan: span }, group && h('span', null, group)),
+        ),
+      ),
+    h(
+      'tr',
+      null,
+      columns.map((column) => h('th', { scope: 'col', class: alignment(column) }, column.title)),
+    ),
+  );
+}
+
+function cellView({ text, shade, detail }: Cell, column: Column, sortKey?: Cell['value']): ComponentChild {
+  const classes = [alignment(column), shade, text.length > LONG_TEXT && 'long'].filter(Boolean).join(' ');
+  return h(
+    'td',
+    { class: classes || undefined, title: detail, 'data-value': sortKey },
+    column.numeric ? text.replaceAll('-', '−') : text,
+  );
+}
+
+function alignment({ numeric }: Column): string | undefined {
+  return numeric ? 'n' : undefined;
+}

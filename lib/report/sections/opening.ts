@@ -1,0 +1,56 @@
+import { type ComponentChild, h } from 'preact';
+import { sum } from 'simple-statistics';
+import type { Summary } from '../../analysis/summary.js';
+import { findingOf } from '../finding.js';
+import { distinct, taskName } from '../names.js';
+import { count, counted } from '../numbers.js';
+import { onePerTask } from '../tables/setup.js';
+
+export function opening(summary: Summary): ComponentChild {
+  const { headline, details } = findingOf(summary);
+  const tasks = onePerTask(summary.results);
+  const sizes = {
+    Models: distinct(summary.results.map((result) => result.model)).length,
+    Tasks: tasks.length,
+    Prompts: sum(tasks.map((task) => task.prompts.length)),
+    Cells: summary.cells.total,
+  };
+  return h(
+    'header',
+    null,
+    h('p', { class: 'eyebrow' }, `spellsweep report · ${summary.run} · ${summary.createdAt.slice(0, 10)}`),
+    h('h1', null, headline),
+    summary.missing.length > 0 && missingResults(summary),
+    h(
+      'ul',
+      null,
+      details.map((detail) => h('li', null, detail)),
+    ),
+    h(
+      'dl',
+      null,
+      Object.entries(sizes).map(([name, size]) =>
+        h('div', null, h('dt', null, name), h('dd', null, count(size))),
+      ),
+    ),
+  );
+}
+
+function missingResults({ missing }: Summary): ComponentChild {
+  return h(
+    'div',
+    { class: 'alert' },
+    h('p', null, 'These results have cells missing, and are in no table or figure:'),
+    h(
+      'ul',
+      null,
+      missing.map((result) =>
+        h(
+          'li',
+          null,
+          `${result.model} on ${taskName(result)}, ${counted(result.cells, 'cell')}: ${result.reason}`,
+        ),
+      ),
+    ),
+  );
+}
