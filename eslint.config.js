@@ -33,12 +33,17 @@ export default defineConfig(
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   layer('lib', {
     packages: [
-      { regex: '^(@temporalio/|commander$|cli-table3$)', message: 'lib/ knows neither Temporal nor the terminal.' },
+      {
+        regex: '^(@temporalio/|commander$|cli-table3$)',
+        message: 'lib/ knows neither Temporal nor the terminal.',
+      },
     ],
   }),
   layer('workflows', {
     types: ['activities'],
-    packages: [{ regex: '^(?!\\.|@temporalio/workflow$)', message: 'Workflow code must stay deterministic.' }],
+    packages: [
+      { regex: '^(?!\\.|@temporalio/workflow$)', message: 'Workflow code must stay deterministic.' },
+    ],
   }),
   layer('activities', { values: ['lib'] }),
   layer('workers', { values: ['activities', 'lib'] }),

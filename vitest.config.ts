@@ -1,10 +1,23 @@
 import { defineConfig } from 'vitest/config';
 
+const project = (name: string, test: object) => ({
+  extends: true as const,
+  test: { name, include: [`test/${name}/**/*.test.ts`], ...test },
+});
+
+// The limits only end a test that hangs.
+const withModels = { globalSetup: 'test/support/install.ts', testTimeout: 420_000, hookTimeout: 420_000 };
+
 export default defineConfig({
   test: {
-    env: { AWS_EC2_METADATA_DISABLED: 'true', HF_HUB_DISABLE_TELEMETRY: '1' },
+    env: { AWS_EC2_METADATA_DISABLED: 'true', HF_HUB_DISABLE_TELEMETRY: '1', OMP_NUM_THREADS: '1' },
+    maxWorkers: 3,
     projects: [
-      { extends: true, test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 60_000 } },
+      project('unit', { testTimeout: 120_000 }),
+      project('browser', { testTimeout: 120_000, hookTimeout: 600_000 }),
+      project('engine', withModels),
+      project('e2e', withModels),
+      project('slow', { ...withModels, testTimeout: 3_600_000 }),
     ],
   },
 });

@@ -40,6 +40,14 @@ export interface RunFacts {
   /** Every result that the run asked for, in the config's order, finished or not. Sizes the Bonferroni families. */
   planned: { model: string; task: string; language?: string }[];
   /** The results that have cells missing. They are left out of every ranking and statistic. */
-  missing: { model: string; task: string; language?: string; cells: number; reason: string }[];
+  missing: {
+    model: string;
+    task: string;
+    language?: string;
+    cells: number;
+    reason: string;
+    /** The config or the data is at fault. */
+    badInput?: boolean;
+  }[];
   familySize?: number;
 }

@@ -1,0 +1,6 @@
+import type { Stores } from './stores.js';
+
+export function createExpansionActivities(stores: Stores): object {
+  void [stores];
+  return {};
+}

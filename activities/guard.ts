@@ -1,0 +1,44 @@
+import { ApplicationFailure, CancelledFailure, Context } from '@temporalio/activity';
+import { EngineError } from '../lib/engine/engine-process.js';
+import { InputError, messageOf, PermanentError } from '../lib/errors.js';
+import type { Log } from '../lib/log.js';
+import { redact } from '../lib/secrets.js';
+
+const HEARTBEAT_MS = 1000;
+
+type Activity = (...args: never[]) => Promise<unknown>;
+
+/**
+ * Gives activities their heartbeat, cancellation and failure policy. The heartbeat says only that the worker
+ * lives; a hung engine is caught by its own watchdog, which knows that loading may take far longer than a pass.
+ */
+export function guarded<T extends Record<keyof T, Activity>>(activities: T, log: Log): T {
+  const entries = Object.entries<Activity>(activities).map(([name, activity]) => [
+    name,
+    async (...args: never[]): Promise<unknown> => {
+      const context = Context.current();
+      const heartbeat = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
+      try {
+        return await Promise.race([activity(...args), context.cancelled]);
+      } catch (error) {
+        if (error instanceof CancelledFailure) throw error;
+        const failure = asFailure(error);
+        if (!failure.nonRetryable)
+          log.warn(`${name} failed on attempt ${context.info.attempt}: ${failure.message}`);
+        throw failure;
+      } finally {
+        clearInterval(heartbeat);
+      }
+    },
+  ]);
+  return Object.fromEntries(entries) as T;
+}
+
+function asFailure(error: unknown): ApplicationFailure {
+  const nonRetryable =
+    error instanceof InputError ||
+    error instanceof PermanentError ||
+    (error instanceof EngineError && error.kind === 'permanent');
+  const type = error instanceof Error ? error.name : 'Error';
+  return ApplicationFailure.create({ message: redact(messageOf(error)), type, nonRetryable });
+}

@@ -1,0 +1,8 @@
+/** Raise it when workflows or activities change shape, so that old workers never take new work. */
+const PROTOCOL = 1;
+
+export const CONTROL_QUEUE = `spellsweep-${PROTOCOL}-control`;
+
+export function poolQueue(pool: string): string {
+  return `spellsweep-${PROTOCOL}-pool-${pool}`;
+}

@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { printDetached } from '../detached.js';
+import {
+  detachOption,
+  jsonOption,
+  remoteCodeOption,
+  RUN_ARGUMENT,
+  storeOption,
+  type JobFlags,
+} from '../options.js';
+import { withProgress } from '../progress.js';
+
+export function resumeCommand(program: Command): void {
+  program
+    .command('resume')
+    .description('finish a run with the data, prompts and model revisions that it began with')
+    .argument('<run>', RUN_ARGUMENT)
+    .addOption(detachOption)
+    .addOption(remoteCodeOption)
+    .addOption(storeOption)
+    .addOption(jsonOption)
+    .action(async (run: string, flags: JobFlags) => {
+      const { resume, resumeDetached } = await import('../../client/run.js');
+      if (flags.detach)
+        return printDetached(await withProgress((job) => resumeDetached(run, { ...flags, ...job })), flags);
+      const { printRunResult } = await import('../run-result.js');
+      printRunResult(await withProgress((job) => resume(run, { ...flags, ...job })), flags);
+    });
+}

@@ -1,0 +1,21 @@
+/** Shows control characters as escapes, so that a prompt or a file's text can't drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(
+    /(?![\n\t])\p{Cc}/gu,
+    (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );
+}
+
+/** Progress and logs go to stderr. */
+export function say(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
+
+/** Results go to stdout, as JSON or for people. */
+export function printResult<T>(result: T, flags: { json?: boolean }, format: (result: T) => string): void {
+  process.stdout.write(`${flags.json ? JSON.stringify(result, null, 2) : printable(format(result))}\n`);
+}
+
+export function formatCount(count: number): string {
+  return Math.round(count).toLocaleString('en-US');
+}

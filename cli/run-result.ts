@@ -1,0 +1,58 @@
+import type { RunResult } from '../client/run.js';
+import type { Summary } from '../lib/analysis/summary.js';
+import { summaryTables } from '../lib/report/tables.js';
+import { describePair } from '../lib/runs/spec.js';
+import { EXIT } from './exit.js';
+import type { ResultFlags } from './options.js';
+import { formatCount, printResult, say } from './output.js';
+import { formatRows, formatTable } from './table.js';
+
+const LOWEST_SHOWN = 3;
+
+/** Prints a run's tables. A failed run also says what it lacks, and sets the exit code. */
+export function printRunResult(result: RunResult, flags: ResultFlags): void {
+  printResult(result, flags, formatRunResult);
+  if (result.state === 'completed') return;
+  say(`error: The run ${result.run} failed. ${describeMissing(result)}`);
+  say(`Finished shards are kept: \`spellsweep resume ${result.run}\` computes only what is missing.`);
+  process.exitCode = result.missing.every(({ badInput }) => badInput) ? EXIT.badInput : EXIT.failure;
+}
+
+export function describeMissing({ missing }: Summary): string {
+  const lines = [...new Set(missing.map(({ reason }) => reason))].flatMap((reason) => [
+    ...missing
+      .filter((part) => part.reason === reason)
+      .map((part) => `  ${describePair(part)}: ${formatCount(part.cells)} cells`),
+    `    ${reason}`,
+  ]);
+  return ['These results are missing:', ...lines].join('\n');
+}
+
+function formatRunResult(result: RunResult): string {
+  const { run, cells, results, report } = result;
+  const tables = summaryTables(result).filter(({ id }) => id === 'correlations' || id === 'translation');
+  const warnings = results.flatMap((task) =>
+    task.warnings.map((warning) => `${describePair(task)}: ${warning}`),
+  );
+  const counts = `${formatCount(cells.total)} cells, ${formatCount(cells.computed)} computed, ${formatCount(cells.reused)} reused`;
+  return [
+    ...tables.map(formatTable),
+    ...(tables.length > 0 ? ['* p < 0.05; ** also after Bonferroni correction'] : []),
+    ...results.map(formatLowest),
+    ...(warnings.length > 0 ? [warnings.join('\n')] : []),
+    `Run ${run}: ${counts}.\nReport: ${report}`,
+  ].join('\n\n');
+}
+
+function formatLowest(task: Summary['results'][number]): string {
+  const rows = task.rankings.lowestPerplexity.slice(0, LOWEST_SHOWN).map((place) => {
+    const { perplexity, score, accuracy, prompt } = task.prompts[place];
+    const percent = accuracy === null ? '–' : `${(100 * accuracy).toFixed(1)}%`;
+    return [perplexity.toFixed(2), score?.toFixed(2) ?? '–', percent, prompt];
+  });
+  const shown = [['Perplexity', 'Score', 'Accuracy', 'Prompt'], ...rows].map((row) =>
+    task.averageAccuracy === null ? row.toSpliced(2, 1) : row,
+  );
+  const numbers = shown[0].slice(1).map((_, place) => place);
+  return `Lowest perplexity: ${describePair(task)}\n${formatRows(shown, numbers)}`;
+}

@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client, WorkflowHandle } from '@temporalio/client';
+import { ExplainedError, InputError } from '../lib/errors.js';
+import { causeOf } from '../workflows/failures.js';
+import { configuredTemporal, localTemporal, withClient } from './connection.js';
+import { logOf, type JobOptions } from './events.js';
+import { LOCAL_POOL, startLocalCluster, type LocalCluster } from './local-cluster.js';
+
+const POLL_MS = 1000;
+const CANCEL_SECONDS = 5;
+
+/** A Temporal server with workers: the configured one, or a private one in this process. */
+export interface Cluster {
+  client: Client;
+  local?: LocalCluster & { pool: string };
+}
+
+/** The job was cancelled, or its caller stopped waiting for it. */
+export class StoppedError extends ExplainedError {
+  override name = 'AbortError';
+}
+
+export async function withCluster<T>(
+  options: JobOptions,
+  work: (cluster: Cluster) => Promise<T>,
+): Promise<T> {
+  const target = configuredTemporal();
+  if (target) return withClient(target, (client) => work({ client }));
+  const local = await startLocalCluster(logOf(options), options.allowRemoteCode);
+  return withClient(localTemporal(local.address), (client) =>
+    work({ client, local: { ...local, pool: LOCAL_POOL } }),
+  ).finally(() => local.stop());
+}
+
+export interface Following {
+  signal?: AbortSignal;
+  /** Called every second. It may fail, as when no control worker is up, without ending the wait. */
+  poll: () => Promise<void>;
+  /** What to tell the user when the job has stopped, and when it goes on without them. */
+  stopped: string;
+  detached: string;
+}
+
+/** Waits for a workflow's result. On abort a local workflow is cancelled, and a remote one left running. */
+export async function follow<T>(
+  { client, local }: Cluster,
+  handle: WorkflowHandle<() => Promise<T>>,
+  { signal, poll, stopped, detached }: Following,
+): Promise<T> {
+  const finished = new AbortController();
+  const waiting = AbortSignal.any([finished.signal, ...(signal ? [signal] : [])]);
+  const result = client.withAbortSignal(finished.signal, () => resultOf(handle, stopped, finished.signal));
+  const watch = async (): Promise<never> => {
+    while (!waiting.aborted) {
+      // The SDK never removes its listeners, so each round gets a signal of its own.
+      await client.withAbortSignal(AbortSignal.any([waiting]), poll).catch(() => undefined);
+      await sleep(POLL_MS, undefined, { signal: waiting }).catch(() => undefined);
+    }
+    if (local && !finished.signal.aborted) {
+      await handle.cancel();
+      await sleep(CANCEL_SECONDS * 1000, undefined, { signal: finished.signal });
+    }
+    throw new StoppedError(local ? stopped : detached);
+  };
+  return Promise.race([result, watch(), ...(local ? [local.broken] : [])]).finally(() => finished.abort());
+}
+
+async function resultOf<T>(
+  handle: WorkflowHandle<() => Promise<T>>,
+  stopped: string,
+  signal: AbortSignal,
+): Promise<T> {
+  for (;;) {
+    try {
+      return await handle.result();
+    } catch (error) {
+      if (!(error instanceof Error)) throw error;
+      if (error.name === 'WorkflowFailedError') {
+        if ((error.cause as Error | undefined)?.name === 'CancelledFailure') throw new StoppedError(stopped);
+        const { message, input } = causeOf(error.cause);
+        throw new (input ? InputError : ExplainedError)(message);
+      }
+      // The workflow outlives a server that is restarting.
+      if (error.name !== 'ServiceError') throw error;
+      await sleep(POLL_MS, undefined, { signal });
+    }
+  }
+}

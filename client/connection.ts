@@ -1,0 +1,44 @@
+import { Client, Connection } from '@temporalio/client';
+import { loadClientConnectConfig } from '@temporalio/envconfig';
+import { ExplainedError, InputError, messageOf } from '../lib/errors.js';
+
+export interface TemporalTarget {
+  connectionOptions: ReturnType<typeof loadClientConnectConfig>['connectionOptions'];
+  namespace: string;
+}
+
+/** The server that TEMPORAL_ADDRESS or a temporal.toml profile names, with its TLS and API key. */
+export function configuredTemporal(): TemporalTarget | undefined {
+  try {
+    const { connectionOptions, namespace } = loadClientConnectConfig();
+    return connectionOptions.address ? { connectionOptions, namespace: namespace || 'default' } : undefined;
+  } catch (error) {
+    throw new InputError(`The TEMPORAL_ settings are wrong: ${messageOf(error)}`);
+  }
+}
+
+export function localTemporal(address: string): TemporalTarget {
+  return { connectionOptions: { address }, namespace: 'default' };
+}
+
+export async function connect({ connectionOptions, namespace }: TemporalTarget): Promise<Client> {
+  try {
+    return new Client({
+      connection: await Connection.connect({ ...connectionOptions, connectTimeout: '5s' }),
+      namespace,
+    });
+  } catch (error) {
+    throw new ExplainedError(
+      `Can't reach Temporal at ${connectionOptions.address} (${messageOf(error)}). ` +
+        'Check TEMPORAL_ADDRESS and its TLS settings, or start a server with `spellsweep serve`.',
+    );
+  }
+}
+
+export async function withClient<T>(
+  target: TemporalTarget,
+  work: (client: Client) => Promise<T>,
+): Promise<T> {
+  const client = await connect(target);
+  return work(client).finally(() => client.connection.close());
+}

@@ -1,0 +1,10 @@
+export type { Summary, TaskResult, PromptResult } from '../lib/analysis/summary.js';
+export { ExplainedError, InputError } from '../lib/errors.js';
+export type { Row, Rows } from '../lib/export/rows.js';
+export { cancel } from './cancel.js';
+export type { JobOptions, Message, Progress, RunEvent } from './events.js';
+export { plan, type Plan } from './plan.js';
+export { readSummary, type StoreOptions } from './results.js';
+export { readRows } from './rows.js';
+export { resume, resumeDetached, run, runDetached, type RunOptions, type RunResult } from './run.js';
+export { runs, status, type RunEntry, type RunStatus } from './status.js';

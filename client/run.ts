@@ -1,0 +1,80 @@
+import type { Summary } from '../lib/analysis/summary.js';
+import { loadConfig, type Overrides } from '../lib/config/load.js';
+import { InputError } from '../lib/errors.js';
+import { runFor } from '../lib/runs/catalog.js';
+import type { Run } from '../lib/runs/run.js';
+import { storeSnapshot, takeSnapshot } from '../lib/runs/snapshot.js';
+import type { Spec } from '../lib/runs/spec.js';
+import { Store } from '../lib/store/store.js';
+import { withCluster } from './cluster.js';
+import { configuredTemporal } from './connection.js';
+import { followRun, idlePoolWarnings, oneAtATime, startRun } from './drive.js';
+import { logOf, type JobOptions } from './events.js';
+import { openRun, summaryOf, type StoreOptions } from './results.js';
+
+export type RunOptions = Overrides & JobOptions;
+
+export interface RunResult extends Summary {
+  /** Where the HTML report is. */
+  report: string;
+}
+
+/** Runs a config's sweep, computing only the cells that its store lacks. A failed run's `missing` says what is left. */
+export async function run(config: string, options: RunOptions = {}): Promise<RunResult> {
+  const { store, spec } = await prepare(config, options);
+  return oneAtATime(store, spec, options, async () => complete(await runFor(store, spec), false, options));
+}
+
+/** Finishes a run with the data, prompts and model revisions that it began with. */
+export async function resume(idOrName: string, options: StoreOptions & JobOptions = {}): Promise<RunResult> {
+  const found = await openRun(idOrName, options);
+  return oneAtATime(found.store, found.spec, options, () => complete(found, true, options));
+}
+
+/** Starts a config's sweep on the configured Temporal server, and gives the run's id without waiting. */
+export async function runDetached(config: string, options: RunOptions = {}): Promise<string> {
+  requireServer();
+  const { store, spec } = await prepare(config, options);
+  return detach(await runFor(store, spec), false, options);
+}
+
+export async function resumeDetached(
+  idOrName: string,
+  options: StoreOptions & JobOptions = {},
+): Promise<string> {
+  requireServer();
+  return detach(await openRun(idOrName, options), true, options);
+}
+
+/** Validates a config and its data, and freezes the sample and prompts in its store. */
+export async function prepare(file: string, overrides: Overrides): Promise<{ store: Store; spec: Spec }> {
+  const config = await loadConfig(file, overrides);
+  const snapshot = await takeSnapshot(config);
+  const store = await Store.openOrCreate(config.store);
+  await storeSnapshot(store, snapshot);
+  return { store, spec: snapshot.spec };
+}
+
+async function complete(run: Run, keepPins: boolean, options: JobOptions): Promise<RunResult> {
+  logOf(options).info(`Run ${run.id}, stored in ${run.store.location}.`);
+  await withCluster(options, async (cluster) =>
+    followRun(cluster, run, await startRun(cluster, run, keepPins), options),
+  );
+  return { ...(await summaryOf(run)), report: run.reportLocation };
+}
+
+function detach(run: Run, keepPins: boolean, options: JobOptions): Promise<string> {
+  return withCluster(options, async (cluster) => {
+    await startRun(cluster, run, keepPins);
+    for (const warning of await idlePoolWarnings(cluster, run)) logOf(options).warn(warning);
+    return run.id;
+  });
+}
+
+function requireServer(): void {
+  if (configuredTemporal()) return;
+  throw new InputError(
+    'A detached run needs a Temporal server that outlives this command. ' +
+      'Set TEMPORAL_ADDRESS; `spellsweep serve` starts a server on this machine.',
+  );
+}

@@ -1,0 +1,36 @@
+"""Puts a model's weights on the device."""
+
+from typing import Any
+
+import torch
+from transformers import AutoModelForCausalLM
+
+from .failures import UnusableModel, is_out_of_memory
+
+# The share of one GPU's free memory that weights may take before they are spread over all GPUs.
+ONE_GPU_SHARE = 0.75
+
+
+def place(device: str, weight_bytes: int) -> str:
+    if device == "cuda" and weight_bytes > ONE_GPU_SHARE * torch.cuda.mem_get_info()[0]:
+        return "auto"
+    return device
+
+
+def load_model(source: dict[str, Any], dtype: str, parameters: int, device: str) -> Any:
+    torch_dtype = getattr(torch, dtype)
+    try:
+        model, report = AutoModelForCausalLM.from_pretrained(
+            **source,
+            dtype=torch_dtype,
+            device_map=place(device, parameters * torch_dtype.itemsize),
+            output_loading_info=True,
+        )
+    except Exception as error:
+        # A download may go through on another attempt; a folder stays as it is.
+        if is_out_of_memory(error) or (isinstance(error, OSError) and source["revision"]):
+            raise
+        raise UnusableModel(f"its weights don't load: {error}") from error
+    if missing := sorted(report["missing_keys"]):
+        raise UnusableModel(f"its checkpoint lacks weights, such as {missing[0]}. Scores would be random.")
+    return model.eval()

@@ -1,0 +1,61 @@
+import { connect } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import getPort from 'get-port';
+import { ExplainedError } from '../lib/errors.js';
+import type { Log } from '../lib/log.js';
+import { startLeashed, type Leashed } from '../lib/processes/leashed.js';
+import { temporalProgram } from './temporal-program.js';
+
+const HOST = '127.0.0.1';
+const START_SECONDS = 60;
+const SETTINGS = [
+  'frontend.enableServerVersionCheck=false',
+  // With one partition a lone worker never polls where the work is not.
+  'matching.numTaskqueueReadPartitions=1',
+  'matching.numTaskqueueWritePartitions=1',
+];
+
+export interface DevServerOptions {
+  /** Default: a free one. */
+  port?: number;
+  /** Default: no web UI. */
+  uiPort?: number;
+  /** Default: in memory. */
+  database?: string;
+}
+
+export interface DevServer extends Leashed {
+  address: string;
+}
+
+/** Starts Temporal on loopback. It ends with this process. */
+export async function startDevServer(log: Log, options: DevServerOptions = {}): Promise<DevServer> {
+  const { uiPort, database } = options;
+  const program = await temporalProgram(log);
+  const port = options.port ?? (await getPort({ host: HOST }));
+  const args = [
+    ...['server', 'start-dev', '--ip', HOST, '--port', String(port), '--log-level', 'error'],
+    ...SETTINGS.flatMap((setting) => ['--dynamic-config-value', setting]),
+    ...(uiPort ? ['--ui-port', String(uiPort)] : ['--headless']),
+    ...(database ? ['--db-filename', database, '--sqlite-pragma', 'journal_mode=WAL'] : []),
+  ];
+  const server = startLeashed(program, args, { env: { TEMPORAL_VERSION_CHECK_DISABLED: '1' } });
+  let ended = false;
+  void server.ended.then(() => (ended = true));
+  const deadline = Date.now() + START_SECONDS * 1000;
+  while (!(await listens(port))) {
+    if (ended || Date.now() > deadline) {
+      await server.stop();
+      throw new ExplainedError(`Temporal didn't start on port ${port}:\n${server.output()}`);
+    }
+    await sleep(25);
+  }
+  return { ...server, address: `${HOST}:${port}` };
+}
+
+export function listens(port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const socket = connect(port, HOST, () => resolve(Boolean(socket.destroy())));
+    socket.on('error', () => resolve(false));
+  });
+}

@@ -1,0 +1,2 @@
+export type GeneratorFacts = Record<string, unknown>;
+export type GenerateOptions = Record<string, unknown>;

@@ -1,0 +1,77 @@
+import { PermanentError } from '../errors.js';
+import type { Log } from '../log.js';
+import { PieceTokenizer } from '../scoring/piece-tokenizer.js';
+import type { FlatTree } from '../scoring/token-tree.js';
+import { EngineError, type EngineProcess } from './engine-process.js';
+import { sourceOf, type Pin } from './pin.js';
+import { probeTree } from './probe.js';
+import type { Environment, Loaded } from './protocol.js';
+
+/** A model in the engine's memory, probed and ready to score. */
+export class LoadedModel {
+  readonly pieces: PieceTokenizer;
+  readonly startToken: number;
+  /** The most tokens in one forward pass. It shrinks when memory runs out. */
+  passTokens: number;
+  /** Why the tree can't be used with this model, where it can't. */
+  treeFault?: string;
+
+  private constructor(
+    private readonly process: EngineProcess,
+    readonly pin: Pin,
+    readonly environment: Environment,
+    loaded: Loaded,
+    private readonly log: Log,
+  ) {
+    this.startToken = loaded.startToken;
+    this.passTokens = loaded.passTokens;
+    this.pieces = new PieceTokenizer((texts) => this.tokenize(texts), loaded.separable);
+  }
+
+  static async load(process: EngineProcess, pin: Pin, log: Log): Promise<LoadedModel> {
+    const loaded = await process.call('load', {
+      ...sourceOf(pin),
+      dtype: pin.dtype,
+      parameters: pin.parameters,
+    });
+    const model = new LoadedModel(process, pin, await process.call('environment', {}), loaded, log);
+    model.treeFault = await probeTree(model);
+    return model;
+  }
+
+  async tokenize(texts: string[]): Promise<number[][]> {
+    return texts.length === 0 ? [] : this.process.call('tokenize', { texts });
+  }
+
+  /** For each text, the code point where token `limit` + 1 begins, or null where it has no more than `limit`. */
+  async cutPoints(texts: string[], limit: number): Promise<(number | null)[]> {
+    return texts.length === 0 ? [] : this.process.call('cut_points', { texts, limit });
+  }
+
+  /** The log-probability of each of the tree's edges. Out of memory, the passes are halved. */
+  async score(tree: FlatTree, plain: boolean): Promise<Float32Array> {
+    const columns = [tree.tokens, tree.depths, tree.ends, tree.edgeNodes, tree.edgeTokens].map((column) =>
+      Buffer.from(column.buffer, column.byteOffset, column.byteLength).toString('base64'),
+    );
+    for (;;) {
+      const tried = this.passTokens;
+      try {
+        const reply = await this.process.call('score', { tree: columns, plain, pass_tokens: tried });
+        return new Float32Array(new Uint8Array(Buffer.from(reply, 'base64')).buffer);
+      } catch (error) {
+        if (!(error instanceof EngineError) || error.kind !== 'memory') throw error;
+        this.halvePasses(Math.min(tried, tree.tokens.length));
+      }
+    }
+  }
+
+  private halvePasses(tooMany: number): void {
+    if (tooMany <= 1) {
+      throw new PermanentError(
+        `${this.pin.id} runs out of memory even on one token. Lower maxInputTokens, or use a pool with more memory.`,
+      );
+    }
+    this.passTokens = Math.min(this.passTokens, Math.ceil(tooMany / 2));
+    this.log.warn(`Out of memory: ${this.pin.id} goes on with passes of ${this.passTokens} tokens.`);
+  }
+}

@@ -1,0 +1,59 @@
+import type { Dtype } from '../config/types.js';
+import { TokenTree } from '../scoring/token-tree.js';
+import { EngineError } from './engine-process.js';
+import type { LoadedModel } from './loaded-model.js';
+
+/** The largest mean difference in a token's log-probability that counts as rounding. */
+const TOLERANCE: Record<Dtype, number> = { float32: 5e-5, float16: 0.03, bfloat16: 0.2 };
+
+const PROBE_TEXT =
+  'The harbour closed at noon because of the storm, and the ferry company told its passengers to wait. ' +
+  'What is this report about? Some said weather, others said travel, and a few thought of business.';
+const TRUNK_TOKENS = 6;
+const BRANCH_TOKENS = 12;
+
+/**
+ * Scores texts in a tree and alone, and says how they differ, if they do. The tree fills more than a pass, so
+ * that it shows up a model that counts places in the row (a local window, a recurrent layer) or misreads the cache.
+ */
+export async function probeTree(model: LoadedModel): Promise<string | undefined> {
+  const [words] = await model.tokenize([PROBE_TEXT]);
+  const longest = Math.min(model.pin.positions, model.pin.window ?? Infinity) - 1;
+  const texts = Array.from({ length: Math.ceil(model.passTokens / 8) }, (_, branch) => {
+    const stride = 1 + Math.floor(branch / words.length);
+    const tail = Array.from(
+      { length: BRANCH_TOKENS },
+      (_, at) => words[(branch + at * stride) % words.length],
+    );
+    return [...words.slice(0, TRUNK_TOKENS), ...tail].slice(0, longest);
+  });
+  const checked = [0, Math.floor(texts.length / 2.5), texts.length - 1].map((place) => texts[place]);
+  const alone = await tokenLogprobs(model, checked, checked, true);
+  try {
+    const together = await tokenLogprobs(model, texts, checked, false);
+    const difference =
+      alone.reduce((sum, value, at) => sum + Math.abs(value - together[at]), 0) / alone.length;
+    if (difference <= TOLERANCE[model.pin.dtype]) return undefined;
+    return `tree scores differ from plain ones by ${difference.toPrecision(2)} a token`;
+  } catch (error) {
+    if (error instanceof EngineError && error.kind === 'permanent')
+      return `it refuses a tree (${error.message})`;
+    throw error;
+  }
+}
+
+async function tokenLogprobs(
+  model: LoadedModel,
+  texts: number[][],
+  checked: number[][],
+  plain: boolean,
+): Promise<number[]> {
+  const tree = new TokenTree(model.startToken);
+  for (const text of texts) tree.extend(TokenTree.ROOT, text);
+  const flat = tree.flatten();
+  const totals = tree.totals(flat, await model.score(flat, plain));
+  return checked.flatMap((text) => {
+    const after = (length: number): number => totals[tree.extend(TokenTree.ROOT, text.slice(0, length))];
+    return text.map((_, at) => after(at + 1) - after(at));
+  });
+}

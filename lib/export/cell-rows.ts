@@ -1,0 +1,59 @@
+import type { MeasuredTask } from '../analysis/measured-task.js';
+import { cellPerplexity, cellPrediction } from '../scoring/grid.js';
+import type { Row, Rows } from './rows.js';
+
+/** One row for each model, task, sampled row and prompt. */
+export function cellRows(tasks: AsyncIterable<MeasuredTask>): Rows {
+  async function* rows(): AsyncGenerator<Row> {
+    for await (const task of tasks) {
+      for (let cell = 0; cell < task.grid.examples * task.grid.prompts; cell++) yield cellRow(task, cell);
+    }
+  }
+  return {
+    columns: {
+      model: 'text',
+      task: 'text',
+      language: 'text',
+      prompt: 'text',
+      row: 'integer',
+      input: 'text',
+      label: 'text',
+      prediction: 'text',
+      perplexity: 'number',
+      score: 'number',
+      context_logprob: 'number',
+      context_tokens: 'integer',
+      labels: 'texts',
+      label_logprobs: 'numbers',
+      label_merged: 'boolean',
+      input_truncated: 'boolean',
+    },
+    rows: rows(),
+  };
+}
+
+function cellRow({ model, task, language, kind, sample, prompts, grid }: MeasuredTask, cell: number): Row {
+  const { row, input, gold, target } = sample.rows[Math.floor(cell / grid.prompts)];
+  const labels = target === undefined ? sample.labels : [target];
+  const first = cell * grid.labels;
+  const logprobs = [...grid.labelLogprobs.subarray(first, first + labels.length)];
+  const right = target === undefined ? gold : 0;
+  return {
+    model: model.id,
+    task,
+    language: language ?? null,
+    prompt: prompts[cell % grid.prompts].text,
+    row,
+    input,
+    label: right === undefined ? null : labels[right],
+    prediction: kind === 'classification' && labels.length > 0 ? labels[cellPrediction(grid, cell)] : null,
+    perplexity: cellPerplexity(grid, cell),
+    score: right === undefined ? null : logprobs[right],
+    context_logprob: grid.contextLogprob[cell],
+    context_tokens: grid.contextTokens[cell],
+    labels,
+    label_logprobs: logprobs,
+    label_merged: grid.labelMerged.subarray(first, first + grid.labels).includes(1),
+    input_truncated: grid.inputTruncated[cell] === 1,
+  };
+}

@@ -1,0 +1,7 @@
+/** Where messages for people go. A pino logger fits. */
+export interface Log {
+  info(message: string): void;
+  warn(message: string): void;
+}
+
+export const silentLog: Log = { info: () => undefined, warn: () => undefined };

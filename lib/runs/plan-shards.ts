@@ -1,0 +1,94 @@
+import type { Pin } from '../engine/pin.js';
+import { hashBytes } from '../hash.js';
+import { runsOf, tokenEstimator } from '../scoring/estimate.js';
+import type { Example, Frame } from '../scoring/frame.js';
+import type { CellIndex, WantedCells } from '../store/cell-index.js';
+import type { Rectangle } from '../store/shard-key.js';
+import type { Store } from '../store/store.js';
+import type { Spec } from './spec.js';
+
+/** Rough speeds, and the seconds that a shard should take: a laptop loses little, a fleet schedules little. */
+const DEVICES: Record<string, { flops: number; seconds: number }> = {
+  cpu: { flops: 1e11, seconds: 4 },
+  mps: { flops: 2e12, seconds: 4 },
+  cuda: { flops: 2e14, seconds: 20 },
+};
+/** Below this size, the host and not the model sets the pace. */
+const FEWEST_PARAMETERS = 2e7;
+const MOST_TOKENS = 2e6;
+/** Prompts are split only where one example would take this long, since that gives up some sharing. */
+const MOST_SECONDS_AN_EXAMPLE = 60;
+
+/** Examples that all lack the same prompts. */
+export interface Gap {
+  examples: Example[];
+  prompts: string[];
+}
+
+export interface PlannedShard extends Rectangle {
+  /** Estimated. */
+  tokens: number;
+}
+
+export function findGaps(wanted: WantedCells, index: CellIndex): Gap[] {
+  const gaps = new Map<string, Gap>();
+  const width = wanted.prompts.length;
+  wanted.examples.forEach((example, place) => {
+    const sources = index.sources.subarray(place * width, (place + 1) * width);
+    if (!sources.includes(-1)) return;
+    const lacking = Uint8Array.from(sources, (source) => Number(source < 0));
+    const pattern = hashBytes(lacking);
+    const gap = gaps.get(pattern) ?? {
+      examples: [],
+      prompts: wanted.prompts.filter((_, prompt) => lacking[prompt]),
+    };
+    gap.examples.push(example);
+    gaps.set(pattern, gap);
+  });
+  return [...gaps.values()];
+}
+
+export function estimateTokens(frame: Parameters<typeof tokenEstimator>[0], gaps: Gap[]): number {
+  const tokens = gaps.flatMap((gap) => gap.examples.map(tokenEstimator(frame, gap.prompts)));
+  return Math.round(tokens.reduce((sum, count) => sum + count, 0));
+}
+
+/**
+ * Cuts gaps into at most `most` shards, and stores the lists that they name. A cut depends only on the examples
+ * before it, so a resumed run makes the shards that an undisturbed one would have made.
+ */
+export async function planShards(
+  store: Store,
+  gaps: Gap[],
+  sizing: { frame: Frame; pin: Pin; limits: Spec['shard']; most: number },
+): Promise<PlannedShard[]> {
+  const { frame, pin, limits, most } = sizing;
+  const { flops, seconds } = DEVICES[pin.device] ?? DEVICES.cuda;
+  const tokensPerSecond = flops / (2 * Math.max(pin.parameters, FEWEST_PARAMETERS));
+  const budget = Math.min(seconds * tokensPerSecond, MOST_TOKENS);
+  const shards: PlannedShard[] = [];
+  for (const gap of gaps) {
+    if (shards.length >= most) break;
+    const [examples, prompts] = await Promise.all([store.putBlob(gap.examples), store.putBlob(gap.prompts)]);
+    const promptCost = (prompt: string): number => tokenEstimator(frame, [prompt])({ input: '' });
+    for (const across of runsOf(
+      gap.prompts,
+      promptCost,
+      MOST_SECONDS_AN_EXAMPLE * tokensPerSecond,
+      limits?.prompts,
+    )) {
+      const cost = tokenEstimator(frame, gap.prompts.slice(across.from, across.to));
+      for (const down of runsOf(gap.examples, cost, budget, limits?.examples).slice(
+        0,
+        most - shards.length,
+      )) {
+        shards.push({
+          examples: { list: examples, from: down.from, to: down.to },
+          prompts: { list: prompts, from: across.from, to: across.to },
+          tokens: Math.round(down.cost),
+        });
+      }
+    }
+  }
+  return shards;
+}

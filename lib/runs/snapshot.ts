@@ -1,0 +1,61 @@
+import type { Config } from '../config/types.js';
+import { languageName } from '../datasets/languages.js';
+import { loadSamples } from '../datasets/sample.js';
+import { InputError } from '../errors.js';
+import { hashValue } from '../hash.js';
+import { DEFAULT_TEMPLATE } from '../scoring/render.js';
+import type { Store } from '../store/store.js';
+import { distinctExamples } from './pair-cells.js';
+import { pairsOf, type Spec, type TaskSpec } from './spec.js';
+
+/** One task's cells are read into memory together. */
+const MOST_CELLS_A_TASK = 50_000_000;
+
+/** A spec with the blobs that it names, not yet stored. */
+export interface Snapshot {
+  spec: Spec;
+  blobs: Map<string, object>;
+}
+
+/** Reads and samples every task's data, so that bad data is refused before anything starts. */
+export async function takeSnapshot(config: Config): Promise<Snapshot> {
+  const blobs = new Map<string, object>();
+  const keep = (value: object): string => {
+    const hash = hashValue(value);
+    blobs.set(hash, value);
+    return hash;
+  };
+  const tasks: TaskSpec[] = [];
+  for (const task of config.tasks) {
+    for (const { language, sample } of await loadSamples(task)) {
+      const cells = distinctExamples(sample).examples.length * task.prompts.length;
+      if (cells > MOST_CELLS_A_TASK) {
+        throw new InputError(
+          `The task ${task.name} has ${cells} cells, and the limit is ${MOST_CELLS_A_TASK}. Lower its examples.`,
+        );
+      }
+      tasks.push({
+        name: task.name,
+        builtIn: task.builtIn,
+        kind: task.kind,
+        language: language === undefined ? undefined : { code: language, name: languageName(language) },
+        template: task.kind === 'classification' ? (task.template ?? DEFAULT_TEMPLATE) : undefined,
+        separator: task.separator,
+        maxInputTokens: task.maxInputTokens,
+        sample: keep(sample),
+        prompts: keep(task.prompts),
+        cells,
+      });
+    }
+  }
+  const { name, models, shard, familySize, fresh } = config;
+  const spec = { name, models, tasks, shard, familySize, fresh };
+  if (pairsOf(spec).length === 0) {
+    throw new InputError("There is nothing to score: no model's languages include any of the task's.");
+  }
+  return { spec, blobs };
+}
+
+export async function storeSnapshot(store: Store, { blobs }: Snapshot): Promise<void> {
+  await Promise.all([...blobs.values()].map((value) => store.putBlob(value)));
+}

@@ -1,0 +1,86 @@
+import type { Example } from '../scoring/frame.js';
+import { parseShardKey, type ShardKey, type Slice } from './shard-key.js';
+import { DamagedError, type Store } from './store.js';
+
+/** The cells of one scorer and frame that somebody wants: distinct examples × distinct prompts. */
+export interface WantedCells {
+  prefix: string;
+  examples: Example[];
+  prompts: string[];
+}
+
+/** A shard, with the place among the wanted ones of each of its examples and prompts, or −1. */
+export interface IndexedShard extends ShardKey {
+  examplePlaces: number[];
+  promptPlaces: number[];
+}
+
+export interface CellIndex {
+  /** The shards that supply at least one wanted cell. */
+  shards: IndexedShard[];
+  /** For each wanted cell, its shard's place in `shards`, or −1 where it is missing. */
+  sources: Int32Array;
+  missing: number;
+}
+
+export function exampleKey({ input, target }: Example): string {
+  return JSON.stringify([input, target]);
+}
+
+/**
+ * Finds which shard holds each wanted cell, from one listing and the lists that it names, without opening a
+ * shard. On overlap a `preferred` shard wins, and then the oldest.
+ */
+export async function indexCells(
+  store: Store,
+  wanted: WantedCells,
+  preferred = new Set<string>(),
+): Promise<CellIndex> {
+  const listed = (await store.objects.list(wanted.prefix)).sort().flatMap((key) => parseShardKey(key) ?? []);
+  listed.sort((a, b) => Number(preferred.has(b.key)) - Number(preferred.has(a.key)) || a.time - b.time);
+  const placeExamples = placer(store, wanted.examples, exampleKey);
+  const placePrompts = placer(store, wanted.prompts, String);
+  const sources = new Int32Array(wanted.examples.length * wanted.prompts.length).fill(-1);
+  const index: CellIndex = { shards: [], sources, missing: sources.length };
+  for (const shard of listed) {
+    if (index.missing === 0) break;
+    const examplePlaces = await placeExamples(shard.examples);
+    const promptPlaces = await placePrompts(shard.prompts);
+    const missingBefore = index.missing;
+    for (const example of examplePlaces) {
+      if (example < 0) continue;
+      for (const prompt of promptPlaces) {
+        const cell = example * wanted.prompts.length + prompt;
+        if (prompt < 0 || sources[cell] >= 0) continue;
+        sources[cell] = index.shards.length;
+        index.missing--;
+      }
+    }
+    if (index.missing < missingBefore) index.shards.push({ ...shard, examplePlaces, promptPlaces });
+  }
+  return index;
+}
+
+/** Gives a function that finds a slice's items among the wanted ones, reading each list once. */
+function placer<T>(
+  store: Store,
+  wanted: T[],
+  keyOf: (item: T) => string,
+): (slice: Slice) => Promise<number[]> {
+  const places = new Map(wanted.map((item, place) => [keyOf(item), place]));
+  const lists = new Map<string, number[]>();
+  return async ({ list, from, to }) => {
+    if (!lists.has(list)) {
+      // Without its list a shard says nothing, so its cells count as missing.
+      const items = await store.getBlob<T[]>(list).catch((error: unknown) => {
+        if (error instanceof DamagedError) return [];
+        throw error;
+      });
+      lists.set(
+        list,
+        items.map((item) => places.get(keyOf(item)) ?? -1),
+      );
+    }
+    return lists.get(list)?.slice(from, to) ?? [];
+  };
+}

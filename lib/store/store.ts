@@ -1,0 +1,125 @@
+import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { InputError, PermanentError } from '../errors.js';
+import { hashValue } from '../hash.js';
+import { openObjects, type Objects } from './objects.js';
+
+/** The version of every file that this release writes. */
+export const FORMAT = 1;
+const IDENTITY = 'v1/store.json';
+
+/** How a worker finds a store, and knows that it is the client's. */
+export interface StoreRef {
+  location: string;
+  id: string;
+}
+
+export class DamagedError extends PermanentError {}
+
+export function checkFormat(format: unknown, where: string): void {
+  if (format === FORMAT) return;
+  throw new InputError(
+    `${where} has format ${String(format)}, and this release reads ${FORMAT}. Upgrade spellsweep.`,
+  );
+}
+
+/** Versioned JSON records and content-addressed blobs, over a folder or S3. docs/storage.md has the layout. */
+export class Store {
+  private readonly blobs = new LRUCache<string, object>({ maxSize: 64e6 });
+  private id = '';
+
+  private constructor(
+    readonly location: string,
+    readonly objects: Objects,
+  ) {}
+
+  /** Opens a store if there is one. */
+  static async find(location: string): Promise<Store | undefined> {
+    const store = new Store(location, await openObjects(location));
+    // Listing tells a missing bucket from a missing key on every server.
+    if ((await store.objects.list(IDENTITY)).length === 0) return undefined;
+    store.id = (await store.read<{ id: string }>(IDENTITY))?.id ?? '';
+    return store;
+  }
+
+  static async open(location: string): Promise<Store> {
+    const store = await Store.find(location);
+    if (!store)
+      throw new InputError(`There is no store at ${location}. Name one with --store, or run a sweep first.`);
+    return store;
+  }
+
+  static async openOrCreate(location: string): Promise<Store> {
+    const found = await Store.find(location);
+    if (found) return found;
+    await (await openObjects(location)).putIfAbsent(IDENTITY, encode({ id: randomUUID() }));
+    return Store.open(location);
+  }
+
+  static async openShared(ref: StoreRef): Promise<Store> {
+    const store = await Store.find(ref.location);
+    if (store?.id === ref.id) return store;
+    throw new InputError(
+      `A worker sees ${store ? 'another' : 'no'} store at ${ref.location}. ` +
+        'Every worker needs the same S3 settings, or the folder shared under the same path.',
+    );
+  }
+
+  get ref(): StoreRef {
+    return { location: this.location, id: this.id };
+  }
+
+  async read<T extends object>(key: string): Promise<T | undefined> {
+    const bytes = await this.objects.get(key);
+    return bytes && this.decode<T>(key, bytes);
+  }
+
+  write(key: string, record: object): Promise<void> {
+    return this.objects.put(key, encode(record));
+  }
+
+  /** Stores a value under its hash. Writing it again mends a damaged copy. */
+  async putBlob(value: object): Promise<string> {
+    const hash = hashValue(value);
+    const bytes = encode({ value });
+    const stored = await this.objects.get(blobKey(hash));
+    if (!stored || Buffer.compare(stored, bytes) !== 0) await this.objects.put(blobKey(hash), bytes);
+    return hash;
+  }
+
+  async getBlob<T extends object>(hash: string): Promise<T> {
+    const cached = this.blobs.get(hash);
+    if (cached) return cached as T;
+    const bytes = await this.objects.get(blobKey(hash));
+    const value = bytes && this.decode<{ value: T }>(blobKey(hash), bytes).value;
+    if (!bytes || !value || hashValue(value) !== hash) throw this.damaged(blobKey(hash));
+    this.blobs.set(hash, value, { size: bytes.length });
+    return value;
+  }
+
+  private decode<T>(key: string, bytes: Uint8Array): T {
+    let parsed: { format?: unknown };
+    try {
+      parsed = JSON.parse(Buffer.from(bytes).toString()) as typeof parsed;
+    } catch {
+      throw this.damaged(key);
+    }
+    const { format, ...record } = parsed;
+    checkFormat(format, `${this.location}/${key}`);
+    return record as T;
+  }
+
+  private damaged(key: string): Error {
+    return new DamagedError(
+      `${this.location}/${key} is damaged or missing. Delete it and run the config again: stored cells are reused.`,
+    );
+  }
+}
+
+function encode(record: object): Uint8Array {
+  return Buffer.from(JSON.stringify({ format: FORMAT, ...record }));
+}
+
+function blobKey(hash: string): string {
+  return `v1/blobs/${hash}.json`;
+}

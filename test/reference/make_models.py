@@ -1,0 +1,44 @@
+"""Saves small random models of real architectures, with real tokenizers, into the folder given."""
+
+import sys
+from pathlib import Path
+
+import torch
+import transformers as hf
+
+GPT2, SMOL = "distilbert/distilgpt2", "HuggingFaceTB/SmolLM2-135M"
+# SentencePiece: one with 250,002 tokens that adds a start token, and one that has none.
+XLMR, T5 = "FacebookAI/xlm-roberta-base", "google-t5/t5-small"
+
+# Weights are large, so that a wrong mask or position changes scores by far more than the tolerance.
+SIZE = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4, "initializer_range": 0.3}
+LLAMA = {**SIZE, "intermediate_size": 64, "num_key_value_heads": 2, "max_position_embeddings": 512}
+OPT = {**SIZE, "ffn_dim": 64, "init_std": 0.3, "max_position_embeddings": 512}
+MODELS = {
+    "tiny": (GPT2, hf.GPT2Config, {**SIZE, "n_positions": 512}),
+    "other": (GPT2, hf.GPT2Config, {**SIZE, "n_positions": 512}),
+    "nan": (GPT2, hf.GPT2Config, {**SIZE, "n_positions": 512, "tie_word_embeddings": False}),
+    "opt": (GPT2, hf.OPTConfig, {**OPT, "word_embed_proj_dim": 32}),
+    "opt-350m": (GPT2, hf.OPTConfig, {**OPT, "word_embed_proj_dim": 16, "do_layer_norm_before": False}),
+    "bloom": (GPT2, hf.BloomConfig, SIZE),
+    "sliding": (SMOL, hf.MistralConfig, {**LLAMA, "sliding_window": 48}),
+    "scaled": (SMOL, hf.GraniteConfig, {**LLAMA, "logits_scaling": 4.0}),
+    "capped": (SMOL, hf.Gemma2Config, {**LLAMA, "head_dim": 8, "final_logit_softcapping": 3.0}),
+    "local": (
+        GPT2,
+        hf.GPTNeoConfig,
+        {**SIZE, "num_layers": 2, "attention_types": [[["global", "local"], 1]]},
+    ),
+    "recurrent": (GPT2, hf.MambaConfig, {"hidden_size": 32, "num_hidden_layers": 2, "state_size": 4}),
+    "wide": (XLMR, hf.LlamaConfig, {**LLAMA, "max_position_embeddings": 4096, "tie_word_embeddings": True}),
+    "no-start": (T5, hf.LlamaConfig, LLAMA),
+}
+
+for seed, (name, (tokenizer_id, config_class, settings)) in enumerate(MODELS.items()):
+    torch.manual_seed(seed)
+    tokenizer = hf.AutoTokenizer.from_pretrained(tokenizer_id)
+    model = hf.AutoModelForCausalLM.from_config(config_class(vocab_size=len(tokenizer), **settings))
+    if name == "nan":
+        model.get_input_embeddings().weight.data[tokenizer.encode(" volcano")] = torch.nan
+    for part in (model, tokenizer):
+        part.save_pretrained(Path(sys.argv[1]) / name)

@@ -1,0 +1,8 @@
+import { temporalProgram } from '../../infra/temporal-program.js';
+import { weedProgram } from './s3-server.js';
+import { log, testModel, toolsPython } from './tools.js';
+
+/** Installs what the tests need before any of them starts its clock. */
+export default async function install() {
+  await Promise.all([testModel(), toolsPython(), temporalProgram(log).then(weedProgram)]);
+}

@@ -1,0 +1,29 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { buildEnvironment, enginePython } from '../../lib/engine/python.js';
+import { hashBytes } from '../../lib/hash.js';
+import { packagePath } from '../../lib/paths.js';
+import { installOnce } from '../../lib/processes/install-once.js';
+import { runLeashed } from '../../lib/processes/leashed.js';
+
+export const log = { info: console.error, warn: console.error };
+
+const versionOf = (file) => hashBytes(readFileSync(file)).slice(0, 12);
+
+/** The Python that has the checkers and the reference libraries of test/requirements.txt. */
+export async function toolsPython() {
+  const requirements = packagePath('test/requirements.txt');
+  const folder = await installOnce(`test-tools-${versionOf(requirements)}`, log, async (empty) => {
+    await buildEnvironment(empty, requirements, log);
+  });
+  return path.join(folder, 'bin', 'python');
+}
+
+/** The folder of one of the small random models that test/reference/make_models.py makes. */
+export async function testModel(name = 'tiny') {
+  const script = packagePath('test/reference/make_models.py');
+  const folder = await installOnce(`test-models-${versionOf(script)}`, log, async (empty) =>
+    runLeashed(await enginePython(log), [script, empty]),
+  );
+  return path.join(folder, name);
+}

@@ -1,0 +1,48 @@
+import { executeChild, setHandler, workflowInfo } from '@temporalio/workflow';
+import type { Pair } from '../activities/control.js';
+import { failureOf } from './failures.js';
+import { waitingSignal } from './pool-lock.js';
+import { scoreTask, type TaskInput } from './score-task.js';
+import { addTally, emptyTally, progressQuery, type Tally } from './tally.js';
+import { drain } from './window.js';
+
+/** The next task's shards keep the workers busy while the last of this one's finish. */
+const TASKS_AT_ONCE = 2;
+/** A turn lasts at least this long, so that loading weights stays a small part of the time. */
+const SHORTEST_TURN_MS = 30 * 60_000;
+
+export interface TurnInput extends Omit<TaskInput, 'pair' | 'tally'> {
+  pairs: Pair[];
+}
+
+export interface TurnOutcome {
+  tally: Tally;
+  /** Not begun, because another sweep was waiting. */
+  left: Pair[];
+  waiters: string[];
+}
+
+/** Holds a pool for one model, and scores that model's tasks. */
+export async function poolTurn({ pairs, ...input }: TurnInput): Promise<TurnOutcome> {
+  const tally = emptyTally();
+  const children = new Set<string>();
+  const waiters = new Set<string>();
+  setHandler(progressQuery, () => ({ run: input.ref.run, tally, children: [...children] }));
+  setHandler(waitingSignal, (waiter) => void waiters.add(waiter));
+
+  const began = Date.now();
+  const unusable = (): boolean => tally.failures.some(({ task }) => task === undefined);
+  const overdue = (): boolean => waiters.size > 0 && Date.now() - began > SHORTEST_TURN_MS;
+  const score = async (pair: Pair): Promise<void> => {
+    const workflowId = `${workflowInfo().parent?.workflowId}/model-${pair.model}/task-${pair.task}`;
+    children.add(workflowId);
+    try {
+      addTally(tally, await executeChild(scoreTask, { workflowId, args: [{ ...input, pair }] }));
+    } catch (error) {
+      tally.failures.push(failureOf(error, pair.model, pair.task));
+    }
+    children.delete(workflowId);
+  };
+  await drain(pairs, TASKS_AT_ONCE, score, () => unusable() || overdue());
+  return { tally, left: unusable() ? [] : pairs, waiters: [...waiters] };
+}

@@ -1,0 +1,63 @@
+import { CancellationScope, continueAsNew, isCancellation, setHandler } from '@temporalio/workflow';
+import type { Failure, Pair, Pin, RunRef, TaskPlan } from '../activities/control.js';
+import { failureOf } from './failures.js';
+import { control, poolOn } from './proxies.js';
+import { addTally, emptyTally, progressQuery, type Tally } from './tally.js';
+import { drain } from './window.js';
+
+const SHARDS_IN_FLIGHT = 128;
+/** One bad shard shouldn't cost the others; this many mean that the rest would fail too. */
+const MOST_FAILED_SHARDS = 5;
+
+export interface TaskInput {
+  ref: RunRef;
+  queue: string;
+  pin: Pin;
+  pair: Pair;
+  /** Carried over when the workflow continues as new. */
+  tally?: Tally;
+}
+
+/** Computes the missing cells of one model on one task. A failure is returned, not thrown. */
+export async function scoreTask(input: TaskInput): Promise<Tally> {
+  const { ref, pair, pin, tally = emptyTally() } = input;
+  setHandler(progressQuery, () => ({ run: ref.run, tally, children: [] }));
+  let more = false;
+  try {
+    const plan = await control.planTask(ref, pair, pin);
+    await scoreShards(input, plan, tally);
+    more = plan.more;
+  } catch (error) {
+    tally.failures.push(failureOf(error, pair.model, pair.task));
+  }
+  return more && tally.failures.length === 0 ? continueAsNew<typeof scoreTask>({ ...input, tally }) : tally;
+}
+
+async function scoreShards(
+  { ref, queue, pair, pin }: TaskInput,
+  plan: TaskPlan,
+  tally: Tally,
+): Promise<void> {
+  const pool = poolOn(queue);
+  const scope = new CancellationScope();
+  const failures: Failure[] = [];
+  const hopeless = (): boolean =>
+    failures.length >= MOST_FAILED_SHARDS || failures.some(({ task }) => task === undefined);
+  const score = async ({ tokens: estimate, ...rectangle }: TaskPlan['shards'][number]): Promise<void> => {
+    try {
+      const { cells, tokens, note } = await pool.scoreShard(ref.store, plan.context, rectangle);
+      addTally(tally, {
+        computed: cells,
+        tokens,
+        work: estimate * pin.parameters,
+        notes: note ? [note] : [],
+      });
+    } catch (error) {
+      if (isCancellation(error) && hopeless()) return;
+      failures.push(failureOf(error, pair.model, pair.task));
+      if (failures.length === 1) tally.failures.push(failures[0]);
+      if (hopeless()) scope.cancel();
+    }
+  };
+  await scope.run(() => drain(plan.shards, SHARDS_IN_FLIGHT, score, hopeless));
+}
