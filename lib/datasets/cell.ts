@@ -37,7 +37,7 @@ export function cellText(table: Table, { row, cells }: TableRow, column: number)
 
 /** The form in which names are compared. */
 export function fold(text: string): string {
-  return trimText(text).normalize().toLowerCase();
+  return trimText(text).replace(/\s+/g, ' ').normalize().toLowerCase();
 }
 
 /** A user's text in a message: short, on one line, with control characters made visible. */

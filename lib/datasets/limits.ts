@@ -6,6 +6,7 @@ export const LIMITS = {
   'bytes when unpacked': 512 * 2 ** 20,
   rows: 2_000_000,
   columns: 10_000,
+  cells: 50_000_000,
   characters: 1_000_000,
   'distinct labels': 1_000,
 };

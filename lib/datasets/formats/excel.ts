@@ -6,6 +6,8 @@ import { checkLimit, USE_A_PART } from '../limits.js';
 import type { Table } from '../table.js';
 import { findHeader, type Reading, tableFromGrid } from './header.js';
 
+const FILLED_CELL = /<c r="([A-Z]+)(\d+)"[^<>/]*>/g;
+
 interface Sheet {
   sheet: string;
   data: unknown[][];
@@ -17,7 +19,7 @@ export async function readExcel(bytes: Buffer, reading: Reading): Promise<Table>
 
 async function readSheets(bytes: Buffer, name: string): Promise<Sheet[]> {
   try {
-    checkLimit('bytes when unpacked', unpackedSize(bytes), name, USE_A_PART);
+    checkSize(bytes, name);
     return await readExcelFile(bytes, { trim: false });
   } catch (error) {
     if (error instanceof InputError) throw error;
@@ -27,15 +29,27 @@ async function readSheets(bytes: Buffer, name: string): Promise<Sheet[]> {
   }
 }
 
-function unpackedSize(zip: Buffer): number {
-  let size = 0;
-  unzipSync(zip, {
+/** The reader fills in a sheet's whole rectangle, so one stray value far down and right would exhaust memory. */
+function checkSize(zip: Buffer, name: string): void {
+  let unpacked = 0;
+  const sheets = unzipSync(zip, {
     filter(entry) {
-      size += entry.originalSize;
-      return false;
+      unpacked += entry.originalSize;
+      checkLimit('bytes when unpacked', unpacked, name, USE_A_PART);
+      return /worksheets\/[^/]+\.xml$/.test(entry.name);
     },
   });
-  return size;
+  for (const xml of Object.values(sheets)) {
+    let [width, height] = [0, 0];
+    for (const [, letters, row] of Buffer.from(xml).toString('latin1').matchAll(FILLED_CELL)) {
+      width = Math.max(
+        width,
+        [...letters].reduce((sum, letter) => sum * 26 + parseInt(letter, 36) - 9, 0),
+      );
+      height = Math.max(height, Number(row));
+    }
+    checkLimit('cells', width * height, `A sheet of ${name}`, 'Delete what lies below and beside the table.');
+  }
 }
 
 /** The named sheet, or the only one that has the task's columns. */

@@ -42,9 +42,7 @@ function readItems(text: string, name: string): Item[] {
     if (!/^\s*(\[\s*[{"[]|\{[ \t]*[\r\n]|\{[^\n]*[[{]\s*\n)/.test(text)) return readLines(text, name);
     const position = /position (\d+)/.exec(messageOf(error));
     const line = position ? `, line ${text.slice(0, Number(position[1])).split('\n').length}` : '';
-    throw new InputError(
-      `${name}${line}: not valid JSON (${messageOf(error)}). Correct it, or save it again.`,
-    );
+    throw new InputError(`${name}${line}: ${syntaxFault(error)}. Correct it, or save it again.`);
   }
   return listIn(document).map((value, index) => [index + 1, value]);
 }
@@ -66,13 +64,13 @@ function readLines(text: string, name: string): Item[] {
       // Trimming also drops the byte order marks of files that were joined end to end.
       return line.trim() === '' ? [] : [[index + 1, parseJson(line.trim())]];
     } catch (error) {
-      throw rowError(
-        name,
-        index + 1,
-        `not valid JSON (${messageOf(error)}). Each line must be one whole object.`,
-      );
+      throw rowError(name, index + 1, `${syntaxFault(error)}. Each line must be one whole object.`);
     }
   });
+}
+
+function syntaxFault(error: unknown): string {
+  return `not valid JSON (${messageOf(error).replace(/[\s\p{Cc}]+/gu, ' ')})`;
 }
 
 function parseJson(text: string): unknown {
