@@ -30,7 +30,6 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
   const prompts = promptResults(measured, cells);
   const perplexities = prompts.map((prompt) => prompt.perplexity);
   const accuracies = prompts.map((prompt) => prompt.accuracy).filter(isPresent);
-  const { collapsed, ...balance } = kind === 'word' ? NO_CLASSES : classBalance(sample, prompts);
   const { spell, gainDraws } = analyseSpell(prompts, cells);
   const result = {
     model: model.id,
@@ -58,7 +57,7 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
     bestHalfAccuracy: accuracies.length > 0 ? bestHalfMean(accuracies) : null,
     accuracySpread: accuracies.length > 0 ? spreadOf(accuracies) : null,
     averageMacroF1: meanOfPresent(prompts.map((prompt) => prompt.macroF1)),
-    ...balance,
+    ...(kind === 'word' ? NO_CLASSES : classBalance(sample, prompts)),
     poolSizes: poolSizes(measured.prompts),
     rankings: {
       lowestPerplexity: lowest(perplexities, LISTED_PROMPTS),
@@ -67,7 +66,7 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
     },
     spell,
   };
-  return { result: { ...result, warnings: warningsFor(result, collapsed) }, gainDraws };
+  return { result: { ...result, warnings: warningsFor(result) }, gainDraws };
 }
 
 /** How many of the consecutive runs of `length` flags have one set. */

@@ -8,7 +8,10 @@ const COLLAPSED_SHARE = 0.8;
 /** With fewer rows, chance alone often gives most of them one label. */
 const FEWEST_ROWS_TO_COLLAPSE = 10;
 
-export type ClassBalance = Pick<TaskResult, 'majorityBaseline' | 'commonestPrediction' | 'collapsedPrompts'>;
+type ClassBalance = Pick<
+  TaskResult,
+  'majorityBaseline' | 'commonestPrediction' | 'collapsedPrompts' | 'collapsed'
+>;
 
 export function labelCounts(places: (number | undefined)[], labels: number): number[] {
   const counts = new Array<number>(labels).fill(0);
@@ -35,7 +38,7 @@ export function macroF1(golds: (number | undefined)[], predicted: number[], labe
 }
 
 /** How the gold labels and the predictions are spread over the classes, and whether the predictions collapse. */
-export function classBalance(sample: Sample, prompts: PromptResult[]): ClassBalance & { collapsed: boolean } {
+export function classBalance(sample: Sample, prompts: PromptResult[]): ClassBalance {
   const { labels, rows } = sample;
   const gold = labelCounts(
     rows.map((row) => row.gold),

@@ -3,10 +3,10 @@ import { percentileInterval, resamples } from './bootstrap.js';
 import { type CellValues, promptSums } from './cell-values.js';
 import { lowest } from './ranking.js';
 import { groupMean, isPresent } from './spread.js';
-import type { Gain, Measure, PromptResult, SpellComparison, TaskResult } from './summary.js';
+import type { Gain, Measure, PromptResult, TaskResult } from './summary.js';
 
 /** The paper's k. */
-export const SELECTED_PROMPTS = 3;
+const SELECTED_PROMPTS = 3;
 
 /** The rows of one resample, and the prompts that SPELL selects on them. */
 interface Reselection {
@@ -50,7 +50,7 @@ export function analyseSpell(prompts: PromptResult[], cells: CellValues): SpellA
       ...means,
       gainOverSeeds: means.seeds && gainOf(means.selected.mean - means.seeds.mean, overSeeds),
       gainOverPool: gainOf(means.selected.mean - means.pool.mean, overPool),
-    } satisfies SpellComparison;
+    };
     if (measure === 'accuracy') analysis.gainDraws = overSeeds;
   }
   return analysis;

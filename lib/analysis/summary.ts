@@ -120,6 +120,8 @@ export interface TaskResult {
   commonestPrediction: { label: string; share: number } | null;
   /** Prompts that give nearly every row one label. Null for word prediction. */
   collapsedPrompts: number | null;
+  /** Whether the predictions as a whole, or most prompts, collapse onto one class. */
+  collapsed: boolean;
   perplexityAgainstLength: CorrelationPair;
   /** Partial correlations, with the prompts' `tokens` held fixed. */
   correlationsAtFixedLength: Correlations;

@@ -1,13 +1,10 @@
 import type { TaskResult } from './summary.js';
 
 /** What a reader must know before trusting a result's numbers. */
-export function warningsFor(
-  result: Omit<TaskResult, 'bonferroni' | 'warnings'>,
-  collapsed: boolean,
-): string[] {
+export function warningsFor(result: Omit<TaskResult, 'bonferroni' | 'warnings'>): string[] {
   const { commonestPrediction, majorityBaseline, accuracySpread, prompts, examples } = result;
   const warnings: string[] = [];
-  if (collapsed && commonestPrediction) {
+  if (result.collapsed && commonestPrediction) {
     warnings.push(
       `Predictions collapse onto one class: ${percent(commonestPrediction.share)} are "${commonestPrediction.label}", ` +
         `and ${result.collapsedPrompts} of ${prompts.length} prompts give nearly every row the same label. ` +

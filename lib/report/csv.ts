@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { type Options, stringify } from 'csv-stringify';
+import { type Options, type Stringifier, stringify } from 'csv-stringify';
 import { stringify as stringifySync } from 'csv-stringify/sync';
 import type { ReportTable } from './table-model.js';
 
@@ -26,5 +26,5 @@ export function csvStream(
   async function* rows() {
     for await (const record of records) yield columns.map((column) => record[column]);
   }
-  return Readable.from(rows()).compose(stringify(csvOptions(columns)));
+  return Readable.from(rows()).compose<Stringifier>(stringify(csvOptions(columns)));
 }

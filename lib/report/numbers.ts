@@ -28,3 +28,8 @@ export function counted(value: number, noun: string): string {
 export function parameterCount(parameters: number): string {
   return parameters.toLocaleString('en', { notation: 'compact' });
 }
+
+/** For the page: a hyphen that starts a number becomes a minus sign. */
+export function withMinusSigns(text: string): string {
+  return text.replace(/(?<=^|[\s*])-(?=\d)/g, '−');
+}

@@ -34,7 +34,7 @@ export const COLOURS = {
 };
 
 const WIDTH = 400;
-const MARGIN_LEFT = 46;
+const MARGIN_LEFT = 60;
 const FONT_SIZE = 12;
 const LINE = 17;
 /** A generous mean character width, since nothing here can measure text. */
@@ -58,9 +58,9 @@ export function draw({ id, title, subtitle, legend, height, options }: Drawing):
     return entries.flatMap(({ symbol, text, colour }) => {
       const marks = [
         write(symbol, line + 2, indent, { fill: colour }),
-        write(text, line + 2, indent + 14, { fill: COLOURS.muted }),
+        write(text, line + 2, indent + 15, { fill: COLOURS.muted }),
       ];
-      indent += 24 + text.length * CHARACTER;
+      indent += 26 + text.length * CHARACTER;
       return marks;
     });
   });

@@ -26,7 +26,7 @@ export function scatterFigure(result: TaskResult, against: Against): Figure {
   const domain = [Math.min(...perplexities), Math.max(...perplexities)];
   const position = { x: 'perplexity', y: against };
   const seeds = prompts.filter((prompt) => prompt.step === 0);
-  const marked: LegendEntry[] = [{ symbol: '◯', text: 'SPELL’s choice', colour: COLOURS.ink }];
+  const marked: LegendEntry[] = [{ symbol: '○', text: 'SPELL’s choice', colour: COLOURS.ink }];
   if (seeds.length > 0) marked.push({ symbol: '•', text: 'seed', colour: COLOURS.ink });
   const quotation = [
     { symbol: '●', text: 'with quotation marks', colour: COLOURS.blue },

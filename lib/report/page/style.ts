@@ -11,6 +11,7 @@ h2 { font-size: 1.55rem; margin: 2.6rem 0 .4rem; }
 h3 { font-size: 1rem; margin: 1.6rem 0 .5rem; }
 p, ul { margin: .5rem 0; max-width: 50rem; }
 ul { padding-left: 1.1rem; }
+li + li { margin-top: .2rem; }
 a { color: var(--blue); }
 .eyebrow, .note, figcaption, footer, dt { color: var(--muted); font-size: .84rem; }
 .lead { color: var(--muted); }

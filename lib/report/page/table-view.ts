@@ -1,5 +1,6 @@
 import { type ComponentChild, h } from 'preact';
 import { groupBy } from '../../analysis/group-by.js';
+import { withMinusSigns } from '../numbers.js';
 import {
   type Cell,
   type Column,
@@ -49,10 +50,14 @@ export function sortableTableView(table: ReportTable): ComponentChild {
 
 function tableWithNote(table: ReportTable): ComponentChild {
   const { columns, rows, note } = withoutBlankColumns(table);
-  // A model that heads a block of rows, instead of filling a column, leaves room for the numbers.
-  const skipped = columns[0].key === 'model' && columns[1].key === 'task' ? 1 : 0;
+  const skipped = headingColumns(columns, rows);
+  const headingOf = (row: Cell[]) =>
+    row
+      .slice(0, skipped)
+      .map(({ text }) => text)
+      .join(' · ');
   const shown = columns.slice(skipped);
-  const blocks = groupBy(rows, (row) => skipped && row[0].value).map((block) =>
+  const blocks = groupBy(rows, headingOf).map((block) =>
     h(
       'tbody',
       null,
@@ -60,7 +65,7 @@ function tableWithNote(table: ReportTable): ComponentChild {
         h(
           'tr',
           null,
-          h('th', { scope: 'rowgroup', colspan: shown.length }, h('span', null, block[0][0].text)),
+          h('th', { scope: 'rowgroup', colspan: shown.length }, h('span', null, headingOf(block[0]))),
         ),
       block.map((row) =>
         h(
@@ -73,8 +78,14 @@ function tableWithNote(table: ReportTable): ComponentChild {
   );
   return [
     h('div', { class: 'scroll', tabindex: 0 }, h('table', null, header(shown), blocks)),
-    h('p', { class: 'note' }, note),
+    h('p', { class: 'note' }, withMinusSigns(note)),
   ];
+}
+
+/** A model that heads a block of rows, instead of filling a column, leaves room for the numbers. */
+function headingColumns([first, second, third]: Column[], rows: Cell[][]): number {
+  if (first.key !== 'model' || !second.key.startsWith('task')) return 0;
+  return third.key === 'language' && rows.every((row) => row[2].value !== null) ? 2 : 1;
 }
 
 function header(columns: Column[]): ComponentChild {
@@ -103,7 +114,7 @@ function cellView({ text, shade, detail }: Cell, column: Column, sortKey?: Cell[
   return h(
     'td',
     { class: classes || undefined, title: detail, 'data-value': sortKey },
-    column.numeric ? text.replaceAll('-', '−') : text,
+    column.numeric ? withMinusSigns(text) : text,
   );
 }
 

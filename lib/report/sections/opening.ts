@@ -3,7 +3,7 @@ import { sum } from 'simple-statistics';
 import type { Summary } from '../../analysis/summary.js';
 import { findingOf } from '../finding.js';
 import { distinct, taskName } from '../names.js';
-import { count, counted } from '../numbers.js';
+import { count, counted, withMinusSigns } from '../numbers.js';
 import { onePerTask } from '../tables/setup.js';
 
 export function opening(summary: Summary): ComponentChild {
@@ -19,12 +19,12 @@ export function opening(summary: Summary): ComponentChild {
     'header',
     null,
     h('p', { class: 'eyebrow' }, `spellsweep report · ${summary.run} · ${summary.createdAt.slice(0, 10)}`),
-    h('h1', null, headline),
+    h('h1', null, withMinusSigns(headline).replace('p = ', 'p\u00a0=\u00a0')),
     summary.missing.length > 0 && missingResults(summary),
     h(
       'ul',
       null,
-      details.map((detail) => h('li', null, detail)),
+      details.map((detail) => h('li', null, withMinusSigns(detail))),
     ),
     h(
       'dl',

@@ -2,7 +2,7 @@ import { type ComponentChild, h } from 'preact';
 import { groupBy } from '../../analysis/group-by.js';
 import type { TaskResult } from '../../analysis/summary.js';
 import { type Against, scatterAxes, scatterFigure } from '../figures/scatter.js';
-import { counted } from '../numbers.js';
+import { counted, withMinusSigns } from '../numbers.js';
 import { correlationCell, METHODS } from '../tables/columns.js';
 import { poolId } from './prompts.js';
 import { figureGrid, figureView, type Report, type Section } from './section.js';
@@ -61,8 +61,7 @@ function measureSwitch(): ComponentChild {
 function plot(result: TaskResult, against: Against, place: number): ComponentChild {
   const pair = against === 'tokens' ? result.perplexityAgainstLength : result.correlations[against];
   const correlations = METHODS.map(
-    ([method, name]) =>
-      pair && `${name} ${correlationCell(pair[method], result.bonferroni).text.replace('-', '−')} · `,
+    ([method, name]) => pair && `${name} ${correlationCell(pair[method], result.bonferroni).text}`,
   );
   return h(
     'div',
@@ -71,7 +70,8 @@ function plot(result: TaskResult, against: Against, place: number): ComponentChi
     h(
       'figcaption',
       null,
-      correlations,
+      withMinusSigns(correlations.join(' · ')),
+      h('br', null),
       h('a', { href: '#prompts', 'data-pool': poolId(place) }, counted(result.prompts.length, 'prompt')),
       result.warnings.length > 0 && [
         ' · ',

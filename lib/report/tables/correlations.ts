@@ -1,3 +1,4 @@
+import { SIGNIFICANCE } from '../../analysis/significance.js';
 import type { Measure, Summary, TaskResult } from '../../analysis/summary.js';
 import { printedFor } from '../paper/models.js';
 import { CORRELATIONS, TRANSLATION } from '../paper/numbers.js';
@@ -33,8 +34,9 @@ export function measureRows(results: TaskResult[]): MeasureRow[] {
   );
 }
 
-export function starsNote(results: TaskResult[]): string {
+function starsNote(results: TaskResult[]): string {
   const thresholds = new Set(results.map(({ bonferroni }) => Number(bonferroni.toPrecision(3))));
+  if (results.every(({ bonferroni }) => bonferroni === SIGNIFICANCE)) return '** marks p < 0.05.';
   return `* marks p < 0.05, and ** marks p < ${[...thresholds].join(' or ')} (Bonferroni).`;
 }
 
