@@ -91,8 +91,5 @@ function whyUntested(results: TaskResult[]): string {
 function spellSentence({ model, tasks, gainOverSeeds: { value, interval } }: SpellAverage): string {
   const points = (fraction: number) => signed(percent(fraction));
   const range = interval ? `, 95% interval ${interval.map(points).join(' to ')}` : '';
-  return (
-    `On ${model}, taking the three prompts of lowest perplexity instead of the seeds changed accuracy by ` +
-    `${points(value)} points (${counted(tasks.length, 'task')}${range}).`
-  );
+  return `On ${model}, SPELL’s choice against the seeds: ${points(value)} accuracy points (${counted(tasks.length, 'task')}${range}).`;
 }

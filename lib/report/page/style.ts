@@ -42,6 +42,7 @@ tbody th span { position: sticky; left: .7rem; }
 .shades { display: flex; flex-wrap: wrap; gap: .25rem; font-size: .8rem; }
 .shades span { padding: .1rem .55rem; border-radius: 3px; }
 .sortable { width: 100%; }
+.sortable .n { width: 1%; }
 .sortable th { position: sticky; top: 0; cursor: pointer; }
 .sortable button { padding: 0; border: 0; background: none; color: inherit; font: inherit; cursor: inherit; }
 .sortable button::after { content: ' ↕'; color: #a4adb9; }
@@ -68,6 +69,7 @@ figcaption { padding: .2rem .35rem 0; }
 #tip small { display: block; margin-top: .2rem; color: #c3ccd8; }
 
 @media (max-width: 40rem) {
+  body { font-size: 15px; }
   header { padding-top: 1.4rem; }
   table { font-size: .78rem; }
   th, td { padding-inline: .4rem; }

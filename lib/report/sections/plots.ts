@@ -36,7 +36,11 @@ export function plotsSection({ summary: { results } }: Report): Section {
   return {
     id: 'plots',
     title: 'Plots',
-    lead: 'Each dot is a prompt: point at it, or tap it, to read it. Where the hypothesis holds, the dots fall from left to right.',
+    lead:
+      'Each dot is a prompt: point at it, or tap it, to read it. ' +
+      (results.some((result) => result.labelledExamples > 0)
+        ? 'Where the hypothesis holds, the dots fall from left to right.'
+        : 'Without labels, there is only length to set against perplexity.'),
     body: results.some((result) => scatterAxes(result).length > 1) ? [measureSwitch(), ...body] : body,
   };
 }
@@ -49,13 +53,7 @@ function measureSwitch(): ComponentChild {
       h('input', { type: 'radio', name: 'measure', id: `by-${measure}`, checked }),
       ` ${measure}`,
     );
-  return h(
-    'p',
-    { class: 'switch' },
-    'Show classification by',
-    choice('accuracy', true),
-    choice('score', false),
-  );
+  return h('p', { class: 'switch' }, 'Classification by', choice('accuracy', true), choice('score', false));
 }
 
 function plot(result: TaskResult, against: Against, place: number): ComponentChild {

@@ -92,7 +92,8 @@ test('a stored summary of format 1 still gives its report', async () => {
     readFileSync(new URL('../../fixtures/report/summary-v1.json', import.meta.url), 'utf8'),
   );
   expect(stored.formatVersion).toBe(1);
-  expect(await renderReport(stored)).toContain(
-    '<h1>Prompts of lower perplexity did significantly better on topics',
-  );
+  const html = await renderReport(stored);
+  for (const { prompt, perplexity } of stored.results[0].prompts) {
+    expect(html).toContain(`${prompt}\nperplexity ${perplexity.toFixed(2)}`);
+  }
 });
