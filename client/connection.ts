@@ -42,3 +42,12 @@ export async function withClient<T>(
   const client = await connect(target);
   return work(client).finally(() => client.connection.close());
 }
+
+/** A connection succeeds whatever the namespace, and whatever the credentials may do in it. */
+export async function requireNamespace({ workflowService, options: { namespace } }: Client): Promise<void> {
+  await workflowService.describeNamespace({ namespace }).catch((error: unknown) => {
+    throw new ExplainedError(
+      `Can't use Temporal's namespace "${namespace}" (${messageOf(error)}). Check TEMPORAL_NAMESPACE and TEMPORAL_API_KEY.`,
+    );
+  });
+}

@@ -1,8 +1,8 @@
-import type { Worker } from '@temporalio/worker';
 import { startDevServer } from '../infra/dev-server.js';
 import { Engine } from '../lib/engine/engine.js';
 import { ExplainedError } from '../lib/errors.js';
 import type { Log } from '../lib/log.js';
+import { localTemporal } from './connection.js';
 
 /** All models share the machine's one engine, whatever pools the config names. */
 export const LOCAL_POOL = 'default';
@@ -36,26 +36,20 @@ export async function startLocalCluster(log: Log, allowRemoteCode?: boolean): Pr
         () => undefined,
       ),
     );
-    const [server, , { connectWorkers }, { createControlWorker }, { createPoolWorker }] = await Promise.all([
+    const [server, , { startWorkers }] = await Promise.all([
       starting,
       engine.start(),
-      import('../workers/runtime.js'),
-      import('../workers/control-worker.js'),
-      import('../workers/pool-worker.js'),
+      import('../workers/worker-group.js'),
     ]);
-    const connection = await connectWorkers({ address: server.address });
-    undo.push(() => connection.close());
-    const setup = { connection, namespace: 'default', log: quiet, graceSeconds: 0 };
-    const workers: Worker[] = await Promise.all([
-      createControlWorker(setup),
-      createPoolWorker(setup, LOCAL_POOL, engine),
-    ]);
-    const running = workers.map((worker) => worker.run());
-    undo.push(() => {
-      for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
-      return Promise.allSettled(running);
+    const workers = await startWorkers({
+      ...localTemporal(server.address),
+      control: true,
+      scoring: { pools: [LOCAL_POOL], engine },
+      log: quiet,
+      graceSeconds: 0,
     });
-    const broken = Promise.race([server.ended, ...running]).then((): never => {
+    undo.push(() => workers.stop());
+    const broken = Promise.race([server.ended, workers.ended]).then((): never => {
       throw new ExplainedError(
         'The local Temporal server ended. Repeat the command: finished shards are kept.',
       );

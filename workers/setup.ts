@@ -1,4 +1,4 @@
-import type { NativeConnection, WorkerOptions } from '@temporalio/worker';
+import type { ActivityInterceptorsFactory, NativeConnection, WorkerOptions } from '@temporalio/worker';
 import type { Log } from '../lib/log.js';
 
 export interface WorkerSetup {
@@ -7,12 +7,19 @@ export interface WorkerSetup {
   log: Log;
   /** How long an activity may go on after shutdown is asked for, before it is handed back. */
   graceSeconds: number;
+  interceptors?: ActivityInterceptorsFactory[];
 }
 
-export function sharedOptions({ connection, namespace, graceSeconds }: WorkerSetup): Partial<WorkerOptions> {
+export function sharedOptions({
+  connection,
+  namespace,
+  graceSeconds,
+  interceptors,
+}: WorkerSetup): Partial<WorkerOptions> {
   return {
     connection,
     namespace,
+    interceptors: { activity: interceptors },
     shutdownGraceTime: graceSeconds * 1000,
     // A cancellation reaches an activity only in the answer to a heartbeat.
     maxHeartbeatThrottleInterval: '2s',
