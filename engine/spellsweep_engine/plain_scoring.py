@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from .logprobs import chosen_logprobs
+from .logprobs import from_logits
 from .tree import Tree
 
 
@@ -23,4 +23,4 @@ def score_plainly(model: Any, tree: Tree, pass_tokens: int) -> Iterator[torch.Te
                 # Some architectures ignore logits_to_keep.
                 logits = logits[positions.to(logits.device)]
             edges = tree.edges(first, last)
-            yield chosen_logprobs(logits, tree.edge_nodes[edges] - first, tree.edge_tokens[edges])
+            yield from_logits(logits, tree.edge_nodes[edges] - first, tree.edge_tokens[edges])

@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 
+from .logprobs import separable_head
 from .plain_scoring import score_plainly
 from .tree import Tree
 from .tree_scoring import score_tree
@@ -19,6 +20,7 @@ CPU_LOGIT_BYTES = 1 << 28
 class Scorer:
     def __init__(self, model: Any) -> None:
         self.model = model
+        self.head = separable_head(model)
 
     def pass_tokens(self) -> int:
         """How many tokens one forward pass should take."""
@@ -34,8 +36,12 @@ class Scorer:
     def score(self, tree: Tree, plain: bool, pass_tokens: int, report_progress: Callable[[], None]) -> str:
         """The edges' log-probabilities as base64 float32, which carries NaN where JSON can't."""
         parts = []
+        model, head = self.model, self.head
+        passes = (
+            score_plainly(model, tree, pass_tokens) if plain else score_tree(model, tree, pass_tokens, head)
+        )
         with torch.inference_mode():
-            for part in (score_plainly if plain else score_tree)(self.model, tree, pass_tokens):
+            for part in passes:
                 parts.append(part)
                 report_progress()
             return base64.b64encode(torch.cat(parts).cpu().numpy().tobytes()).decode()

@@ -1,4 +1,4 @@
-"""The engine's operations. Each imports what it needs, since torch takes seconds and a rerun may not need it."""
+"""The engine's operations. Each imports what it needs: torch takes seconds, and a rerun may not need it."""
 
 import gc
 import platform

@@ -10,7 +10,7 @@ import torch
 class Tree:
     """Nodes in depth-first order. Node n's descendants are those after it and before `ends[n]`.
 
-    An edge asks for the log-probability of `edge_tokens[e]` after node `edge_nodes[e]`; edges are in node order.
+    Edge e asks for the log-probability of `edge_tokens[e]` after node `edge_nodes[e]`, in node order.
     """
 
     tokens: torch.Tensor

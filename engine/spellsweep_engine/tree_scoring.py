@@ -6,13 +6,13 @@ keys and values of the next node's ancestors, which is all that later nodes can 
 
 import inspect
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import torch
 from transformers import DynamicCache
 
-from .logprobs import chosen_logprobs
+from .logprobs import from_logits, from_states, states_for_logits
 from .tree import Tree
 
 
@@ -61,8 +61,8 @@ def plan_passes(tree: Tree, pass_tokens: int) -> Iterator[tuple[int, int, torch.
         cached = keys[kept]
 
 
-def score_tree(model: Any, tree: Tree, pass_tokens: int) -> Iterator[torch.Tensor]:
-    """Yields the log-probabilities of the tree's edges, a pass at a time."""
+def score_tree(model: Any, tree: Tree, pass_tokens: int, head: Any = None) -> Iterator[torch.Tensor]:
+    """Yields the log-probabilities of the tree's edges, a pass at a time. `head` is from `separable_head`."""
     device = model.device
     tokens, depths, ends, edge_nodes, edge_tokens = (column.to(device) for column in vars(tree).values())
     # Everything is sent ahead, so that no pass waits for the device.
@@ -71,8 +71,8 @@ def score_tree(model: Any, tree: Tree, pass_tokens: int) -> Iterator[torch.Tenso
     # transformers renamed this argument between the versions that are supported.
     cache_name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
     for start, stop, keys, kept in passes:
-        with alibi_by_depth(model, depths[keys]):
-            logits = model(
+        with alibi_by_depth(model, depths[keys]), states_for_logits(head) if head else nullcontext():
+            output = model(
                 input_ids=tokens[None, start:stop],
                 position_ids=depths[None, start:stop],
                 attention_mask=tree_mask(keys, ends[keys], stop - start, model.dtype),
@@ -81,5 +81,7 @@ def score_tree(model: Any, tree: Tree, pass_tokens: int) -> Iterator[torch.Tenso
             ).logits[0]
         keep_in_cache(cache, kept)
         edges = tree.edges(start, stop)
-        yield chosen_logprobs(logits, edge_nodes[edges] - start, edge_tokens[edges])
-        del logits
+        chosen = edge_nodes[edges] - start, edge_tokens[edges]
+        yield from_states(head, output, *chosen) if head else from_logits(output, *chosen)
+        # Two passes' logits must never be held at once.
+        del output

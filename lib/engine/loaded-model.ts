@@ -49,12 +49,12 @@ export class LoadedModel {
   }
 
   /** The log-probability of each of the tree's edges. Out of memory, the passes are halved. */
-  async score(tree: FlatTree, plain: boolean): Promise<Float32Array> {
+  async score(tree: FlatTree, plain: boolean, mostTokens = Infinity): Promise<Float32Array> {
     const columns = [tree.tokens, tree.depths, tree.ends, tree.edgeNodes, tree.edgeTokens].map((column) =>
       Buffer.from(column.buffer, column.byteOffset, column.byteLength).toString('base64'),
     );
     for (;;) {
-      const tried = this.passTokens;
+      const tried = Math.min(this.passTokens, mostTokens);
       try {
         const reply = await this.process.call('score', { tree: columns, plain, pass_tokens: tried });
         return new Float32Array(new Uint8Array(Buffer.from(reply, 'base64')).buffer);

@@ -13,26 +13,47 @@ const TRUNK_TOKENS = 6;
 const BRANCH_TOKENS = 12;
 
 /**
- * Scores texts in a tree and alone, and says how they differ, if they do. The tree fills more than a pass, so
- * that it shows up a model that counts places in the row (a local window, a recurrent layer) or misreads the cache.
+ * Scores texts in a tree and alone, and says how they differ, if they do. One tree fills a pass, to show up a
+ * model that counts places in the row (a local window, a recurrent layer). Another takes two, to try the cache.
  */
 export async function probeTree(model: LoadedModel): Promise<string | undefined> {
   const [words] = await model.tokenize([PROBE_TEXT]);
   const longest = Math.min(model.pin.positions, model.pin.window ?? Infinity) - 1;
-  const texts = Array.from({ length: Math.ceil(model.passTokens / 8) }, (_, branch) => {
-    const stride = 1 + Math.floor(branch / words.length);
-    const tail = Array.from(
-      { length: BRANCH_TOKENS },
-      (_, at) => words[(branch + at * stride) % words.length],
-    );
-    return [...words.slice(0, TRUNK_TOKENS), ...tail].slice(0, longest);
-  });
-  const checked = [0, Math.floor(texts.length / 2.5), texts.length - 1].map((place) => texts[place]);
-  const alone = await tokenLogprobs(model, checked, checked, true);
+  const texts = Array.from(
+    { length: Math.max(2, Math.floor(model.passTokens / BRANCH_TOKENS)) },
+    (_, branch) => {
+      const stride = 1 + Math.floor(branch / words.length);
+      const tail = Array.from(
+        { length: BRANCH_TOKENS },
+        (_, at) => words[(branch + at * stride) % words.length],
+      );
+      return [...words.slice(0, TRUNK_TOKENS), ...tail].slice(0, longest);
+    },
+  );
+  const checked = [texts[0], texts[Math.min(words.length, texts.length) - 1]];
+
+  const tokenLogprobs = async (
+    scored: number[][],
+    plain: boolean,
+    passTokens?: number,
+  ): Promise<number[]> => {
+    const tree = new TokenTree(model.startToken);
+    for (const text of scored) tree.extend(TokenTree.ROOT, text);
+    const flat = tree.flatten();
+    const totals = tree.totals(flat, await model.score(flat, plain, passTokens));
+    return checked.flatMap((text) => {
+      const after = (length: number): number => totals[tree.extend(TokenTree.ROOT, text.slice(0, length))];
+      return text.map((_, at) => after(at + 1) - after(at));
+    });
+  };
+
+  const alone = await tokenLogprobs(checked, true);
   try {
-    const together = await tokenLogprobs(model, texts, checked, false);
-    const difference =
-      alone.reduce((sum, value, at) => sum + Math.abs(value - together[at]), 0) / alone.length;
+    const trees = [await tokenLogprobs(texts, false), await tokenLogprobs(checked, false, 2 * BRANCH_TOKENS)];
+    const sums = trees.map((together) =>
+      alone.reduce((sum, value, at) => sum + Math.abs(value - together[at]), 0),
+    );
+    const difference = Math.max(...sums) / alone.length;
     if (difference <= TOLERANCE[model.pin.dtype]) return undefined;
     return `tree scores differ from plain ones by ${difference.toPrecision(2)} a token`;
   } catch (error) {
@@ -40,20 +61,4 @@ export async function probeTree(model: LoadedModel): Promise<string | undefined>
       return `it refuses a tree (${error.message})`;
     throw error;
   }
-}
-
-async function tokenLogprobs(
-  model: LoadedModel,
-  texts: number[][],
-  checked: number[][],
-  plain: boolean,
-): Promise<number[]> {
-  const tree = new TokenTree(model.startToken);
-  for (const text of texts) tree.extend(TokenTree.ROOT, text);
-  const flat = tree.flatten();
-  const totals = tree.totals(flat, await model.score(flat, plain));
-  return checked.flatMap((text) => {
-    const after = (length: number): number => totals[tree.extend(TokenTree.ROOT, text.slice(0, length))];
-    return text.map((_, at) => after(at + 1) - after(at));
-  });
 }

@@ -21,7 +21,7 @@ def load(name):
 def token_logprobs(model, ids):
     with torch.no_grad():
         logits = model(torch.tensor([ids])).logits[0, :-1]
-    return logits.log_softmax(-1)[range(len(ids) - 1), ids[1:]].double()
+    return logits.double().log_softmax(-1)[range(len(ids) - 1), ids[1:]]
 
 
 def score(name, context, labelled):

@@ -1,0 +1,103 @@
+import { describe, expect, test } from 'vitest';
+import { scoreCells } from '../../lib/scoring/score-cells.js';
+import { classification, sharedEngine, words } from '../support/engine.js';
+import { classificationTexts, expectGridToMatch } from '../support/reference.js';
+
+const { engine, load, plain } = sharedEngine();
+
+const INPUTS = [
+  'Rain fell.',
+  'Shares of the bank rose 4% after it said that profits had doubled, and analysts cheered.',
+];
+const PROMPTS = [
+  'What is this about?',
+  'What is the topic of this short piece of writing, in your own view?',
+];
+const LABELS = ['World', 'Business', 'science and technology'];
+
+async function expectExact(name, passTokens?) {
+  const [model, expected] = await Promise.all([
+    load(name),
+    plain(name, classificationTexts(INPUTS, PROMPTS, LABELS)),
+  ]);
+  model.passTokens = passTokens ?? model.passTokens;
+  const scored = await scoreCells(model, classification(INPUTS, PROMPTS, LABELS));
+  expectGridToMatch(scored.grid, expected);
+  return { ...scored, model };
+}
+
+describe('scores equal one plain forward pass for each text', () => {
+  test.each(['distilbert/distilgpt2', 'HuggingFaceTB/SmolLM2-135M'])('%s, as a tree', async (name) => {
+    const { note, model } = await expectExact(name);
+    expect(note).toBeUndefined();
+    expect(model.pin).toMatchObject({ dtype: 'float32', revision: expect.stringMatching(/^[0-9a-f]{40}$/) });
+    const cells = words(
+      [
+        ['good', 'bad'],
+        ['early', 'belated'],
+      ],
+      ['The opposite of “{word}” is “', '{Word} is not'],
+    );
+    const expected = await plain(name, [
+      { context: 'The opposite of “good” is “', labelled: ['The opposite of “good” is “bad'] },
+      { context: 'Good is not', labelled: ['Good is not bad'] },
+      { context: 'The opposite of “early” is “', labelled: ['The opposite of “early” is “belated'] },
+      { context: 'Early is not', labelled: ['Early is not belated'] },
+    ]);
+    expectGridToMatch((await scoreCells(model, cells)).grid, expected);
+  });
+
+  test.each(['opt', 'opt-350m', 'bloom', 'scaled', 'capped'])(
+    '%s, as a tree in one pass and in many',
+    async (name) => {
+      const whole = await expectExact(name);
+      const split = await expectExact(name, 7);
+      expect([whole.note, split.note]).toEqual([undefined, undefined]);
+      expect(split.tokens).toBe(whole.tokens);
+    },
+  );
+
+  test('a sliding-window model leaves the tree only past its window', async () => {
+    const { note, model } = await expectExact('sliding');
+    expect(note).toMatch(/attention window of 48 tokens/);
+    expect((await scoreCells(model, classification(['Rain fell.'], PROMPTS, LABELS))).note).toBeUndefined();
+  });
+
+  test.each(['local', 'recurrent'])('the probe sends a %s model down the plain path', async (name) => {
+    expect((await expectExact(name, 16)).note).toMatch(/scored one text at a time/);
+  });
+});
+
+test.each(['bfloat16', 'float16'])('%s passes the probe, and stays near float32', async (dtype) => {
+  const [{ labels }] = await plain(
+    'bloom',
+    classificationTexts(INPUTS.slice(0, 1), PROMPTS.slice(0, 1), LABELS),
+  );
+  const { grid, note } = await scoreCells(
+    await load('bloom', { dtype }),
+    classification(INPUTS, PROMPTS, LABELS),
+  );
+  expect(note).toBeUndefined();
+  expect(Math.abs(grid.labelLogprobs[0] - labels[0])).toBeLessThan(0.5);
+  expect(grid.labelLogprobs[0]).not.toBe(labels[0]);
+});
+
+test('each distinct token is computed once', async () => {
+  const model = await load('tiny');
+  const texts = classificationTexts(INPUTS, PROMPTS, LABELS).flatMap(({ labelled }) => labelled);
+  const prefixes = (await model.tokenize(texts)).flatMap((ids) =>
+    ids.map((_, length) => ids.slice(0, length).join()),
+  );
+  expect((await scoreCells(model, classification(INPUTS, PROMPTS, LABELS))).tokens).toBe(
+    new Set(prefixes).size,
+  );
+});
+
+test.each([
+  ['google-t5/t5-small', /doesn't predict text left to right/],
+  ['FacebookAI/xlm-roberta-base', /doesn't predict text left to right/],
+  ['not a model id', /the Hub has no such model/],
+])('%s is refused before any weights load', async (id, message) => {
+  const refusal = { name: 'ModelError', message: expect.stringMatching(message) };
+  await expect(engine.pin({ id, pool: 'default' })).rejects.toMatchObject(refusal);
+});

@@ -1,0 +1,53 @@
+import { afterAll, beforeAll } from 'vitest';
+import { Engine } from '../../lib/engine/engine.js';
+import { DEFAULT_TEMPLATE } from '../../lib/scoring/render.js';
+import { startReference } from './reference.js';
+import { testModel } from './tools.js';
+
+/** One engine and one reference process for all tests of a file. */
+export function sharedEngine() {
+  const messages: string[] = [];
+  const keep = (text) => void messages.push(text);
+  const engine = new Engine({ log: { info: keep, warn: keep } });
+  let reference;
+  beforeAll(async () => void (reference = await startReference()));
+  afterAll(async () => {
+    reference.stop();
+    await engine.close();
+  });
+  const source = (name) => (name.includes('/') ? name : testModel(name));
+  return {
+    engine,
+    messages,
+    /** Loads a Hub model, or a test model by name. */
+    async load(name, settings = {}) {
+      const id = await source(name);
+      return engine.load(
+        await engine.pin({ id, folder: id === name ? undefined : id, pool: 'default', ...settings }),
+      );
+    },
+    plain: async (name, texts) => reference.score(await source(name), texts),
+  };
+}
+
+export function classification(inputs, prompts, labels, frame = {}) {
+  return {
+    frame: {
+      kind: 'classification' as const,
+      template: DEFAULT_TEMPLATE,
+      labels,
+      maxInputTokens: 256,
+      ...frame,
+    },
+    examples: inputs.map((input) => ({ input })),
+    prompts,
+  };
+}
+
+export function words(pairs, prompts, frame = {}) {
+  return {
+    frame: { kind: 'word' as const, maxInputTokens: 256, ...frame },
+    examples: pairs.map(([input, target]) => ({ input, target })),
+    prompts,
+  };
+}

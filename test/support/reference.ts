@@ -1,0 +1,52 @@
+import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { expect } from 'vitest';
+import { enginePython } from '../../lib/engine/python.js';
+import { packagePath } from '../../lib/paths.js';
+import { cellPerplexity } from '../../lib/scoring/grid.js';
+import { log } from './tools.js';
+
+const TOLERANCE = 1e-3;
+
+/** Starts test/reference/plain_scores.py. */
+export async function startReference() {
+  const child = spawn(await enginePython(log), [packagePath('test/reference/plain_scores.py')], {
+    env: { ...process.env, HF_HUB_DISABLE_PROGRESS_BARS: '1', TRANSFORMERS_VERBOSITY: 'error' },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  return {
+    /** For each { context, labelled }: its perplexity, its tokens and its labels' scores. */
+    async score(model, contexts) {
+      child.stdin.write(`${JSON.stringify({ model, contexts })}\n`);
+      return JSON.parse((await lines.next()).value);
+    },
+    stop: () => child.stdin.end(),
+  };
+}
+
+/** The texts of a classification grid, built without the product's renderer. */
+export function classificationTexts(inputs, prompts, labels) {
+  return inputs.flatMap((input) =>
+    prompts.map((prompt) => {
+      const context = `${input}\n${prompt} Choices: ${labels.join(', ')}. Answer:`;
+      return { context, labelled: labels.map((label) => `${context} ${label}`) };
+    }),
+  );
+}
+
+/** Float32 logits leave a perplexity about five digits, so past 50 the bound is relative: 2e-5. */
+export function expectPerplexity(actual, expected) {
+  expect(Math.abs(actual - expected)).toBeLessThan(TOLERANCE * Math.max(1, expected / 50));
+}
+
+export function expectGridToMatch(grid, expected) {
+  expect(grid.examples * grid.prompts).toBe(expected.length);
+  expected.forEach(({ perplexity, tokens, labels }, cell) => {
+    expect(grid.contextTokens[cell]).toBe(tokens);
+    expectPerplexity(cellPerplexity(grid, cell), perplexity);
+    labels.forEach((score, label) => {
+      expect(Math.abs(grid.labelLogprobs[cell * grid.labels + label] - score)).toBeLessThan(TOLERANCE);
+    });
+  });
+}
