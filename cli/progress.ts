@@ -10,8 +10,8 @@ function formatDuration(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-export function describeProgress({ cells, tokensPerSecond, secondsLeft }: Progress): string {
-  const parts = [`${formatCount(cells.done)} of ${formatCount(cells.total)} cells`];
+export function describeProgress({ cells, unit, tokensPerSecond, secondsLeft }: Progress): string {
+  const parts = [`${formatCount(cells.done)} of ${formatCount(cells.total)} ${unit ?? 'cells'}`];
   if (tokensPerSecond) parts.push(`${formatCount(tokensPerSecond)} tokens/s`);
   if (secondsLeft && cells.done < cells.total) parts.push(`${formatDuration(secondsLeft)} left`);
   return parts.join(', ');

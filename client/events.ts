@@ -3,6 +3,8 @@ import type { Log } from '../lib/log.js';
 export interface Progress {
   type: 'progress';
   cells: { total: number; done: number };
+  /** What `cells` counts, where that is something else. */
+  unit?: 'generations';
   /** Absent until enough has been computed to tell. */
   tokensPerSecond?: number;
   secondsLeft?: number;

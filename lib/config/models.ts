@@ -37,7 +37,7 @@ export function resolveModels(
   return chosen.map((model) => resolveModel(model, ids.includes(model.value.id) ? folder : '.'));
 }
 
-function resolveModel({ value: model, place }: Placed<WrittenModel>, base: string): ModelConfig {
+export function resolveModel({ value: model, place }: Placed<WrittenModel>, base: string): ModelConfig {
   const { id } = model;
   if (id === '') throw place.error('is empty. Name a model.');
   const local = resolvePath(base, id);
