@@ -1,6 +1,54 @@
+import { Context } from '@temporalio/activity';
+import { batchesOf } from '../lib/expansion/batches.js';
+import { askEndpoint } from '../lib/expansion/endpoint.js';
+import { Generations } from '../lib/expansion/generations.js';
+import { grow } from '../lib/expansion/grow.js';
+import type { EndpointModel, Generator, Generators, LocalModel, Plan } from '../lib/expansion/plan.js';
+import type { Request } from '../lib/expansion/requests.js';
+import type { StoreRef } from '../lib/store/store.js';
 import type { Stores } from './stores.js';
 
-export function createExpansionActivities(stores: Stores): object {
-  void [stores];
-  return {};
+export type { Generator, Generators, LocalModel };
+
+/** A batch's requests are a blob in the store. */
+export interface Batch {
+  requests: string;
+  size: number;
+}
+
+/** What the first unfinished round lacks. */
+export interface Shortfall {
+  generator: Generator;
+  batches: Batch[];
+  /** The generations of the rounds so far, with this one's. */
+  total: number;
+}
+
+export interface ExpansionActivities {
+  /** Null when the store has all that the plan, a blob, needs. */
+  surveyExpansion(store: StoreRef, plan: string, generators: Generators): Promise<Shortfall | null>;
+  generateAtEndpoint(store: StoreRef, model: EndpointModel, batch: Batch): Promise<void>;
+}
+
+export function createExpansionActivities(stores: Stores): ExpansionActivities {
+  return {
+    async surveyExpansion(ref, plan, generators) {
+      const store = await stores.open(ref);
+      const { next, generations } = await grow(store, await store.getBlob<Plan>(plan), generators);
+      if (!next) return null;
+      const batches = [];
+      for (const requests of batchesOf(next))
+        batches.push({ requests: await store.putBlob(requests), size: requests.length });
+      return { generator: next.generator, batches, total: generations };
+    },
+
+    async generateAtEndpoint(ref, model, batch) {
+      const { cancellationSignal } = Context.current();
+      const store = await stores.open(ref);
+      const generations = new Generations(store, model);
+      // Each answer is stored as it comes: it may have been paid for.
+      for (const request of await generations.missing(await store.getBlob<Request[]>(batch.requests)))
+        await generations.write(request, await askEndpoint(model, request, cancellationSignal));
+    },
+  };
 }

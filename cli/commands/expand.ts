@@ -1,5 +1,67 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import type { Command } from 'commander';
+import type { ExpandOptions, Expansion } from '../../client/expand.js';
+import { InputError } from '../../lib/errors.js';
+import { DROP_REASONS, type DropReason } from '../../lib/expansion/drops.js';
+import { writeOutput } from '../../lib/write-output.js';
+import { generatorOptions } from '../generator-options.js';
+import * as options from '../options.js';
+import { printResult } from '../output.js';
+import { withProgress } from '../progress.js';
+
+type Flags = options.JobFlags & ExpandOptions & { out?: string };
 
 export function expandCommand(program: Command): void {
-  void program;
+  const command = program
+    .command('expand')
+    .description('grow a few prompts into a pool, by paraphrase and backtranslation')
+    .argument('<seeds>', "a prompt file, or a built-in task for the paper's seeds")
+    .option('--out <file>', 'the pool file to write (default: NAME-pool.yaml, unless it exists)');
+  for (const option of generatorOptions) command.addOption(option);
+  command
+    .option('--labels <words>', 'label words that a new prompt may not give away', options.commaList)
+    .option('--example <words>', 'for word prompts: a word and its answer, as in good,bad', options.commaList)
+    .option('--pool <name>', 'the workers that run local models, on a Temporal server (default: default)')
+    .addOption(options.remoteCodeOption)
+    .addOption(options.storeOption)
+    .addOption(options.jsonOption)
+    .action(async (seeds: string, flags: Flags) => {
+      const file = poolFileFor(seeds, flags.out);
+      const { expand } = await import('../../client/expand.js');
+      const { formatPoolFile } = await import('../../lib/prompts/pool-file.js');
+      const { formatRows } = await import('../table.js');
+      const result = await withProgress((job) => expand(seeds, { ...flags, ...job }));
+      const { prompts, generators, dropped } = result;
+      await writeOutput(file, [formatPoolFile(prompts, { generators, dropped })]);
+      printResult({ file, ...result }, flags, () => `${formatRows(countsOf(result), [1])}\n\nWrote ${file}.`);
+    });
+}
+
+function poolFileFor(seeds: string, out?: string): string {
+  if (out === undefined) {
+    const file = `${path.parse(seeds).name}-pool.yaml`;
+    // It may have been edited by hand since.
+    if (existsSync(file))
+      throw new InputError(`${file} exists. Replace it with --out ${file}, or name another.`);
+    return file;
+  }
+  if (!/\.ya?ml$/i.test(out))
+    throw new InputError('--out: a pool file is YAML. Give a name that ends in .yaml.');
+  if (path.resolve(out) === path.resolve(seeds))
+    throw new InputError('--out: the pool would replace its seeds. Name another file.');
+  return out;
+}
+
+function countsOf({ prompts, dropped, generations }: Expansion): string[][] {
+  const ofStep = (wanted: number): number => prompts.filter(({ step }) => step === wanted).length;
+  const drops = Object.entries(dropped).filter(([, count]) => count > 0);
+  return [
+    ['Prompts', prompts.length],
+    ...['seeds', 'paraphrases', 'backtranslations'].map((name, step) => [`  ${name}`, ofStep(step)]),
+    ['Dropped', drops.reduce((sum, [, count]) => sum + count, 0)],
+    ...drops.map(([reason, count]) => [`  ${DROP_REASONS[reason as DropReason]}`, count]),
+    ['Generations', generations.total],
+    ['  reused from the store', generations.reused],
+  ].map((row) => row.map(String));
 }

@@ -1,0 +1,47 @@
+import type { Prompt } from '../prompts/prompt.js';
+
+/** The real words that a word prompt is written out with, since a model would mangle its placeholders. */
+export interface StandIns {
+  word: string;
+  answer: string;
+  language?: string;
+}
+
+/** What a new prompt is held to. */
+export interface Rules {
+  questionsOnly: boolean;
+  /** A classification task's label words. */
+  labels: string[];
+  /** Present for a word task. */
+  standIns?: StandIns;
+}
+
+/** Everything but the generators that decides an expansion's result. */
+export interface Plan {
+  seeds: Prompt[];
+  rules: Rules;
+  /** NLLB's codes, such as deu_Latn. */
+  pivots: string[];
+  target: number;
+}
+
+export interface LocalModel {
+  id: string;
+  folder?: string;
+}
+
+export interface EndpointModel {
+  id: string;
+  endpoint: string;
+}
+
+export type PinnedModel = LocalModel & { revision: string };
+
+/** A generator as its stored generations know it. */
+export type Generator = PinnedModel | EndpointModel;
+
+/** A step without a generator is left out. */
+export interface Generators<Local = PinnedModel> {
+  paraphraser?: Local | EndpointModel;
+  translator?: Local;
+}

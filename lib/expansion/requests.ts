@@ -1,0 +1,48 @@
+import { languageName } from '../datasets/languages.js';
+import { fillPlaceholders } from '../scoring/render.js';
+
+export const ENGLISH = 'eng_Latn';
+
+/** Table 2 of Gonen et al. */
+const META_PROMPTS = [
+  'Write a paraphrase for the following sentence: {seed} Paraphrase:',
+  '{seed} Paraphrase:',
+  'Write a likely paraphrase of the text: {seed} Paraphrase:',
+  'Write a sentence similar to the following one: {seed} Paraphrase:',
+  'Paraphrase the following sentence: {seed} Paraphrase:',
+  'Write a variation of this sentence: {seed}',
+  'How would you say the following sentence in a different way? {seed}',
+];
+
+/** One thing asked of a generator: to follow `text`, or to translate it. */
+export interface Request {
+  text: string;
+  /** The most new tokens. */
+  limit: number;
+  languages?: { from: string; to: string };
+}
+
+/** Twice an ordinary rendering's length, so that an output which reaches the limit is junk anyway. */
+function tokenLimit(sentence: string, extra: number): number {
+  return Math.min(1024, extra + Math.ceil(Buffer.byteLength(sentence) / 2));
+}
+
+export function paraphraseRequests(seed: string): Request[] {
+  // A chat model may open with a line of its own.
+  const limit = tokenLimit(seed, 48);
+  return META_PROMPTS.map((meta) => ({ text: fillPlaceholders(meta, { seed }), limit }));
+}
+
+export function translationRequest(text: string, from: string, to: string): Request {
+  return { text, limit: tokenLimit(text, 16), languages: { from, to } };
+}
+
+export function nameOfPivot(code: string): string {
+  return languageName(code.slice(0, 3));
+}
+
+/** The request for a model that follows instructions. */
+export function instructionOf({ text, languages }: Request): string {
+  if (!languages) return text;
+  return `Translate ${nameOfPivot(languages.from)} to ${nameOfPivot(languages.to)}: ${text}`;
+}
