@@ -46,7 +46,7 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
     separator: frame.separator,
     maxInputTokens: frame.maxInputTokens,
     examples: grid.examples,
-    labelledExamples: cells.labelled.filter(Boolean).length,
+    labelledExamples: cells.labelled.length,
     availableRows: sample.available,
     skippedRows: sample.skipped,
     truncatedInputs: flaggedRuns(grid.inputTruncated, grid.prompts),

@@ -5,13 +5,11 @@ import type { Interval } from './summary.js';
 export const RESAMPLES = 1000;
 const SEED = 1;
 
-/** Each resample draws `size` places with replacement. The seed is fixed, so equal cells give equal summaries. */
-export function* resamples(size: number): Generator<number[]> {
+/** Each resample draws as many places again, with replacement. The seed is fixed, so equal cells give equal summaries. */
+export function* resamples(places: number[]): Generator<number[]> {
   const random = randomLcg(SEED);
   for (let resample = 0; resample < RESAMPLES; resample++) {
-    const picks = new Array<number>(size);
-    for (let pick = 0; pick < size; pick++) picks[pick] = Math.floor(random() * size);
-    yield picks;
+    yield places.map(() => places[Math.floor(random() * places.length)]);
   }
 }
 

@@ -43,7 +43,7 @@ export function correlateWithInterval(method: Method, x: Column, y: Column): Cor
   const correlation = correlate(method, x, y);
   if (correlation.r === null) return correlation;
   const draws: number[] = [];
-  for (const picks of resamples(x.values.length)) {
+  for (const picks of resamples([...x.values.keys()])) {
     const [xs, ys] = [x, y].map((column) => picks.map((pick) => column.values[pick]));
     if (!isConstant(xs) && !isConstant(ys)) draws.push(coefficient(method, xs, ys));
   }

@@ -1,44 +1,41 @@
 import { PermanentError } from '../errors.js';
 import type { Frame } from '../scoring/frame.js';
 import { defaultSeparator, renderContext } from '../scoring/render.js';
-import { type CellValues, promptSums } from './cell-values.js';
+import { type CellValues, meanAt } from './cell-values.js';
 import { labelCounts, macroF1 } from './classes.js';
 import type { MeasuredTask } from './measured-task.js';
 import type { PromptResult } from './summary.js';
 
 /** Each prompt's means over the examples. */
-export function promptResults(measured: MeasuredTask, cells: CellValues): PromptResult[] {
+export function promptResults(measured: MeasuredTask, values: CellValues): PromptResult[] {
   const { grid, sample, frame } = measured;
-  const labelled = cells.labelled.filter(Boolean).length;
-  const [perplexity, score, accuracy, tokens] = [
-    cells.perplexity,
-    cells.score,
-    cells.accuracy,
-    grid.contextTokens,
-  ].map((values) => promptSums(values, grid.prompts));
+  const rows = values.labelled.concat(values.unlabelled);
   const golds = sample.rows.map((row) => row.gold);
+  const onLabelled = (column: Float64Array) =>
+    values.labelled.length > 0 ? meanAt(column, values.labelled) : null;
 
   return measured.prompts.map(({ text, ...origin }, place) => {
-    if (!Number.isFinite(perplexity[place] + score[place])) {
+    const cells = values.prompts[place];
+    const result: PromptResult = {
+      prompt: text,
+      perplexity: meanAt(cells.perplexity, rows),
+      score: onLabelled(cells.score),
+      accuracy: null,
+      macroF1: null,
+      tokens: meanAt(cells.tokens, rows),
+      ...origin,
+    };
+    if (!Number.isFinite(result.perplexity + (result.score ?? 0))) {
       throw new PermanentError(
         `${measured.model.id} has no finite perplexity or score for the prompt "${text}" of ${measured.task}. ` +
           'Score it with dtype: float32.',
       );
     }
-    const result: PromptResult = {
-      prompt: text,
-      perplexity: perplexity[place] / grid.examples,
-      score: labelled > 0 ? score[place] / labelled : null,
-      accuracy: null,
-      macroF1: null,
-      tokens: tokens[place] / grid.examples,
-      ...origin,
-    };
     if (measured.kind === 'word') return { ...result, quoted: isQuoted(frame, text) };
-    const predicted = golds.map((_, row) => cells.prediction[row * grid.prompts + place]);
+    const predicted = [...cells.prediction];
     return {
       ...result,
-      accuracy: labelled > 0 ? accuracy[place] / labelled : null,
+      accuracy: onLabelled(cells.accuracy),
       macroF1: macroF1(golds, predicted, grid.labels),
       predictions: labelCounts(predicted, grid.labels),
     };

@@ -1,8 +1,6 @@
 /** The places of the `count` lowest values, lowest first. Ties follow the pool's order. */
-export function lowest(values: ArrayLike<number>, count: number): number[] {
-  return Array.from(values, (_, place) => place)
-    .sort((a, b) => values[a] - values[b])
-    .slice(0, count);
+export function lowest(values: number[], count: number): number[] {
+  return [...values.keys()].sort((a, b) => values[a] - values[b]).slice(0, count);
 }
 
 /** The places of the `count` highest values, highest first. Ties follow the pool's order. */

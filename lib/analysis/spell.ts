@@ -1,6 +1,6 @@
-import { mean } from 'simple-statistics';
+import { mean, standardDeviation } from 'simple-statistics';
 import { percentileInterval, resamples } from './bootstrap.js';
-import { type CellValues, promptSums } from './cell-values.js';
+import { type CellValues, meanAt } from './cell-values.js';
 import { lowest } from './ranking.js';
 import { groupMean, isPresent } from './spread.js';
 import type { Gain, Measure, PromptResult, TaskResult } from './summary.js';
@@ -8,11 +8,8 @@ import type { Gain, Measure, PromptResult, TaskResult } from './summary.js';
 /** The paper's k. */
 const SELECTED_PROMPTS = 3;
 
-/** The rows of one resample, and the prompts that SPELL selects on them. */
-interface Reselection {
-  labelledRows: number[];
-  selected: number[];
-}
+/** Standard errors. A prompt this far behind would be selected in far fewer than one resample of a thousand. */
+const HOPELESS = 8;
 
 export interface SpellAnalysis {
   spell: TaskResult['spell'];
@@ -31,27 +28,25 @@ export function analyseSpell(prompts: PromptResult[], cells: CellValues): SpellA
     prompts.map((prompt) => prompt.perplexity),
     SELECTED_PROMPTS,
   );
-  const measures = (['score', 'accuracy'] as const).filter((measure) => prompts[0][measure] !== null);
-  const contests = measures.map((measure) => contest(cells, measure, seeds, pool));
-  if (cells.labelled.filter(Boolean).length > 1) {
-    for (const reselection of reselections(cells)) for (const { draw } of contests) draw(reselection);
-  }
+  const selections = cells.labelled.length > 1 ? resampledSelections(cells, selected) : [];
 
   const analysis: SpellAnalysis = { spell: { selected, score: null, accuracy: null }, gainDraws: [] };
-  for (const { measure, overSeeds, overPool } of contests) {
+  for (const measure of ['score', 'accuracy'] as const) {
+    if (prompts[0][measure] === null) continue;
     const group = (places: number[]) =>
       groupMean(places.map((place) => prompts[place][measure]).filter(isPresent));
-    const means = {
+    const gainOver = (places: number[]) => {
+      const draws = resampledGains(cells, measure, selections, places);
+      if (measure === 'accuracy' && places === seeds) analysis.gainDraws = draws;
+      return gainOf(group(selected).mean - group(places).mean, draws);
+    };
+    analysis.spell[measure] = {
       selected: group(selected),
       seeds: seeds.length > 0 ? group(seeds) : null,
       pool: group(pool),
+      gainOverSeeds: seeds.length > 0 ? gainOver(seeds) : null,
+      gainOverPool: gainOver(pool),
     };
-    analysis.spell[measure] = {
-      ...means,
-      gainOverSeeds: means.seeds && gainOf(means.selected.mean - means.seeds.mean, overSeeds),
-      gainOverPool: gainOf(means.selected.mean - means.pool.mean, overPool),
-    };
-    if (measure === 'accuracy') analysis.gainDraws = overSeeds;
   }
   return analysis;
 }
@@ -61,40 +56,37 @@ export function gainOf(value: number, draws: number[]): Gain {
 }
 
 /** Labelled and unlabelled rows are resampled apart, so every resample has as many of each as the sample. */
-function* reselections(cells: CellValues): Generator<Reselection> {
-  const rows = cells.labelled.map((_, row) => row);
-  const labelled = rows.filter((row) => cells.labelled[row]);
-  const unlabelled = rows.filter((row) => !cells.labelled[row]);
-  const unlabelledResamples = resamples(unlabelled.length);
-  for (const picks of resamples(labelled.length)) {
-    const labelledRows = picks.map((pick) => labelled[pick]);
-    const weights = new Int32Array(rows.length);
-    for (const row of labelledRows) weights[row]++;
-    for (const pick of unlabelledResamples.next().value as number[]) weights[unlabelled[pick]]++;
-    yield {
-      labelledRows,
-      selected: lowest(promptSums(cells.perplexity, cells.prompts, weights), SELECTED_PROMPTS),
-    };
-  }
+function resampledSelections({ labelled, unlabelled, prompts }: CellValues, selected: number[]): number[][] {
+  // Leaving out the prompts that no resample would select saves most of a summary's time.
+  const contenders = [...prompts.keys()].filter(
+    (place) => !selected.every((leader) => isFarAbove(prompts[place].perplexity, prompts[leader].perplexity)),
+  );
+  const others = resamples(unlabelled);
+  return Array.from(resamples(labelled), (drawn) => {
+    const rows = drawn.concat(others.next().value as number[]);
+    const perplexities = contenders.map((place) => meanAt(prompts[place].perplexity, rows));
+    return lowest(perplexities, SELECTED_PROMPTS).map((rank) => contenders[rank]);
+  });
 }
 
-/** Collects, for one measure, the selection's gain in each resample. */
-function contest(cells: CellValues, measure: Measure, seeds: number[], pool: number[]) {
-  const values = cells[measure];
-  const rowMeans = (places: number[]) =>
-    cells.labelled.map((_, row) => mean(places.map((place) => values[row * cells.prompts + place])));
-  const seedMeans = seeds.length > 0 ? rowMeans(seeds) : null;
-  const poolMeans = rowMeans(pool);
-  const overSeeds: number[] = [];
-  const overPool: number[] = [];
-  const draw = ({ labelledRows, selected }: Reselection): void => {
-    const overRows = (value: (row: number) => number) =>
-      labelledRows.reduce((total, row) => total + value(row), 0) / labelledRows.length;
-    const selectedMean = mean(
-      selected.map((place) => overRows((row) => values[row * cells.prompts + place])),
-    );
-    if (seedMeans) overSeeds.push(selectedMean - overRows((row) => seedMeans[row]));
-    overPool.push(selectedMean - overRows((row) => poolMeans[row]));
-  };
-  return { measure, overSeeds, overPool, draw };
+function isFarAbove(column: Float64Array, other: Float64Array): boolean {
+  const differences = Array.from(column, (value, row) => value - other[row]);
+  return mean(differences) > (HOPELESS * standardDeviation(differences)) / Math.sqrt(differences.length);
+}
+
+/** Draws the labelled rows again, the same from the same seed: keeping them would take 1,000 samples' memory. */
+function resampledGains(
+  cells: CellValues,
+  measure: Measure,
+  selections: number[][],
+  others: number[],
+): number[] {
+  const columnOf = (place: number) => cells.prompts[place][measure];
+  const columns = others.map(columnOf);
+  const baseline = columns[0].map((_, row) => mean(columns.map((column) => column[row])));
+  const drawn = resamples(cells.labelled);
+  return selections.map((selected) => {
+    const rows = drawn.next().value as number[];
+    return mean(selected.map((place) => meanAt(columnOf(place), rows))) - meanAt(baseline, rows);
+  });
 }

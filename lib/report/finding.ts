@@ -47,8 +47,9 @@ export function findingOf(summary: Summary): Finding {
         ? `This run is incomplete (${finished}): ${claim}.`
         : `${claim[0].toUpperCase()}${claim.slice(1)}.`,
     details: [
-      main.length > 0 &&
+      main.length > 1 &&
         'A result is one model on one task. The test is Spearman’s, against the right label’s score, with Bonferroni’s correction.',
+      main.length === 1 && 'Better means a higher log-probability for the right label.',
       ...Object.entries(otherViews).map(
         ([view, own]) => own.length > 0 && `${view}, they did ${tally(own)}.`,
       ),

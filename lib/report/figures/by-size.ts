@@ -50,7 +50,6 @@ function series(points: Point[], colour: string): Plot.Markish {
   }));
   const position = { x: 'parameters', y: 'r' };
   return [
-    Plot.line(means, { ...position, stroke: colour, sort: 'parameters' }),
     Plot.dot(points, { ...position, r: 2.8, fill: colour, fillOpacity: 0.55, title: describePoint }),
     Plot.dot(means, { ...position, r: 6, fill: colour, stroke: '#fff', title: describePoint }),
   ];

@@ -24,7 +24,7 @@ nav a:hover { color: var(--blue); }
 footer { margin-top: 3rem; padding-block: 1.2rem 2rem; border-top: 1px solid var(--line); }
 
 .scroll { width: fit-content; max-width: 100%; overflow: auto; }
-.tall { width: 100%; max-height: min(32rem, 75vh); border-bottom: 1px solid var(--line); }
+.tall { width: 100%; max-height: min(36rem, 75vh); border-bottom: 1px solid var(--line); }
 table { border-collapse: separate; border-spacing: 0; font-size: .875rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .28rem .7rem; text-align: left; vertical-align: top; white-space: nowrap; }
 tbody td { border-bottom: 1px solid #0000000f; }
@@ -56,7 +56,7 @@ details { border-top: 1px solid var(--line); }
 details[open] { padding-bottom: 1rem; }
 summary { padding: .55rem 0; font-weight: 600; font-size: .94rem; cursor: pointer; }
 .figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(20rem, 100%), 1fr)); gap: 1rem; margin-top: .8rem; }
-.figures.few { grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr)); }
+.figures.few { align-items: start; grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr)); }
 figure { min-width: 0; margin: 0; padding: .6rem; border: 1px solid var(--line); border-radius: 8px; }
 figure svg.plot { width: 100%; }
 figcaption { padding: .2rem .35rem 0; }
