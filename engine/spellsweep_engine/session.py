@@ -50,12 +50,15 @@ class Session:
         return describe(self._source(model, revision))
 
     def load(self, model: str, dtype: str, parameters: int, revision: str | None = None) -> dict[str, Any]:
+        from .describe import read_config
         from .loading import load_model
         from .scorer import Scorer
         from .tokenizing import Tokenizer
 
         self._unload()
         source = self._source(model, revision)
+        # Another worker may have pinned a model whose code this one may not run.
+        read_config(source)
         self.tokenizer = Tokenizer(source)
         self.scorer = Scorer(load_model(source, dtype, parameters, choose_device()))
         return {

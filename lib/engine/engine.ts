@@ -48,9 +48,9 @@ export class Engine {
       const { device, transformers } = await process.call('environment', {});
       const fixed = { id: model.id, folder: model.folder, revision: await this.revisionOf(model) };
       const source = sourceOf(fixed);
-      const described = await remembered('models', [source, fixed.revision, transformers], () =>
-        process.call('describe', source),
-      );
+      // What one process was allowed to describe, another must still refuse.
+      const key = [source, fixed.revision, transformers, Boolean(this.options.allowRemoteCode)];
+      const described = await remembered('models', key, () => process.call('describe', source));
       return {
         ...fixed,
         dtype: model.dtype ?? (device === 'cpu' ? 'float32' : described.dtype),
