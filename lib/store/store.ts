@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import { InputError, PermanentError } from '../errors.js';
 import { hashValue } from '../hash.js';
@@ -60,7 +61,7 @@ export class Store {
     const store = await Store.find(ref.location);
     if (store?.id === ref.id) return store;
     throw new InputError(
-      `A worker sees ${store ? 'another' : 'no'} store at ${ref.location}. ` +
+      `A worker on ${hostname()} sees ${store ? 'another' : 'no'} store at ${ref.location}. ` +
         'Every worker needs the same S3 settings, or the folder shared under the same path.',
     );
   }
