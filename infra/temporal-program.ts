@@ -3,16 +3,27 @@ import path from 'node:path';
 import { ExplainedError, messageOf } from '../lib/errors.js';
 import type { Log } from '../lib/log.js';
 import { findInstalled, installOnce } from '../lib/processes/install-once.js';
-import { condaProgram } from './conda-program.js';
+import { condaProgram, existingProgram } from './conda-program.js';
 
 const DOWNLOAD = 'temporal-download';
+const CONDA = ['temporal', 'temporalio-cli'] as const;
+
+/** The Temporal CLI, if it needs no installing. */
+export async function existingTemporal(): Promise<string | undefined> {
+  const downloaded = await findInstalled(DOWNLOAD);
+  return downloaded ? programIn(downloaded) : existingProgram(...CONDA);
+}
 
 /** The Temporal CLI, which holds the dev server: from PATH, the cache folder, conda-forge or the SDK's download. */
 export async function temporalProgram(log: Log): Promise<string> {
-  const downloaded = await findInstalled(DOWNLOAD);
-  const installed = downloaded ? undefined : await condaProgram('temporal', 'temporalio-cli', log);
-  if (installed) return installed;
-  const folder = downloaded ?? (await installOnce(DOWNLOAD, log, (empty) => download(empty, log)));
+  return (
+    (await existingTemporal()) ??
+    (await condaProgram(...CONDA, log)) ??
+    programIn(await installOnce(DOWNLOAD, log, (empty) => download(empty, log)))
+  );
+}
+
+async function programIn(folder: string): Promise<string> {
   return path.join(folder, (await readdir(folder)).find((name) => name.startsWith('temporal')) ?? 'temporal');
 }
 

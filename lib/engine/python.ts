@@ -22,7 +22,7 @@ function pythonIn(folder: string): string {
   return path.join(folder, 'bin', 'python');
 }
 
-async function systemPython(): Promise<string> {
+export async function systemPython(): Promise<string> {
   for (const name of PYTHON_NAMES) {
     const suitable = await promisify(execFile)(name, [
       '-c',

@@ -1,0 +1,79 @@
+import { createRequire } from 'node:module';
+import which from 'which';
+import { EngineProcess } from '../../lib/engine/engine-process.js';
+import type { Environment } from '../../lib/engine/protocol.js';
+import { existingPython, systemPython } from '../../lib/engine/python.js';
+import { ExplainedError, messageOf } from '../../lib/errors.js';
+import { packagePath } from '../../lib/paths.js';
+import { visibleGpus } from '../../workers/gpus.js';
+import { check, type Check } from './check.js';
+
+const OLDEST = { python: '3.11', torch: '2.11', transformers: '5.17' } as const;
+
+function isOlder(version: string, oldest: string): boolean {
+  return version.localeCompare(oldest, 'en', { numeric: true }) < 0;
+}
+
+/** Node, Python and the GPU. */
+export async function checkMachine(): Promise<Check[]> {
+  let environment: Environment | undefined;
+  const python = await check('Python', async () => {
+    const program = await existingPython();
+    if (!program) {
+      const builder = (await which('uv', { nothrow: true })) ? 'uv' : await systemPython();
+      return `Not built yet. The first run, or \`spellsweep fetch\`, builds it with ${builder}.`;
+    }
+    environment = await environmentOf(program);
+    return describeVersions(program, environment);
+  });
+  return [await check('Node', describeNode), python, await check('GPU', () => describeGpus(environment))];
+}
+
+function describeNode(): string {
+  const { engines } = createRequire(import.meta.url)('spellsweep/package.json') as {
+    engines: { node: string };
+  };
+  const oldest = engines.node.replace('>=', '');
+  if (!isOlder(process.versions.node, oldest)) return process.versions.node;
+  throw new ExplainedError(`${process.versions.node} is too old. Install Node ${oldest} or later.`);
+}
+
+function pythonFix(program: string): string {
+  const install = `\`${program} -m pip install -r ${packagePath('engine/requirements.txt')}\``;
+  return process.env.SPELLSWEEP_PYTHON
+    ? `Unset SPELLSWEEP_PYTHON to have an environment built, or run ${install}.`
+    : "Delete that environment's folder: the next run builds it again.";
+}
+
+async function environmentOf(program: string): Promise<Environment> {
+  const engine = new EngineProcess(program, { env: { PYTHONDONTWRITEBYTECODE: '1' } });
+  try {
+    return await engine.call('environment', {});
+  } catch (error) {
+    throw new ExplainedError(`${program} can't run the engine (${messageOf(error)}). ${pythonFix(program)}`);
+  } finally {
+    await engine.close();
+  }
+}
+
+function describeVersions(program: string, environment: Environment): string {
+  const parts = Object.keys(OLDEST) as (keyof typeof OLDEST)[];
+  const old = parts.find((part) => isOlder(environment[part], OLDEST[part]));
+  if (!old) return `${program}: ${parts.map((part) => `${part} ${environment[part]}`).join(', ')}`;
+  throw new ExplainedError(
+    `${program} has ${old} ${environment[old]}, and ${OLDEST[old]} is the oldest that works. ${pythonFix(program)}`,
+  );
+}
+
+async function describeGpus(environment?: Environment): Promise<string> {
+  if (environment && environment.device !== 'cpu') return environment.deviceNames.join(', ');
+  const gpus = (await visibleGpus()).join(',');
+  if (process.env.SPELLSWEEP_DEVICE === 'cpu') return 'SPELLSWEEP_DEVICE chooses the CPU.';
+  if (!environment)
+    return `${gpus ? `GPU ${gpus}` : 'No NVIDIA GPU'} found. Only a working Python can tell more.`;
+  if (!gpus) return 'None: models run on the CPU.';
+  throw new ExplainedError(
+    `PyTorch ${environment.torch} can't use GPU ${gpus}. Check nvidia-smi and CUDA_VISIBLE_DEVICES, then update ` +
+      'the driver, or set SPELLSWEEP_PYTHON to an environment whose torch suits it.',
+  );
+}

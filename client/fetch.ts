@@ -1,0 +1,46 @@
+import { temporalProgram } from '../infra/temporal-program.js';
+import { loadConfig, type Overrides } from '../lib/config/load.js';
+import type { ModelConfig } from '../lib/config/types.js';
+import { Engine } from '../lib/engine/engine.js';
+import { enginePython } from '../lib/engine/python.js';
+import { takeSnapshot } from '../lib/runs/snapshot.js';
+import { configuredTemporal } from './connection.js';
+import { logOf, type JobOptions } from './events.js';
+
+export interface Fetched {
+  python: string;
+  /** The Temporal CLI. Absent where a server is configured, since then no run starts one. */
+  temporal?: string;
+  /** Those whose data is now on this machine. */
+  tasks: string[];
+  /** A folder has no revision here: there is nothing to fetch, and it need exist only on the workers. */
+  models: { model: string; revision?: string }[];
+}
+
+/** Fills this machine's caches with all that a config's sweep would download. It touches no store. */
+export async function fetchAhead(file: string, options: Overrides & JobOptions = {}): Promise<Fetched> {
+  const log = logOf(options);
+  const config = await loadConfig(file, options);
+  const tasks = config.tasks.map(({ name }) => name);
+  log.info(`Reading the data of ${tasks.join(', ')}.`);
+  await takeSnapshot(config);
+  const temporal = configuredTemporal() ? undefined : await temporalProgram(log);
+  const python = await enginePython(log);
+
+  const engine = new Engine({ log, allowRemoteCode: options.allowRemoteCode });
+  options.signal?.addEventListener('abort', () => void engine.close());
+  const download = async (model: ModelConfig): Promise<string> => {
+    log.info(`Fetching ${model.id}.`);
+    const pin = await engine.pin(model);
+    await engine.download(pin);
+    return pin.revision;
+  };
+  try {
+    const models: Fetched['models'] = [];
+    for (const model of config.models)
+      models.push({ model: model.id, revision: model.folder ? undefined : await download(model) });
+    return { python, temporal, tasks, models };
+  } finally {
+    await engine.close();
+  }
+}
