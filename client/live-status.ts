@@ -1,14 +1,17 @@
 import { hostname } from 'node:os';
-import { WorkflowNotFoundError, type Client } from '@temporalio/client';
+import { WorkflowFailedError, WorkflowNotFoundError, type Client } from '@temporalio/client';
 import { messageOf } from '../lib/errors.js';
 import { workflowIdOf, type Run } from '../lib/runs/run.js';
 import type { Failure, StatusRecord } from '../lib/runs/status-record.js';
+import { causeOf } from '../workflows/failures.js';
 import { configuredTemporal, localTemporal, withClient, type TemporalTarget } from './connection.js';
 import { findWorkers, missingWorkerWarnings, type PoolWorkers } from './pools.js';
 import { queryProgress } from './watch.js';
 
 export interface LiveStatus {
-  state?: 'interrupted';
+  state?: 'interrupted' | 'failed';
+  /** What stopped the run as a whole. */
+  error?: string;
   pools?: PoolWorkers[];
   failures?: Failure[];
   warnings: string[];
@@ -37,7 +40,7 @@ export async function liveStatus(run: Run, record: StatusRecord | undefined): Pr
     if (!(await isRunning(client, run))) {
       // It may have ended just now, or be about to start.
       const settled = (await run.read('status'))?.updatedAt === record?.updatedAt && !isRecent(record);
-      return { state: settled ? 'interrupted' : undefined, warnings: [] };
+      return { ...(settled && (await unrecordedEnd(client, run))), warnings: [] };
     }
     const pools = record?.owner
       ? undefined
@@ -53,6 +56,17 @@ export async function liveStatus(run: Run, record: StatusRecord | undefined): Pr
     return { pools, failures: report?.tally.failures, warnings };
   };
   return withClient(target, ask).catch((error: unknown) => ({ warnings: [messageOf(error)] }));
+}
+
+/** A control worker that can't reach the run's store can't record there that it failed. */
+async function unrecordedEnd(client: Client, run: Run): Promise<Pick<LiveStatus, 'state' | 'error'>> {
+  const end: unknown = await client.workflow
+    .getHandle(workflowIdOf(run))
+    .result()
+    .catch((error: unknown) => error);
+  return end instanceof WorkflowFailedError && end.cause?.name === 'ActivityFailure'
+    ? { state: 'failed', error: causeOf(end.cause).message }
+    : { state: 'interrupted' };
 }
 
 function isRecent(record: StatusRecord | undefined): boolean {

@@ -1,12 +1,15 @@
 import type { Client } from '@temporalio/client';
-import { CONTROL_QUEUE, poolQueue } from '../activities/queues.js';
+import { CONTROL_QUEUE, poolQueue, WORKER_HEARTBEAT_SECONDS } from '../activities/queues.js';
 
 const ACTIVITY_QUEUE = 2;
+const RUNNING = 1;
+/** Leaves room for a lost heartbeat, and for clocks that differ. */
+const SILENT_SECONDS = 6 * WORKER_HEARTBEAT_SECONDS;
 
 export interface PoolWorkers {
   /** Null for the control workers. */
   pool: string | null;
-  /** Temporal lists a worker for up to five minutes after it last asked for work. */
+  /** Each as PID@HOST. */
   workers: string[];
   /** The command that starts one. */
   start: string;
@@ -15,16 +18,40 @@ export interface PoolWorkers {
 /** The control workers, and the workers of each pool. */
 export function findWorkers(client: Client, pools: string[]): Promise<PoolWorkers[]> {
   return Promise.all(
-    [null, ...new Set(pools)].map(async (pool) => {
-      const { pollers } = await client.workflowService.describeTaskQueue({
-        namespace: client.options.namespace,
-        taskQueue: { name: pool === null ? CONTROL_QUEUE : poolQueue(pool) },
-        taskQueueType: ACTIVITY_QUEUE,
-      });
-      const start = `spellsweep worker ${pool === null ? '--control' : `--pool ${pool}`}`;
-      return { pool, workers: pollers.map(({ identity }) => identity ?? '').sort(), start };
-    }),
+    [null, ...new Set(pools)].map(async (pool) => ({
+      pool,
+      workers: await workersOn(client, pool === null ? CONTROL_QUEUE : poolQueue(pool)),
+      start: `spellsweep worker ${pool === null ? '--control' : `--pool ${pool}`}`,
+    })),
   );
+}
+
+/**
+ * Temporal lists those that asked for work in the last five minutes, which has workers that are gone and lacks
+ * those on a long shard. Their heartbeats correct both, on servers that keep them.
+ */
+async function workersOn(
+  { workflowService, options: { namespace } }: Client,
+  queue: string,
+): Promise<string[]> {
+  const [{ pollers }, { workersInfo }] = await Promise.all([
+    workflowService.describeTaskQueue({
+      namespace,
+      taskQueue: { name: queue },
+      taskQueueType: ACTIVITY_QUEUE,
+    }),
+    workflowService
+      .listWorkers({ namespace, query: `TaskQueue = '${queue}'` })
+      .catch(() => ({ workersInfo: [] })),
+  ]);
+  const beats = workersInfo.flatMap(({ workerHeartbeat }) => workerHeartbeat ?? []);
+  const living = beats.filter(
+    ({ status, heartbeatTime }) =>
+      Number(status) === RUNNING && Date.now() / 1000 - Number(heartbeatTime?.seconds) < SILENT_SECONDS,
+  );
+  const unheard = pollers.filter(({ identity }) => beats.every((beat) => beat.workerIdentity !== identity));
+  const names = [...living.map((beat) => beat.workerIdentity), ...unheard.map(({ identity }) => identity)];
+  return [...new Set(names.flatMap((name) => name ?? []))].sort();
 }
 
 export function missingWorkerWarnings(found: PoolWorkers[]): string[] {

@@ -61,6 +61,7 @@ export async function status(idOrName?: string, options: StoreOptions = {}): Pro
     ...(task === undefined ? { model: spec.models[model].id } : nameOf(spec, { model, task })),
     message,
   });
+  const error = live?.error ?? record?.error;
   return {
     ...head,
     state: live?.state ?? head.state,
@@ -69,7 +70,7 @@ export async function status(idOrName?: string, options: StoreOptions = {}): Pro
     pools: live?.pools,
     failures: [
       ...(live?.failures ?? record?.failures ?? []).map(named),
-      ...(record?.error ? [{ message: record.error }] : []),
+      ...(error ? [{ message: error }] : []),
     ],
     warnings: live?.warnings ?? [],
   };

@@ -7,6 +7,7 @@ import {
   type NativeConnectionOptions,
   type RuntimeOptions,
 } from '@temporalio/worker';
+import { WORKER_HEARTBEAT_SECONDS } from '../activities/queues.js';
 import { messageOf } from '../lib/errors.js';
 import type { JsonLog } from './json-log.js';
 
@@ -31,6 +32,7 @@ export function loggingRuntime(log: JsonLog, metricsAddress?: string): RuntimeOp
   };
   return {
     logger: new DefaultLogger('WARN', forward),
+    workerHeartbeatInterval: WORKER_HEARTBEAT_SECONDS * 1000,
     telemetryOptions: {
       logging: { filter: { core: 'WARN', other: 'ERROR' }, forward: {} },
       metrics: metricsAddress
