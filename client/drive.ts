@@ -12,6 +12,7 @@ import { follow, type Cluster } from './cluster.js';
 import { configuredTemporal } from './connection.js';
 import { logOf, type JobOptions } from './events.js';
 import { isRunning } from './live-status.js';
+import { unpinFailedFolders } from './mended-models.js';
 import { findWorkers, missingWorkerWarnings } from './pools.js';
 import { ProgressWatcher, queryProgress } from './watch.js';
 
@@ -40,6 +41,7 @@ export function oneAtATime<T>(
 export async function startRun({ client, local }: Cluster, run: Run, keepPins: boolean): Promise<RunHandle> {
   // While it runs, the status is the workflow's to write.
   if (local || !(await isRunning(client, run))) {
+    if (keepPins) await unpinFailedFolders(run);
     const owner = local && { host: hostname(), pid: process.pid, address: local.address };
     await run.setStatus({ state: 'running', owner });
   }
