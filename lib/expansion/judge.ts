@@ -6,8 +6,8 @@ import { contentOf, occurrences, wordsOf } from './words.js';
 
 const INSTRUCTION =
   /paraphras|rephras|variation|translat|different way|similar to the following|\bas an AI\b|\bsorry\b/gi;
-const NEGATION = /\b(?:not|never|cannot)\b|n['’]t\b/i;
-const MARKS = /[^\p{L}\p{M}\p{N} .,:;?!'’"“”()/-]/gu;
+const NEGATION = /\b(?:(?<!or )not|never|cannot)\b|n['’]t\b/i;
+const MARKS = /[^\p{L}\p{M}\p{N} .,:;?!'’"“”()[\]/–—-]/gu;
 const FOREIGN_LETTERS = /(?![a-z])\p{L}/giu;
 const BRACED = /\{[^{}]*\}/g;
 
@@ -75,8 +75,8 @@ function wrongKind(sentence: string, known: string, pivotText = ''): DropReason 
 }
 
 function wrongForm(text: string, parent: string, known: string, rules: Rules): DropReason | undefined {
-  const braced = (prompt: string): string => (prompt.match(BRACED) ?? []).sort().join().toLowerCase();
-  if (braced(text).split(',').sort().join() !== braced(parent).split(',').sort().join()) return 'placeholder';
+  const braced = (prompt: string): string => (prompt.toLowerCase().match(BRACED) ?? []).sort().join();
+  if (braced(text) !== braced(parent)) return 'placeholder';
   if (!rules.standIns && leaks(text, parent, rules.labels)) return 'leak';
   const cutOff = /[.?!]$/.test(parent) && !/[.?!:]["”'’)]?$/.test(text);
   if (cutOff || brings(MARKS, text.replace(BRACED, ''), known)) return 'malformed';
@@ -100,13 +100,14 @@ function lostMeaning(
 ): DropReason | undefined {
   const plain = (prompt: string): string => (standIns ? fillStandIns(prompt, standIns) : prompt);
   const [length, parentLength] = [text, parent].map((prompt) => wordsOf(plain(prompt)).length);
-  const [content, parentContent] = [text, parent].map((prompt) => contentOf(prompt.replace(BRACED, '')));
+  const [content, parentContent] = [text, parent].map((prompt) => contentOf(prompt.replace(/\{word\}/i, '')));
   const topic = new Set(contentOf(known));
+  // A word prompt may say its one thing in any word: its placeholders keep it on the topic.
+  const onTopic = standIns ? content.length > 0 : content.some((stem) => topic.has(stem));
   const lost =
-    length < parentLength / 2 ||
-    length > 2 * parentLength + 4 ||
-    content.length < parentContent.length / 2 ||
-    (content.length > 0 && !content.some((stem) => topic.has(stem))) ||
+    length < parentLength / 3 ||
+    length > 2 * parentLength + 6 ||
+    (parentContent.length > 0 && !onTopic) ||
     NEGATION.test(text) !== NEGATION.test(parent);
   return lost ? 'meaning' : undefined;
 }

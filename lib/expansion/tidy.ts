@@ -2,7 +2,7 @@ import { wordsOf } from './words.js';
 
 /** What chat models and plain language models put before their answer. */
 const INTRODUCTION =
-  /^(?:(?:sure|certainly|of course)\b[,.!]*\s*)?(?:[^:"“]*\b(?:paraphras|rephras|variation|translation|here(?:['’]s| is| are))[^:"“]*:)?\s*/i;
+  /^(?:(?:sure|certainly|of course)\b[,.!]*\s*)?(?:[^:"“]*\b(?:paraphras|rephras|variation|version|similar|(?:different|another|other) way)[^:"“]*:)?\s*/i;
 const LIST_MARK = /^(?:\d+[.)]|[-*•])\s+/;
 const WRAPPED = /^["“](.*)["”]\.?$/;
 
