@@ -377,3 +377,53 @@ prompts:
     step: 1
     parent: *p4
     generator: model-written
+  - text: What number is this news article numbered?
+    step: 2
+    parent: *p1
+    generator: google/flan-t5-base through German
+    noisy: true
+  - text: What is this piece of news?
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through German
+  - text: What newspaper articles would this article be in?
+    step: 2
+    parent: *p3
+    generator: google/flan-t5-base through German
+    noisy: true
+  - text: What is this news article about?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through German
+  - text: What label describes this information?
+    step: 2
+    parent: *p1
+    generator: google/flan-t5-base through French
+  - text: What is this piece of paper in the context of the new?
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through French
+    noisy: true
+  - text: What section of the newspaper would appear in this article?
+    step: 2
+    parent: *p3
+    generator: google/flan-t5-base through French
+    noisy: true
+  - text: What questions does this article address?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through French
+  - text: What is the best written article in this press?
+    step: 2
+    parent: *p1
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: What is this science article about?
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: What is the subject of this press article?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through Romanian

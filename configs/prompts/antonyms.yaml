@@ -381,3 +381,73 @@ prompts:
     step: 1
     parent: *p12
     generator: model-written
+  - text: “{Word}” is the reversal of “
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through German
+  - text: 'The following are opposites: “{word}” and “'
+    step: 2
+    parent: *p5
+    generator: google/flan-t5-base through German
+  - text: 'The following are both opposites: {word} and'
+    step: 2
+    parent: *p11
+    generator: google/flan-t5-base through German
+  - text: The word {word} speaks the word
+    step: 2
+    parent: *p12
+    generator: google/flan-t5-base through German
+    noisy: true
+  - text: The nithem of the “{word}” palestinian is “
+    step: 2
+    parent: *p1
+    generator: google/flan-t5-base through French
+    noisy: true
+  - text: The opposite of the “{word}” word is “
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through French
+  - text: 'The following are the opponents of each: “{word}” and “'
+    step: 2
+    parent: *p5
+    generator: google/flan-t5-base through French
+  - text: The neonomy of {word} is
+    step: 2
+    parent: *p7
+    generator: google/flan-t5-base through French
+    noisy: true
+  - text: The {word} is the opposite of the
+    step: 2
+    parent: *p9
+    generator: google/flan-t5-base through French
+  - text: The {word} is the negation of the
+    step: 2
+    parent: *p10
+    generator: google/flan-t5-base through French
+  - text: 'The following are the opportunities: {word} and'
+    step: 2
+    parent: *p11
+    generator: google/flan-t5-base through French
+    noisy: true
+  - text: 'They are both opositon: “{word}” and “'
+    step: 2
+    parent: *p5
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: The word “{word}” contravine the word “
+    step: 2
+    parent: *p6
+    generator: google/flan-t5-base through Romanian
+  - text: The astonishment of the {word} word is
+    step: 2
+    parent: *p7
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: The opposite of {word} words is
+    step: 2
+    parent: *p8
+    generator: google/flan-t5-base through Romanian
+  - text: 'They are both opposition: {word} and'
+    step: 2
+    parent: *p11
+    generator: google/flan-t5-base through Romanian

@@ -379,3 +379,25 @@ prompts:
     step: 1
     parent: *p4
     generator: model-written
+  - text: Is this example grammatically correct and right?
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through German
+  - text: We need this and correct English?
+    step: 2
+    parent: *p1
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: Is this example grammatically correct and resonable?
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through Romanian
+  - text: Is this sentence correct and is it grammatically correct?
+    step: 2
+    parent: *p3
+    generator: google/flan-t5-base through Romanian
+  - text: We need a correct English?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through Romanian
+    noisy: true

@@ -385,3 +385,76 @@ prompts:
     step: 1
     parent: *p8
     generator: model-written
+  - text: What category has the paragraph?
+    step: 2
+    parent: *p1
+    generator: google/flan-t5-base through German
+  - text: Select a category for the text.
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through German
+  - text: The text relates to which category?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through German
+  - text: What category has the title?
+    step: 2
+    parent: *p5
+    generator: google/flan-t5-base through German
+  - text: What is this text?
+    step: 2
+    parent: *p7
+    generator: google/flan-t5-base through German
+  - text: Select the appropriate category for the text.
+    step: 2
+    parent: *p8
+    generator: google/flan-t5-base through German
+  - text: Select the category that fits the text.
+    step: 2
+    parent: *p3
+    generator: google/flan-t5-base through French
+  - text: The text identifies this genre?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through French
+    noisy: true
+  - text: What category is this text in?
+    step: 2
+    parent: *p6
+    generator: google/flan-t5-base through French
+  - text: What questions should be addressed in this text?
+    step: 2
+    parent: *p7
+    generator: google/flan-t5-base through French
+    noisy: true
+  - text: What category is this?
+    step: 2
+    parent: *p1
+    generator: google/flan-t5-base through Romanian
+  - text: It's a category for the text.
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: Then category that matches the text.
+    step: 2
+    parent: *p3
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: The text refers to a category?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: What category is the title?
+    step: 2
+    parent: *p5
+    generator: google/flan-t5-base through Romanian
+  - text: What category does this text fall under?
+    step: 2
+    parent: *p6
+    generator: google/flan-t5-base through Romanian
+  - text: What is in this text?
+    step: 2
+    parent: *p7
+    generator: google/flan-t5-base through Romanian

@@ -389,3 +389,50 @@ prompts:
     step: 1
     parent: *p4
     generator: model-written
+  - text: What is the emotion in this message?
+    step: 2
+    parent: *p1
+    generator: google/flan-t5-base through German
+  - text: What is this message about?
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through German
+    noisy: true
+  - text: How do you feel about the message?
+    step: 2
+    parent: *p3
+    generator: google/flan-t5-base through German
+  - text: What emotion does the writer speak to the message?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through German
+    noisy: true
+  - text: What emotion expresses this message?
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through French
+  - text: How will you be able to use the message?
+    step: 2
+    parent: *p3
+    generator: google/flan-t5-base through French
+    noisy: true
+  - text: What emotion does the author express for the message?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through French
+  - text: What is the sentiment expressed in this message?
+    step: 2
+    parent: *p1
+    generator: google/flan-t5-base through Romanian
+  - text: What sentiment does this message express?
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through Romanian
+  - text: How will the sentiment be about the message?
+    step: 2
+    parent: *p3
+    generator: google/flan-t5-base through Romanian
+  - text: What sentiment does he express for the message?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through Romanian

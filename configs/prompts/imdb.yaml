@@ -381,3 +381,69 @@ prompts:
     step: 1
     parent: *p10
     generator: model-written
+  - text: Is this amendment positive or negative?
+    step: 2
+    parent: *p3
+    generator: google/flan-t5-base through German
+    noisy: true
+  - text: How does he feel about the film?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through German
+  - text: What kind of mood does the writer speak for the film?
+    step: 2
+    parent: *p5
+    generator: google/flan-t5-base through German
+  - text: What is the feeling in this text?
+    step: 2
+    parent: *p7
+    generator: google/flan-t5-base through German
+  - text: How has the writer felt about the film?
+    step: 2
+    parent: *p10
+    generator: google/flan-t5-base through German
+  - text: This study expresses that sentiment?
+    step: 2
+    parent: *p1
+    generator: google/flan-t5-base through French
+    noisy: true
+  - text: How does the reader feel about the film?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through French
+  - text: What sentiment does the author express for the film?
+    step: 2
+    parent: *p5
+    generator: google/flan-t5-base through French
+  - text: What sentiment is expressed for the film?
+    step: 2
+    parent: *p6
+    generator: google/flan-t5-base through French
+  - text: What is the sentiment expressed by the summary of the film?
+    step: 2
+    parent: *p9
+    generator: google/flan-t5-base through French
+  - text: How does the assessor feel about the film?
+    step: 2
+    parent: *p10
+    generator: google/flan-t5-base through French
+  - text: This review expresses the sentiment?
+    step: 2
+    parent: *p1
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: How do you feel about the director?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: What sentiment does he express for this person?
+    step: 2
+    parent: *p5
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: '-he enjoyed the criticism of this one?'
+    step: 2
+    parent: *p8
+    generator: google/flan-t5-base through Romanian
+    noisy: true

@@ -378,3 +378,86 @@ prompts:
     step: 1
     parent: *p13
     generator: model-written
+  - text: What is the article?
+    step: 2
+    parent: *p1
+    generator: google/flan-t5-base through German
+  - text: What is this news?
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through German
+  - text: What is the topic of this news story?
+    step: 2
+    parent: *p3
+    generator: google/flan-t5-base through German
+  - text: What does this article say?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through German
+  - text: What category has the article?
+    step: 2
+    parent: *p6
+    generator: google/flan-t5-base through German
+  - text: Select a category for this news article.
+    step: 2
+    parent: *p7
+    generator: google/flan-t5-base through German
+  - text: The article relates to which category?
+    step: 2
+    parent: *p9
+    generator: google/flan-t5-base through German
+  - text: What category fits this item?
+    step: 2
+    parent: *p11
+    generator: google/flan-t5-base through German
+  - text: What is this news piece about?
+    step: 2
+    parent: *p12
+    generator: google/flan-t5-base through German
+  - text: Select the right category for this item.
+    step: 2
+    parent: *p13
+    generator: google/flan-t5-base through German
+  - text: What is the article addressing this question?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through French
+    noisy: true
+  - text: Select the category that fits the text.
+    step: 2
+    parent: *p8
+    generator: google/flan-t5-base through French
+  - text: Article identifies which category?
+    step: 2
+    parent: *p9
+    generator: google/flan-t5-base through French
+  - text: What category is this article in?
+    step: 2
+    parent: *p11
+    generator: google/flan-t5-base through French
+  - text: What is the point of this article?
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through Romanian
+  - text: What category is the article?
+    step: 2
+    parent: *p6
+    generator: google/flan-t5-base through Romanian
+  - text: So a category for this news article.
+    step: 2
+    parent: *p7
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: Then category that matches the text.
+    step: 2
+    parent: *p8
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: What is the subject of this article?
+    step: 2
+    parent: *p10
+    generator: google/flan-t5-base through Romanian
+  - text: What category does this article fall under?
+    step: 2
+    parent: *p11
+    generator: google/flan-t5-base through Romanian

@@ -379,3 +379,44 @@ prompts:
     step: 1
     parent: *p12
     generator: model-written
+  - text: '“{Word}” (in {language}: “'
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through German
+  - text: '{Word} in {language}:'
+    step: 2
+    parent: *p5
+    generator: google/flan-t5-base through German
+  - text: The translation of {Word} in {language} is
+    step: 2
+    parent: *p6
+    generator: google/flan-t5-base through German
+  - text: '{Word} ({language}:'
+    step: 2
+    parent: *p7
+    generator: google/flan-t5-base through German
+  - text: 'The word “{word}” in {language}: “'
+    step: 2
+    parent: *p9
+    generator: google/flan-t5-base through German
+  - text: The translation of “{word}” in {language} is “
+    step: 2
+    parent: *p12
+    generator: google/flan-t5-base through German
+  - text: The translation of {word} in {language} is
+    step: 2
+    parent: *p6
+    generator: google/flan-t5-base through French
+  - text: '“{word}” (in {language}: “'
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through Romanian
+  - text: The {language} {word}'s name is
+    step: 2
+    parent: *p8
+    generator: google/flan-t5-base through Romanian
+    noisy: true
+  - text: '{word} (in {language}:'
+    step: 2
+    parent: *p10
+    generator: google/flan-t5-base through Romanian

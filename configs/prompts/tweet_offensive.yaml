@@ -386,3 +386,38 @@ prompts:
     step: 1
     parent: *p5
     generator: model-written
+  - text: Can the tweet be interpreted because it's obscene?
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through German
+    noisy: true
+  - text: Is the tweet from the author offensive?
+    step: 2
+    parent: *p3
+    generator: google/flan-t5-base through German
+  - text: 'Task: Identification if Tweet or Text is open.'
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through German
+    noisy: true
+  - text: Is this obnoxious tweet to the public?
+    step: 2
+    parent: *p5
+    generator: google/flan-t5-base through German
+    noisy: true
+  - text: It's offensive?
+    step: 2
+    parent: *p1
+    generator: google/flan-t5-base through Romanian
+  - text: Can the tweet be removed to be offensive?
+    step: 2
+    parent: *p2
+    generator: google/flan-t5-base through Romanian
+  - text: 'Task: Identifies whether tweet or text is offensive.'
+    step: 2
+    parent: *p4
+    generator: google/flan-t5-base through Romanian
+  - text: It's an offensive tweet?
+    step: 2
+    parent: *p5
+    generator: google/flan-t5-base through Romanian

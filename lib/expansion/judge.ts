@@ -9,6 +9,8 @@ const INSTRUCTION =
 const NEGATION = /\b(?:(?<!or )not|never|cannot)\b|n['’]t\b/i;
 const MARKS = /[^\p{L}\p{M}\p{N} .,:;?!'’"“”()[\]/–—-]/gu;
 const FOREIGN_LETTERS = /(?![a-z])\p{L}/giu;
+const SENTENCE_START = /^\P{Ll}/u;
+const SENTENCE_END = /[.?!:]["”'’)]?$/;
 const BRACED = /\{[^{}]*\}/g;
 
 /** Where an output came from. */
@@ -78,7 +80,9 @@ function wrongForm(text: string, parent: string, known: string, rules: Rules): D
   const braced = (prompt: string): string => (prompt.toLowerCase().match(BRACED) ?? []).sort().join();
   if (braced(text) !== braced(parent)) return 'placeholder';
   if (!rules.standIns && leaks(text, parent, rules.labels)) return 'leak';
-  const cutOff = /[.?!]$/.test(parent) && !/[.?!:]["”'’)]?$/.test(text);
+  // A word prompt ends in mid-sentence.
+  const edges = rules.standIns ? [SENTENCE_START] : [SENTENCE_START, SENTENCE_END];
+  const cutOff = edges.some((edge) => edge.test(parent) && !edge.test(text));
   if (cutOff || brings(MARKS, text.replace(BRACED, ''), known)) return 'malformed';
   return rules.questionsOnly && !isQuestion(text) ? 'notQuestion' : undefined;
 }
