@@ -11,7 +11,7 @@ from .failures import classify
 from .session import Session
 
 # These have a thread of their own, so that the next tree is prepared while the model works on this one.
-TOKENIZER_OPERATIONS = {"tokenize", "cut_points"}
+TOKENIZER_OPERATIONS = {"tokenize", "cut_points", "chat_layout"}
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Puts a model's weights on the device."""
 
+import os
 from typing import Any
 
 import torch
@@ -24,13 +25,17 @@ def load_model(source: dict[str, Any], dtype: str, parameters: int, device: str)
             **source,
             dtype=torch_dtype,
             device_map=place(device, parameters * torch_dtype.itemsize),
+            attn_implementation=os.environ.get("SPELLSWEEP_ATTENTION"),
             output_loading_info=True,
         )
     except Exception as error:
         # A download may go through on another attempt; a folder stays as it is.
         if is_out_of_memory(error) or (isinstance(error, OSError) and source["revision"]):
             raise
-        raise UnusableModel(f"its weights don't load: {error}") from error
+        fix = (
+            " Install it in a Python that SPELLSWEEP_PYTHON names." if isinstance(error, ImportError) else ""
+        )
+        raise UnusableModel(f"its weights don't load: {error}{fix}") from error
     if missing := sorted(report["missing_keys"]):
         raise UnusableModel(f"its checkpoint lacks weights, such as {missing[0]}. Scores would be random.")
     return model.eval()

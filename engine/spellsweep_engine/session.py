@@ -2,6 +2,7 @@
 
 import gc
 import platform
+import time
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
@@ -73,10 +74,15 @@ class Session:
     def cut_points(self, texts: list[str], limit: int) -> list[int | None]:
         return self.tokenizer.cut_points(texts, limit)
 
-    def score(self, tree: list[str], plain: bool, pass_tokens: int) -> str:
+    def chat_layout(self, turns: int) -> dict[str, Any]:
+        return self.tokenizer.chat.layout(turns)
+
+    def score(self, tree: list[str], plain: bool, pass_tokens: int) -> dict[str, Any]:
         from .tree import Tree
 
-        return self.scorer.score(Tree.decode(tree), plain, pass_tokens, self.report_progress)
+        began = time.perf_counter()
+        logprobs = self.scorer.score(Tree.decode(tree), plain, pass_tokens, self.report_progress)
+        return {"logprobs": logprobs, "seconds": time.perf_counter() - began}
 
     def load_generator(self, model: str, revision: str | None = None) -> dict[str, Any]:
         from .generation import Generator

@@ -5,6 +5,7 @@ from typing import Any
 
 from transformers import AutoTokenizer
 
+from .chat import Chat
 from .failures import UnusableModel
 
 # lib/scoring/pieces.ts cuts texts between one of these characters and a space that a letter follows.
@@ -19,6 +20,7 @@ class Tokenizer:
             self.tokenizer = AutoTokenizer.from_pretrained(**source, split_special_tokens=True)
         except ValueError as error:
             raise UnusableModel(f"its tokenizer doesn't load: {error}") from error
+        self.chat = Chat(self.tokenizer)
         if not self.encode(["text"])[0]:
             raise UnusableModel("it has no tokenizer. Save one beside the weights.")
 
@@ -37,7 +39,8 @@ class Tokenizer:
 
     def encode(self, texts: list[str]) -> list[list[int]]:
         ids: list[list[int]] = self._call(texts)["input_ids"]
-        return ids
+        real = self.chat.real_ids
+        return [[real.get(token, token) for token in text] for text in ids] if real else ids
 
     def cut_points(self, texts: list[str], limit: int) -> list[int | None]:
         """For each text, the code point where token `limit` + 1 begins, if it has that many."""

@@ -24,6 +24,18 @@ def tree_mask(keys: torch.Tensor, ends: torch.Tensor, size: int, dtype: torch.dt
     return mask.masked_fill_(hidden, torch.finfo(dtype).min)[None, None]
 
 
+def tree_block_mask(keys: torch.Tensor, ends: torch.Tensor, size: int, _: torch.dtype) -> Any:
+    """The same mask for FlexAttention, which skips the blocks in which nothing is seen."""
+    from torch.nn.attention.flex_attention import create_block_mask
+
+    queries = keys[-size:]
+
+    def visible(_batch: Any, _head: Any, query: Any, key: Any) -> Any:
+        return (keys[key] <= queries[query]) & (queries[query] < ends[key])
+
+    return create_block_mask(visible, None, None, size, len(keys), device=keys.device)
+
+
 @contextmanager
 def alibi_by_depth(model: Any, depths: torch.Tensor) -> Iterator[None]:
     """BLOOM biases attention by each key's place in the row. In a tree that must be the key's depth."""
@@ -67,6 +79,7 @@ def score_tree(model: Any, tree: Tree, pass_tokens: int, head: Any = None) -> It
     tokens, depths, ends, edge_nodes, edge_tokens = (column.to(device) for column in vars(tree).values())
     # Everything is sent ahead, so that no pass waits for the device.
     passes = [(a, b, keys.to(device), kept.to(device)) for a, b, keys, kept in plan_passes(tree, pass_tokens)]
+    mask = tree_block_mask if model.config._attn_implementation == "flex_attention" else tree_mask
     cache = DynamicCache()
     # transformers renamed this argument between the versions that are supported.
     cache_name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
@@ -75,7 +88,7 @@ def score_tree(model: Any, tree: Tree, pass_tokens: int, head: Any = None) -> It
             output = model(
                 input_ids=tokens[None, start:stop],
                 position_ids=depths[None, start:stop],
-                attention_mask=tree_mask(keys, ends[keys], stop - start, model.dtype),
+                attention_mask=mask(keys, ends[keys], stop - start, model.dtype),
                 use_cache=True,
                 **{cache_name: cache},
             ).logits[0]

@@ -55,13 +55,13 @@ async function resolve(
   );
   const tasks = await resolveTasks(
     { value: config.tasks ?? [], place: place.at('tasks') },
-    { folder, examples: config.examples ?? DEFAULT_EXAMPLES, seed: config.seed ?? 0 },
+    { folder, examples: config.examples ?? DEFAULT_EXAMPLES, seed: config.seed ?? 0, shots: config.shots },
     flags.tasks,
   );
   return {
     name: config.name ?? safeName(name),
     store: flags.store === undefined && writtenStore ? writtenStore : resolveStore(flags.store),
-    models,
+    models: config.chat ? models.map((model) => ({ chat: true, ...model })) : models,
     tasks: tasks.map((task) => ({ ...task, examples: examples ?? task.examples })),
     shard: config.shard,
     familySize: config.familySize,

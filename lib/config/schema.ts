@@ -21,6 +21,8 @@ const taskName = nameSchema(
 );
 
 export const count = z.int().min(1);
+const chat = z.boolean().optional();
+const shots = z.int().min(0).max(1_000).optional();
 const languages = z.array(z.string()).min(1);
 
 const labelMap = z.preprocess(
@@ -36,6 +38,7 @@ const modelSchema = section({
     .enum(['float32', 'float16', 'bfloat16'])
     .optional()
     .describe("Default: float32 on a CPU, the checkpoint's on a GPU."),
+  chat: chat.describe("Uses this model's chat template."),
   languages: languages.optional().describe('Limits translation tasks to these languages for this model.'),
 });
 
@@ -65,6 +68,8 @@ export const taskSchema = section({
   maxInputTokens: count
     .optional()
     .describe("Cuts longer inputs. Default: the model's position limit less 256."),
+  chat: chat.describe('Uses the chat template for this task, whatever a model or the top level says.'),
+  shots: shots.describe("This task's number of demonstrations."),
   languages: languages.optional().describe('ISO 639-3 codes that make a word task a translation task.'),
 });
 
@@ -74,6 +79,10 @@ export const configSchema = section({
   store: looseText.optional().describe('A folder or s3://bucket/prefix. Default: .spellsweep.'),
   examples: count.optional().describe("The size of each task's sample. Default: 1000."),
   seed: z.int().optional().describe('Chooses the samples. Default: 0.'),
+  chat: chat.describe("Makes the context the user's turn in each model's chat template."),
+  shots: shots.describe(
+    'Demonstrations before each example, from labelled rows outside the sample. Default: 0.',
+  ),
   models: z
     .array(z.union([filledText, modelSchema]))
     .optional()

@@ -21,6 +21,7 @@ interface TopLevel {
   folder: string;
   examples: number;
   seed: number;
+  shots?: number;
 }
 
 export async function resolveTasks(
@@ -88,6 +89,8 @@ async function resolveTask(
     examples: task.examples ?? topLevel.examples,
     seed: task.seed ?? topLevel.seed,
     maxInputTokens: task.maxInputTokens,
+    chat: task.chat,
+    shots: task.shots ?? topLevel.shots,
     languages: task.languages,
   };
 }

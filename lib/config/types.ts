@@ -12,6 +12,8 @@ export interface ModelConfig {
   revision?: string;
   pool: string;
   dtype?: Dtype;
+  /** Score its tasks as chats, unless a task says otherwise. */
+  chat?: boolean;
   /** Limits translation tasks to these languages for this model. */
   languages?: string[];
 }
@@ -38,6 +40,10 @@ export interface TaskConfig {
   examples: number;
   seed: number;
   maxInputTokens?: number;
+  /** Absent: as each model says. */
+  chat?: boolean;
+  /** Demonstrations shown before each example. */
+  shots?: number;
   /** Makes a word task a translation task: ISO 639-3 codes, each a column of the data and its own result. */
   languages?: string[];
 }

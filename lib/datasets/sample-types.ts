@@ -1,3 +1,5 @@
+import type { Demonstration } from '../scoring/frame.js';
+
 /** One sampled row. A repeated input stays as several rows. */
 export interface SampleRow {
   /** The text, with its outer white space removed. */
@@ -21,4 +23,6 @@ export interface Sample {
   available: number;
   /** Rows skipped for having no text. */
   skipped: number;
+  /** Few-shot only: labelled rows outside the sample. */
+  demonstrations?: Demonstration[];
 }

@@ -4,6 +4,7 @@ import { readBuiltInLayout, withBuiltInColumns } from './built-in-layout.js';
 import { cellText } from './cell.js';
 import { marksNoLabel, matchClasses } from './classes.js';
 import { findColumn, findLabelColumn, inputReader } from './columns.js';
+import { drawDemonstrations } from './demonstrations.js';
 import { FORMS_COLUMNS, isFormsTable, joinOnConcept } from './northeuralex.js';
 import { columnNames, readTable } from './read-table.js';
 import { drawSample } from './sample-order.js';
@@ -88,8 +89,11 @@ function toWordRow({ row, input, answer }: Example): SampleRow {
 }
 
 function toSample(table: Table, task: TaskConfig, rows: SampleRow[], labels: string[]): Sample {
+  const ordered = drawSample(rows, labels, task.seed, task.shots ? Infinity : task.examples);
+  const drawn = task.shots ? drawDemonstrations(ordered, labels, task.shots, table.source) : undefined;
   return {
-    rows: drawSample(rows, labels, task.seed, task.examples),
+    rows: drawn?.rest.slice(0, task.examples) ?? ordered,
+    ...(drawn && { demonstrations: drawn.demonstrations }),
     labels,
     source: table.source,
     available: rows.length,

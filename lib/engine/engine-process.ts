@@ -118,12 +118,16 @@ export class EngineProcess {
 
   private watch(): void {
     clearTimeout(this.watchdog);
+    this.watchdog = undefined;
     if (this.pending.size === 0) return;
     const seconds = Math.max(...[...this.pending.values()].map(({ op }) => patienceSeconds(op)));
-    this.watchdog = setTimeout(
-      () => this.end(`made no progress for ${seconds} s and was killed.`),
-      seconds * 1000,
-    );
+    const watchdog = setTimeout(() => {
+      // It may be this process that stood still, with the engine's answers unread in the pipe.
+      setImmediate(
+        () => this.watchdog === watchdog && this.end(`made no progress for ${seconds} s and was killed.`),
+      );
+    }, seconds * 1000);
+    this.watchdog = watchdog;
   }
 
   private end(how: string): void {

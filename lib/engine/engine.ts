@@ -6,7 +6,7 @@ import type { Log } from '../log.js';
 import { EngineError, EngineProcess, type ProcessOptions } from './engine-process.js';
 import { folderHash } from './folder-hash.js';
 import { LoadedModel } from './loaded-model.js';
-import { ModelError, sourceOf, type Pin } from './pin.js';
+import { ModelError, naming, sourceOf, type Pin } from './pin.js';
 import type { Environment } from './protocol.js';
 import { enginePython } from './python.js';
 import { remembered } from './remembered.js';
@@ -59,6 +59,7 @@ export class Engine {
         positions: described.positions ?? UNSTATED_POSITIONS,
         window: described.window ?? undefined,
         device,
+        chat: model.chat,
       };
     });
   }
@@ -82,7 +83,7 @@ export class Engine {
 
   /** The model, loaded for scoring unless it is already. */
   load(pin: Pin): Promise<LoadedModel> {
-    return this.hold(pin.id, pin, async (process) => {
+    return this.hold(pin.id, [sourceOf(pin), pin.id, pin.revision, pin.dtype], async (process) => {
       await this.checkUnchanged(pin);
       this.options.log.info(`Loading ${pin.id} (${pin.dtype}).`);
       const model = await LoadedModel.load(process, pin, this.options.log).catch((error: unknown) => {
@@ -121,9 +122,7 @@ export class Engine {
     try {
       return await work(await this.start());
     } catch (error) {
-      throw error instanceof EngineError && error.kind === 'model'
-        ? new ModelError(id, error.message)
-        : error;
+      throw naming(id, error);
     }
   }
 

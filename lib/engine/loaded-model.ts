@@ -1,9 +1,10 @@
 import { PermanentError } from '../errors.js';
 import type { Log } from '../log.js';
+import type { ChatLayout } from '../scoring/layout.js';
 import { PieceTokenizer } from '../scoring/piece-tokenizer.js';
 import type { FlatTree } from '../scoring/token-tree.js';
 import { EngineError, type EngineProcess } from './engine-process.js';
-import { sourceOf, type Pin } from './pin.js';
+import { naming, sourceOf, type Pin } from './pin.js';
 import { probeTree } from './probe.js';
 import type { Environment, Loaded } from './protocol.js';
 
@@ -15,6 +16,8 @@ export class LoadedModel {
   passTokens: number;
   /** Why the tree can't be used with this model, where it can't. */
   treeFault?: string;
+  /** The time that the engine has spent scoring. */
+  busySeconds = 0;
 
   private constructor(
     private readonly process: EngineProcess,
@@ -48,6 +51,12 @@ export class LoadedModel {
     return texts.length === 0 ? [] : this.process.call('cut_points', { texts, limit });
   }
 
+  chatLayout(turns: number): Promise<ChatLayout> {
+    return this.process.call('chat_layout', { turns }).catch((error: unknown) => {
+      throw naming(this.pin.id, error);
+    });
+  }
+
   /** The log-probability of each of the tree's edges. Out of memory, the passes are halved. */
   async score(tree: FlatTree, plain: boolean, mostTokens = Infinity): Promise<Float32Array> {
     const columns = [tree.tokens, tree.depths, tree.ends, tree.edgeNodes, tree.edgeTokens].map((column) =>
@@ -57,7 +66,8 @@ export class LoadedModel {
       const tried = Math.min(this.passTokens, mostTokens);
       try {
         const reply = await this.process.call('score', { tree: columns, plain, pass_tokens: tried });
-        return new Float32Array(new Uint8Array(Buffer.from(reply, 'base64')).buffer);
+        this.busySeconds += reply.seconds;
+        return new Float32Array(new Uint8Array(Buffer.from(reply.logprobs, 'base64')).buffer);
       } catch (error) {
         if (!(error instanceof EngineError) || error.kind !== 'memory') throw error;
         this.halvePasses(Math.min(tried, tree.tokens.length));

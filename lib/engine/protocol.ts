@@ -1,4 +1,5 @@
 import type { Dtype } from '../config/types.js';
+import type { ChatLayout } from '../scoring/layout.js';
 import type { GenerateOptions, GeneratorFacts } from './generator.js';
 
 /** A Hub id with its commit, or a folder. */
@@ -39,8 +40,12 @@ export interface Operations {
   load: { args: ModelSource & { dtype: Dtype; parameters: number }; result: Loaded };
   tokenize: { args: { texts: string[] }; result: number[][] };
   cut_points: { args: { texts: string[]; limit: number }; result: (number | null)[] };
-  /** The tree's columns are base64 int32, and the result is base64 float32. */
-  score: { args: { tree: string[]; plain: boolean; pass_tokens: number }; result: string };
+  chat_layout: { args: { turns: number }; result: ChatLayout };
+  /** The tree's columns are base64 int32, and the log-probabilities base64 float32. */
+  score: {
+    args: { tree: string[]; plain: boolean; pass_tokens: number };
+    result: { logprobs: string; seconds: number };
+  };
   load_generator: { args: ModelSource; result: GeneratorFacts };
   generate: { args: { texts: string[]; options: GenerateOptions }; result: string[] };
 }

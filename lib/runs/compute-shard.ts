@@ -35,6 +35,7 @@ export async function computeShard(
     read<string>(rectangle.prompts),
   ]);
   const model = await engine.load(context.pin);
+  const busyBefore = model.busySeconds;
   const { grid, tokens, note } = await scoreCells(model, { frame, examples, prompts }, signal).catch(
     async (error: unknown) => {
       throw error instanceof CellError
@@ -48,6 +49,8 @@ export async function computeShard(
     python,
     torch,
     transformers,
+    tokens: String(tokens),
+    engine_seconds: (model.busySeconds - busyBefore).toFixed(4),
   });
   return { tokens, note };
 }

@@ -12,6 +12,8 @@ import type { TaskSpec } from './spec.js';
 const SCORING_VERSION = 1;
 /** Positions that the default truncation leaves for the prompt, the choices and a label. */
 const PROMPT_ROOM = 256;
+/** And for those of each demonstration. */
+const DEMONSTRATION_ROOM = 64;
 
 /** The model's part of a cell's identity. */
 export interface Scorer extends Pick<Pin, 'revision' | 'dtype' | 'quantization'> {
@@ -56,6 +58,7 @@ export function taskFrame(task: TaskSpec, sample: Sample): Omit<Frame, 'maxInput
     separator: task.separator,
     labels,
     language: task.language?.name,
+    demonstrations: sample.demonstrations,
   };
 }
 
@@ -64,13 +67,15 @@ export async function pairCells(blobs: Blobs, task: TaskSpec, pin: Pin, salt?: s
     blobs.getBlob<Sample>(task.sample),
     blobs.getBlob<Prompt[]>(task.prompts),
   ]);
-  const maxInputTokens = task.maxInputTokens ?? pin.positions - PROMPT_ROOM;
+  const shots = sample.demonstrations?.length ?? 0;
+  const room = pin.positions - PROMPT_ROOM - shots * DEMONSTRATION_ROOM;
+  const maxInputTokens = task.maxInputTokens ?? Math.floor(room / (shots + 1));
   if (maxInputTokens < 1) {
     throw new InputError(
       `${pin.id} takes only ${pin.positions} tokens. Set maxInputTokens on the task ${task.name}.`,
     );
   }
-  const frame = { ...taskFrame(task, sample), maxInputTokens };
+  const frame = { ...taskFrame(task, sample), maxInputTokens, chat: (task.chat ?? pin.chat) || undefined };
   const { id: model, revision, dtype, quantization } = pin;
   const scorer = { model, revision, dtype, quantization, scoringVersion: SCORING_VERSION, salt };
   const prefix = cellsPrefix(hashValue(scorer), hashValue(frame));

@@ -66,6 +66,8 @@ export async function planShards(
   const { flops, seconds } = DEVICES[pin.device] ?? DEVICES.cuda;
   const tokensPerSecond = flops / (2 * Math.max(pin.parameters, FEWEST_PARAMETERS));
   const budget = Math.min(seconds * tokensPerSecond, MOST_TOKENS);
+  // Demonstrations hold the prompt, so there it is a prompt's examples that share the most.
+  const mostPrompts = limits?.prompts ?? (frame.demonstrations && 1);
   const shards: PlannedShard[] = [];
   for (const gap of gaps) {
     if (shards.length >= most) break;
@@ -75,7 +77,7 @@ export async function planShards(
       gap.prompts,
       promptCost,
       MOST_SECONDS_AN_EXAMPLE * tokensPerSecond,
-      limits?.prompts,
+      mostPrompts,
     )) {
       const cost = tokenEstimator(frame, gap.prompts.slice(across.from, across.to));
       for (const down of runsOf(gap.examples, cost, budget, limits?.examples).slice(

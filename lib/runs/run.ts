@@ -21,8 +21,8 @@ interface Records {
 }
 
 /** Where the newest pin of a model is kept, so that `plan` can count its cells without asking a worker. */
-export function lastPinKey({ id, folder, revision, pool, dtype }: ModelConfig): string {
-  return `v1/pins/${hashValue({ id, folder, revision, pool, dtype })}.json`;
+export function lastPinKey({ id, folder, revision, pool, dtype, chat }: ModelConfig): string {
+  return `v1/pins/${hashValue({ id, folder, revision, pool, dtype, chat })}.json`;
 }
 
 export function runKey(id: string, file: string): string {

@@ -42,6 +42,7 @@ export async function takeSnapshot(config: Config): Promise<Snapshot> {
         template: task.kind === 'classification' ? (task.template ?? DEFAULT_TEMPLATE) : undefined,
         separator: task.separator,
         maxInputTokens: task.maxInputTokens,
+        chat: task.chat,
         sample: keep(sample),
         prompts: keep(task.prompts),
         cells,

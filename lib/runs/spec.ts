@@ -9,6 +9,8 @@ export interface TaskSpec {
   template?: string;
   separator?: string;
   maxInputTokens?: number;
+  /** Absent: as the model says. */
+  chat?: boolean;
   /** The blob of its `Sample`. */
   sample: string;
   /** The blob of its `Prompt` list. */

@@ -16,7 +16,9 @@ export function tokenEstimator(frame: AnyFrame, prompts: string[]): (example: Ex
   const labels = (frame.labels ?? []).reduce((sum, label) => sum + Math.max(0, tokensIn(label) - 1), 0);
   const own = prompts.reduce((sum, prompt) => sum + tokensIn(renderContext(frame, prompt, '')) + labels, 0);
   const inputFirst =
-    frame.kind === 'classification' && frame.template?.search(/\{prompt\}.*\{input\}/s) === -1;
+    frame.kind === 'classification' &&
+    !frame.demonstrations &&
+    frame.template?.search(/\{prompt\}.*\{input\}/s) === -1;
   return ({ input, target = '' }) => {
     const inputTokens = Math.min(tokensIn(input + target), frame.maxInputTokens ?? Infinity);
     // In a word task, what stands before the word is shared by all examples: about half of the prompt.

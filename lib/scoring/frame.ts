@@ -11,6 +11,16 @@ export interface Frame {
   /** The English name that fills `{language}`. */
   language?: string;
   maxInputTokens: number;
+  /** The context is the user's turn in the model's chat template. */
+  chat?: true;
+  demonstrations?: Demonstration[];
+}
+
+/** A solved example that is shown before the one that is scored. */
+export interface Demonstration {
+  input: string;
+  /** The word scored. */
+  label: string;
 }
 
 /** What identifies an example: never its gold class or its place in a file. */

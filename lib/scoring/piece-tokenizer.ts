@@ -1,14 +1,14 @@
+import type { CellTexts } from './layout.js';
 import { cutContexts, noCuts } from './pieces.js';
 
-/** One example's texts: for each prompt, the context and the context with each label. */
-export type ExampleTexts = { context: string; labelled: string[] }[];
-
-/** A context's tokens are head + joint + body + tail. With a label, its ending takes the tail's place. */
+/** A context's tokens are head + joint + body + tail. Those of the question or a label take the tail's place. */
 export interface CellTokens {
+  lead: number[];
   head: number[];
   joint: number[];
   body: number[];
   tail: number[];
+  question: number[];
   endings: number[][];
 }
 
@@ -30,11 +30,11 @@ class PieceBatch {
     return tokens;
   }
 
-  async fill(tokenize: Tokenize): Promise<void> {
+  async fill(tokenize: Tokenize, ownStart: boolean): Promise<void> {
     const continuations = [...this.continuing.keys()].map((piece) => ANCHOR + piece);
     const [anchor, ...results] = await tokenize([ANCHOR, ...this.opening.keys(), ...continuations]);
     [...this.opening.values(), ...this.continuing.values()].forEach((tokens, place) => {
-      const skipped = place < this.opening.size ? 0 : anchor.length;
+      const skipped = place < this.opening.size ? Number(ownStart) : anchor.length;
       for (const token of results[place].slice(skipped)) tokens.push(token);
     });
   }
@@ -48,20 +48,25 @@ export class PieceTokenizer {
     public separable: boolean,
   ) {}
 
-  /** The tokens of every cell, example by example. Equal pieces are the same array. */
-  async encode(examples: ExampleTexts[]): Promise<CellTokens[]> {
+  /**
+   * The tokens of every cell, example by example. Equal pieces are the same array. With `ownStart`
+   * the texts open with their start token, which is left out.
+   */
+  async encode(examples: CellTexts[][], ownStart = false): Promise<CellTokens[]> {
     const cutting = this.separable;
     const batch = new PieceBatch();
     const encoded = examples.flatMap((texts) => {
       const cuts = (cutting ? cutContexts : noCuts)(texts.map(({ context }) => context));
       const head = batch.piece(texts[0].context, 0, cuts.head);
-      return texts.map(({ context, labelled }, prompt): CellTokens => {
+      return texts.map(({ lead, context, question, labelled }, prompt): CellTokens => {
         const { body, tail } = cuts.contexts[prompt];
         return {
+          lead: batch.piece(lead, 0),
           head,
           joint: batch.piece(context, cuts.head, body),
           body: batch.piece(context, body, tail),
           tail: batch.piece(context, tail),
+          question: batch.piece(question, tail),
           endings: labelled.map((text) => batch.piece(text, tail)),
         };
       });
@@ -69,10 +74,10 @@ export class PieceTokenizer {
     // One text of every batch is also tokenized whole, to catch a tokenizer whose rules reach across a cut.
     const { context, labelled } = examples[0][0];
     const whole = batch.piece(labelled[0] ?? context, 0);
-    await batch.fill(this.tokenize);
+    await batch.fill(this.tokenize, ownStart);
     const { head, joint, body, tail, endings } = encoded[0];
     if (!cutting || head.concat(joint, body, endings[0] ?? tail).join() === whole.join()) return encoded;
     this.separable = false;
-    return this.encode(examples);
+    return this.encode(examples, ownStart);
   }
 }

@@ -1,4 +1,4 @@
-import type { Example, Frame } from './frame.js';
+import type { Frame } from './frame.js';
 
 export const DEFAULT_TEMPLATE = '{input}\n{prompt} Choices: {choices}. Answer:';
 
@@ -32,11 +32,4 @@ export function renderContext(frame: Omit<Frame, 'maxInputTokens'>, prompt: stri
 /** One space, or nothing after an opening quote or bracket. */
 export function defaultSeparator(context: string): string {
   return OPENS_LABEL.test(context.slice(-2)) ? '' : ' ';
-}
-
-/** The context followed by each label that is scored for this example. */
-export function renderLabelled(frame: Frame, context: string, example: Example): string[] {
-  const labels = frame.labels ?? (example.target === undefined ? [] : [example.target]);
-  const separator = frame.separator ?? defaultSeparator(context);
-  return labels.map((label) => context + separator + label);
 }

@@ -1,11 +1,10 @@
 import pMap from 'p-map';
 import type { LoadedModel } from '../engine/loaded-model.js';
 import { CellError, type Cells } from './cells.js';
+import { cellEncoder } from './encode-cells.js';
 import { runsOf, tokenEstimator } from './estimate.js';
 import { emptyGrid, type Grid } from './grid.js';
-import { renderContext, renderLabelled } from './render.js';
 import { scoreTree, type PlacedCell } from './score-tree.js';
-import { truncateInputs } from './truncate.js';
 
 /** Tokens in one request: many passes, yet a message of less than a megabyte. */
 const TREE_TOKENS = 32_768;
@@ -28,10 +27,11 @@ export async function scoreCells(model: LoadedModel, cells: Cells, signal?: Abor
     tokens: 0,
   };
   const window = model.treeFault ? 0 : (model.pin.window ?? Infinity);
+  const { encode, startToken } = await cellEncoder(model, cells, scored.grid);
 
   const score = async (group: PlacedCell[], plain: boolean): Promise<void> => {
     if (group.length === 0) return;
-    const { tokens, notFinite } = await scoreTree(model, group, plain, scored.grid);
+    const { tokens, notFinite } = await scoreTree(model, group, { plain, startToken }, scored.grid);
     scored.tokens += tokens;
     if (plain) scored.note = slowPathNote(model);
     if (group.length === 1 && notFinite.length === 1) throw notFiniteError(model, cells, group[0]);
@@ -42,7 +42,7 @@ export async function scoreCells(model: LoadedModel, cells: Cells, signal?: Abor
   await pMap(
     runsOf(examples, tokenEstimator(frame, prompts), TREE_TOKENS),
     async ({ from, to }) => {
-      const placed = await encode(model, cells, from, to, scored.grid);
+      const placed = await encode(from, to);
       const overflowing = placed.find(({ length }) => length > model.pin.positions);
       if (overflowing) throw overflowError(model, cells, overflowing);
       await score(
@@ -57,39 +57,6 @@ export async function scoreCells(model: LoadedModel, cells: Cells, signal?: Abor
     { concurrency: TREES_IN_FLIGHT, signal },
   );
   return scored;
-}
-
-async function encode(
-  model: LoadedModel,
-  cells: Cells,
-  from: number,
-  to: number,
-  grid: Grid,
-): Promise<PlacedCell[]> {
-  const { frame, prompts } = cells;
-  const examples = cells.examples.slice(from, to);
-  const inputs = await truncateInputs(
-    model,
-    examples.map(({ input }) => input),
-    frame.maxInputTokens,
-  );
-  const texts = examples.map((example, at) => {
-    const first = (from + at) * prompts.length;
-    if (inputs[at] !== example.input) grid.inputTruncated.fill(1, first, first + prompts.length);
-    return prompts.map((prompt) => {
-      const context = renderContext(frame, prompt, inputs[at]);
-      return { context, labelled: renderLabelled(frame, context, example) };
-    });
-  });
-  return (await model.pieces.encode(texts)).map((tokens, at) => {
-    const { head, joint, body, tail, endings } = tokens;
-    const ending = Math.max(tail.length, ...endings.map(({ length }) => length));
-    return {
-      ...tokens,
-      place: from * prompts.length + at,
-      length: 1 + head.length + joint.length + body.length + ending,
-    };
-  });
 }
 
 function slowPathNote({ pin, treeFault }: LoadedModel): string {

@@ -42,3 +42,10 @@ for seed, (name, (tokenizer_id, config_class, settings)) in enumerate(MODELS.ite
         model.get_input_embeddings().weight.data[tokenizer.encode(" volcano")] = torch.nan
     for part in (model, tokenizer):
         part.save_pretrained(Path(sys.argv[1]) / name)
+
+nf4 = hf.BitsAndBytesConfig(
+    load_in_4bit=True, bnb_4bit_quant_type="nf4", bnb_4bit_compute_dtype=torch.float32
+)
+source, target = Path(sys.argv[1]) / "opt", Path(sys.argv[1]) / "quantised"
+hf.AutoModelForCausalLM.from_pretrained(source, quantization_config=nf4).save_pretrained(target)
+hf.AutoTokenizer.from_pretrained(source).save_pretrained(target)

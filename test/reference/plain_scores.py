@@ -1,6 +1,7 @@
 """The method of docs/method.md, written again with nothing shared: one plain forward pass for each text.
 
-Reads one JSON request a line, {model, contexts: [{context, labelled}]}, and answers each with a line.
+Reads one JSON request a line, {model, contexts: [{context, labelled} or {turns, labels}]},
+and answers each with a line.
 """
 
 import functools
@@ -37,6 +38,20 @@ def score(name, context, labelled):
     return {"perplexity": (-own.mean()).exp().item(), "tokens": len(own), "labels": labels}
 
 
+def score_chat(name, turns, labels):
+    tokenizer, model = load(name)
+    messages = [{"role": ("user", "assistant")[at % 2], "content": turn} for at, turn in enumerate(turns)]
+    question = tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True)
+    encoded = tokenizer(question, add_special_tokens=False, return_offsets_mapping=True)
+    asked = token_logprobs(model, encoded.input_ids)
+    begin = question.rindex(turns[-1])
+    own = asked[[begin <= start < begin + len(turns[-1]) for start, _ in encoded.offset_mapping[1:]]]
+    answered = (tokenizer(question + label, add_special_tokens=False).input_ids for label in labels)
+    scores = [(token_logprobs(model, ids).sum() - asked.sum()).item() for ids in answered]
+    return {"perplexity": (-own.mean()).exp().item(), "tokens": len(own), "labels": scores}
+
+
 for line in sys.stdin:
     request = json.loads(line)
-    print(json.dumps([score(request["model"], **texts) for texts in request["contexts"]]), flush=True)
+    scores = [(score_chat if "turns" in c else score)(request["model"], **c) for c in request["contexts"]]
+    print(json.dumps(scores), flush=True)

@@ -1,0 +1,30 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
+import { silentLog } from '../../../lib/log.js';
+import { installOnce } from '../../../lib/processes/install-once.js';
+import { redact } from '../../../lib/secrets.js';
+import { workspace } from '../../support/workspace.js';
+
+test('a broken-off install is never used, and two at once install once', async () => {
+  vi.stubEnv('SPELLSWEEP_CACHE', workspace());
+  const attempts: string[] = [];
+  const install = async (folder) => {
+    writeFileSync(path.join(folder, 'program'), '');
+    if (attempts.push(folder) === 1) throw new Error('broken off');
+    await sleep(100);
+  };
+  await expect(installOnce('tool', silentLog, install)).rejects.toThrow('broken off');
+  const folders = await Promise.all([1, 2].map(() => installOnce('tool', silentLog, install)));
+  expect(attempts).toHaveLength(2);
+  expect(folders).toEqual([attempts[1], attempts[1]]);
+  expect(existsSync(attempts[0])).toBe(false);
+});
+
+test("an installer's message loses its secrets", () => {
+  vi.stubEnv('HF_TOKEN', 'hf_1234567890');
+  expect(redact('https://me:pw@index.test/simple refused hf_1234567890')).toBe(
+    'https://***@index.test/simple refused <HF_TOKEN>',
+  );
+});
