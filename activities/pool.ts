@@ -16,24 +16,23 @@ export interface ShardResult {
 export interface PoolActivities {
   pinModel(model: ModelConfig): Promise<Pin>;
   scoreShard(store: StoreRef, context: ShardContext, rectangle: Rectangle): Promise<ShardResult>;
+  /** The same under another name, which keeps these cells out of the workers' logs and metrics. */
+  scoreContentFree: PoolActivities['scoreShard'];
 }
 
 export function createPoolActivities(stores: Stores, engine: Engine): PoolActivities {
-  return {
-    pinModel: (model) => engine.pin(model),
-
-    async scoreShard(ref, context, rectangle) {
-      const { info, cancellationSignal } = Context.current();
-      const store = await stores.open(ref);
-      const cells = cellsIn(rectangle);
-      // An earlier attempt may have stored the shard and died before it could say so.
-      if (
-        info.attempt > 1 &&
-        (await store.objects.list(rectanglePrefix(context.prefix, rectangle))).length > 0
-      ) {
-        return { cells, tokens: 0 };
-      }
-      return { cells, ...(await computeShard(store, engine, context, rectangle, cancellationSignal)) };
-    },
+  const scoreShard: PoolActivities['scoreShard'] = async (ref, context, rectangle) => {
+    const { info, cancellationSignal } = Context.current();
+    const store = await stores.open(ref);
+    const cells = cellsIn(rectangle);
+    // An earlier attempt may have stored the shard and died before it could say so.
+    if (
+      info.attempt > 1 &&
+      (await store.objects.list(rectanglePrefix(context.prefix, rectangle))).length > 0
+    ) {
+      return { cells, tokens: 0 };
+    }
+    return { cells, ...(await computeShard(store, engine, context, rectangle, cancellationSignal)) };
   };
+  return { pinModel: (model) => engine.pin(model), scoreShard, scoreContentFree: scoreShard };
 }

@@ -1,3 +1,5 @@
+import type { Summary } from '../lib/analysis/summary.js';
+
 /** Shows control characters as escapes, so that a prompt or a file's text can't drive the terminal. */
 export function printable(text: string): string {
   return text.replace(
@@ -18,4 +20,10 @@ export function printResult<T>(result: T, flags: { json?: boolean }, format: (re
 
 export function formatCount(count: number): string {
   return Math.round(count).toLocaleString('en-US');
+}
+
+export function describeCells({ total, computed, reused }: Summary['cells']): string {
+  const spared = total - computed - reused;
+  const counts = `${formatCount(total)} cells, ${formatCount(computed)} computed, ${formatCount(reused)} reused`;
+  return spared > 0 ? `${counts}, ${formatCount(spared)} not scored` : counts;
 }

@@ -4,7 +4,7 @@ import { summaryTables } from '../lib/report/tables.js';
 import { describePair } from '../lib/runs/spec.js';
 import { EXIT } from './exit.js';
 import type { ResultFlags } from './options.js';
-import { formatCount, printResult, say } from './output.js';
+import { describeCells, formatCount, printResult, say } from './output.js';
 import { formatRows, formatTable } from './table.js';
 
 const LOWEST_SHOWN = 3;
@@ -34,13 +34,12 @@ function formatRunResult(result: RunResult): string {
   const warnings = results.flatMap((task) =>
     task.warnings.map((warning) => `${describePair(task)}: ${warning}`),
   );
-  const counts = `${formatCount(cells.total)} cells, ${formatCount(cells.computed)} computed, ${formatCount(cells.reused)} reused`;
   return [
     ...tables.map(formatTable),
     ...(tables.length > 0 ? ['* p < 0.05; ** also after Bonferroni correction'] : []),
     ...results.map(formatLowest),
     ...(warnings.length > 0 ? [warnings.join('\n')] : []),
-    `Run ${run}: ${counts}.\nReport: ${report}`,
+    `Run ${run}: ${describeCells(cells)}.\nReport: ${report}`,
   ].join('\n\n');
 }
 

@@ -46,7 +46,7 @@ export async function startRun({ client, local }: Cluster, run: Run, keepPins: b
     await run.setStatus({ state: 'running', owner });
   }
   const input: RunInput = { ref: { store: run.store.ref, run: run.id }, keepPins, onePool: local?.pool };
-  return client.workflow.start('sweep', {
+  return client.workflow.start(run.spec.selection?.raced ? 'select' : 'sweep', {
     workflowId: workflowIdOf(run),
     taskQueue: CONTROL_QUEUE,
     workflowIdConflictPolicy: 'USE_EXISTING',

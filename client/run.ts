@@ -1,6 +1,7 @@
 import type { Summary } from '../lib/analysis/summary.js';
 import { loadConfig, type Overrides } from '../lib/config/load.js';
 import { InputError } from '../lib/errors.js';
+import type { Prediction } from '../lib/prediction/write-predictions.js';
 import { runFor } from '../lib/runs/catalog.js';
 import type { Run } from '../lib/runs/run.js';
 import { storeSnapshot, takeSnapshot } from '../lib/runs/snapshot.js';
@@ -17,12 +18,28 @@ export type RunOptions = Overrides & JobOptions;
 export interface RunResult extends Summary {
   /** Where the HTML report is. */
   report: string;
+  /** On a finished run of `predict`. */
+  prediction?: Prediction;
 }
 
 /** Runs a config's sweep, computing only the cells that its store lacks. A failed run's `missing` says what is left. */
 export async function run(config: string, options: RunOptions = {}): Promise<RunResult> {
   const { store, spec } = await prepare(config, options);
-  return oneAtATime(store, spec, options, async () => complete(await runFor(store, spec), false, options));
+  return runSpec(store, spec, options);
+}
+
+/** `before` may add records to the run before it starts. */
+export function runSpec(
+  store: Store,
+  spec: Spec,
+  options: JobOptions,
+  before?: (run: Run) => Promise<void>,
+): Promise<RunResult> {
+  return oneAtATime(store, spec, options, async () => {
+    const run = await runFor(store, spec);
+    await before?.(run);
+    return complete(run, false, options);
+  });
 }
 
 /** Finishes a run with the data, prompts and model revisions that it began with. */
@@ -60,7 +77,10 @@ async function complete(run: Run, keepPins: boolean, options: JobOptions): Promi
   await withCluster(options, async (cluster) =>
     followRun(cluster, run, await startRun(cluster, run, keepPins), options),
   );
-  return { ...(await summaryOf(run)), report: run.reportLocation };
+  const result = { ...(await summaryOf(run)), report: run.reportLocation };
+  if (!run.spec.prediction || result.state !== 'completed') return result;
+  const { writePredictions } = await import('../lib/prediction/write-predictions.js');
+  return { ...result, prediction: await writePredictions(run) };
 }
 
 function detach(run: Run, keepPins: boolean, options: JobOptions): Promise<string> {

@@ -3,7 +3,7 @@ import { resolveStore } from '../lib/config/store-address.js';
 import { codeOf } from '../lib/errors.js';
 import { listRuns } from '../lib/runs/catalog.js';
 import type { Run } from '../lib/runs/run.js';
-import { nameOf, pairsOf, totalCells, type PairName } from '../lib/runs/spec.js';
+import { nameOf, pairsOf, totalCells, type Pair, type PairName } from '../lib/runs/spec.js';
 import type { Failure, LocalOwner, RunState, StatusRecord } from '../lib/runs/status-record.js';
 import { surveyRun } from '../lib/runs/survey.js';
 import { Store } from '../lib/store/store.js';
@@ -50,9 +50,7 @@ export async function status(idOrName?: string, options: StoreOptions = {}): Pro
   const live =
     head.state === 'running' ? await (await import('./live-status.js')).liveStatus(run, record) : undefined;
   const pairs =
-    head.state === 'completed'
-      ? pairsOf(spec).map((pair) => ({ ...pair, missing: 0 }))
-      : await surveyRun(run, await run.pins());
+    head.state === 'completed' ? await completedPairs(run) : await surveyRun(run, await run.pins());
   const progress = pairs.map((pair) => {
     const total = spec.tasks[pair.task].cells;
     return { ...nameOf(spec, pair), pool: spec.models[pair.model].pool, total, done: total - pair.missing };
@@ -74,6 +72,13 @@ export async function status(idOrName?: string, options: StoreOptions = {}): Pro
     ],
     warnings: live?.warnings ?? [],
   };
+}
+
+/** A race is complete without most of its grid. */
+async function completedPairs(run: Run): Promise<(Pair & { missing: number })[]> {
+  const cells = run.spec.selection?.raced ? (await run.read('summary'))?.cells : undefined;
+  const missing = cells ? cells.total - cells.computed - cells.reused : 0;
+  return pairsOf(run.spec).map((pair) => ({ ...pair, missing }));
 }
 
 function headOf(

@@ -36,9 +36,10 @@ export class ProgressWatcher {
     this.warnOnce([...tally.notes, ...tally.failures.map(({ message }) => message)]);
     if (!goal) return;
     this.measure(tally);
+    const total = tally.needed ?? this.total;
     this.options.onEvent?.({
       type: 'progress',
-      cells: { total: this.total, done: Math.min(this.total, this.total - goal.missing + tally.computed) },
+      cells: { total, done: Math.min(total, total - goal.missing + tally.computed) },
       tokensPerSecond: this.pace?.tokensPerSecond,
       secondsLeft: this.pace?.workPerSecond
         ? Math.max(0, goal.work - tally.work) / this.pace.workPerSecond

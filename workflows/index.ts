@@ -4,4 +4,3 @@ export { sweep } from './sweep.js';
 export * from './expand.js';
 export * from './nightly.js';
 export * from './select.js';
-export * from './predict.js';

@@ -1,5 +1,5 @@
 import { executeChild, setHandler, workflowInfo } from '@temporalio/workflow';
-import type { Pair } from '../activities/control.js';
+import type { Job } from '../activities/control.js';
 import { failureOf } from './failures.js';
 import { waitingSignal } from './pool-lock.js';
 import { scoreTask, type TaskInput } from './score-task.js';
@@ -12,13 +12,13 @@ const TASKS_AT_ONCE = 2;
 const SHORTEST_TURN_MS = 30 * 60_000;
 
 export interface TurnInput extends Omit<TaskInput, 'pair' | 'tally'> {
-  pairs: Pair[];
+  pairs: Job[];
 }
 
 export interface TurnOutcome {
   tally: Tally;
   /** Not begun, because another sweep was waiting. */
-  left: Pair[];
+  left: Job[];
   waiters: string[];
 }
 
@@ -33,7 +33,7 @@ export async function poolTurn({ pairs, ...input }: TurnInput): Promise<TurnOutc
   const began = Date.now();
   const unusable = (): boolean => tally.failures.some(({ task }) => task === undefined);
   const overdue = (): boolean => waiters.size > 0 && Date.now() - began > SHORTEST_TURN_MS;
-  const score = async (pair: Pair): Promise<void> => {
+  const score = async (pair: Job): Promise<void> => {
     const workflowId = `${workflowInfo().parent?.workflowId}/model-${pair.model}/task-${pair.task}`;
     children.add(workflowId);
     try {

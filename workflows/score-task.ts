@@ -1,5 +1,5 @@
 import { CancellationScope, continueAsNew, isCancellation, setHandler } from '@temporalio/workflow';
-import type { Failure, Pair, Pin, RunRef, TaskPlan } from '../activities/control.js';
+import type { Failure, Job, Pin, RunRef, TaskPlan } from '../activities/control.js';
 import { failureOf } from './failures.js';
 import { control, poolOn } from './proxies.js';
 import { addTally, emptyTally, progressQuery, type Tally } from './tally.js';
@@ -13,7 +13,7 @@ export interface TaskInput {
   ref: RunRef;
   queue: string;
   pin: Pin;
-  pair: Pair;
+  pair: Job;
   /** Carried over when the workflow continues as new. */
   tally?: Tally;
 }
@@ -43,8 +43,13 @@ async function scoreShards(
   const failures: Failure[] = [];
   const hopeless = (): boolean =>
     failures.length >= MOST_FAILED_SHARDS || failures.some(({ task }) => task === undefined);
-  const score = async ({ tokens: estimate, ...rectangle }: TaskPlan['shards'][number]): Promise<void> => {
+  const score = async (shard: TaskPlan['shards'][number]): Promise<void> => {
+    const { tokens: estimate, contentFreePrefix, ...rectangle } = shard;
     try {
+      if (contentFreePrefix) {
+        await pool.scoreContentFree(ref.store, { ...plan.context, prefix: contentFreePrefix }, rectangle);
+        return;
+      }
       const { cells, tokens, note } = await pool.scoreShard(ref.store, plan.context, rectangle);
       addTally(tally, {
         computed: cells,

@@ -1,5 +1,5 @@
 import { setHandler, startChild } from '@temporalio/workflow';
-import type { Pair, Pin, RunModel, RunRef } from '../activities/control.js';
+import type { Job, Pin, RunModel, RunRef, SurveyedJob } from '../activities/control.js';
 import { failureOf } from './failures.js';
 import { lockId, PoolLocks } from './pool-lock.js';
 import { poolTurn } from './pool-turn.js';
@@ -52,9 +52,13 @@ export class Scoring {
     );
   }
 
-  /** Computes what the store lacks. Pools work side by side, and the models of one pool in turn. */
+  /** Computes all that the store lacks. */
   async fillGaps(): Promise<void> {
-    const surveyed = await control.survey(this.input.ref);
+    await this.fill(await control.survey(this.input.ref));
+  }
+
+  /** Pools work side by side, and the models of one pool in turn. */
+  async fill(surveyed: SurveyedJob[]): Promise<void> {
     const { computed, work, failures } = this.tally;
     this.goal = {
       missing: surveyed.reduce((sum, pair) => sum + pair.missing, computed),
@@ -64,8 +68,8 @@ export class Scoring {
       ),
     };
     const wanted = surveyed
-      .filter(({ missing }) => missing > 0)
-      .map(({ model, task }) => ({ model, task }))
+      .filter(({ done }) => !done)
+      .map(({ model, task, part }) => ({ model, task, part }))
       .filter(
         (pair) => !failures.some(({ model, task = pair.task }) => model === pair.model && task === pair.task),
       );
@@ -82,7 +86,7 @@ export class Scoring {
     await Promise.all([...new Set(this.models.map(({ queue }) => queue))].map(scorePool));
   }
 
-  private async scoreModel(queue: string, pin: Pin, pairs: Pair[]): Promise<void> {
+  private async scoreModel(queue: string, pin: Pin, pairs: Job[]): Promise<void> {
     const workflowId = lockId(queue);
     while (pairs.length > 0) {
       const turn = { ref: this.input.ref, queue, pin, pairs };

@@ -10,6 +10,8 @@ export interface Tally {
   work: number;
   notes: string[];
   failures: Failure[];
+  /** In a race: the cells of its rounds so far. */
+  needed?: number;
 }
 
 /** A workflow's own progress. The whole is the sum over it and its open children. */
@@ -33,5 +35,6 @@ export function addTally(total: Tally, part: Partial<Tally>): void {
   total.tokens += part.tokens ?? 0;
   total.work += part.work ?? 0;
   total.notes = [...new Set([...total.notes, ...(part.notes ?? [])])];
+  total.needed ??= part.needed;
   total.failures.push(...(part.failures ?? []));
 }

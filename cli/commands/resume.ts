@@ -23,7 +23,15 @@ export function resumeCommand(program: Command): void {
       const { resume, resumeDetached } = await import('../../client/run.js');
       if (flags.detach)
         return printDetached(await withProgress((job) => resumeDetached(run, { ...flags, ...job })), flags);
-      const { printRunResult } = await import('../run-result.js');
-      printRunResult(await withProgress((job) => resume(run, { ...flags, ...job })), flags);
+      const result = await withProgress((job) => resume(run, { ...flags, ...job }));
+      if (result.selection) {
+        const { selectResultOf } = await import('../../client/select.js');
+        (await import('../select-result.js')).printSelection(selectResultOf(result), flags);
+      } else if (result.prediction) {
+        const { predictResultOf } = await import('../../client/predict.js');
+        (await import('../predict-result.js')).printPrediction(predictResultOf(result), flags);
+      } else {
+        (await import('../run-result.js')).printRunResult(result, flags);
+      }
     });
 }

@@ -1,4 +1,5 @@
 import type { Prompt } from '../prompts/prompt.js';
+import { compareSelectors } from '../selection/comparison.js';
 import { cellValues } from './cell-values.js';
 import { classBalance } from './classes.js';
 import type { MeasuredTask } from './measured-task.js';
@@ -57,7 +58,7 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
     bestHalfAccuracy: accuracies.length > 0 ? bestHalfMean(accuracies) : null,
     accuracySpread: accuracies.length > 0 ? spreadOf(accuracies) : null,
     averageMacroF1: meanOfPresent(prompts.map((prompt) => prompt.macroF1)),
-    ...(kind === 'word' ? NO_CLASSES : classBalance(sample, prompts)),
+    ...(sample.labels.length === 0 ? NO_CLASSES : classBalance(sample, prompts)),
     poolSizes: poolSizes(measured.prompts),
     rankings: {
       lowestPerplexity: lowest(perplexities, LISTED_PROMPTS),
@@ -65,6 +66,7 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
       highestPerplexityTenth: highest(perplexities, Math.ceil(prompts.length / 10)),
     },
     spell,
+    selectors: compareSelectors(measured),
   };
   return { result: { ...result, warnings: warningsFor(result) }, gainDraws };
 }

@@ -27,6 +27,8 @@ export interface MeasuredTask {
   prompts: Prompt[];
   /** One row for each of `sample.rows`, repeats included, and one column for each of `prompts`. */
   grid: Grid;
+  /** The prompts on the inputs "", "N/A" and "[MASK]", where the run scored them. */
+  contentFree?: Grid;
 }
 
 /** The facts of a run that its summary repeats. */

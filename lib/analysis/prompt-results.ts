@@ -32,6 +32,7 @@ export function promptResults(measured: MeasuredTask, values: CellValues): Promp
       );
     }
     if (measured.kind === 'word') return { ...result, quoted: isQuoted(frame, text) };
+    if (grid.labels === 0) return result;
     const predicted = [...cells.prediction];
     return {
       ...result,

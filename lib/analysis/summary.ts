@@ -1,5 +1,6 @@
 import type { TaskKind } from '../config/types.js';
 import type { Prompt } from '../prompts/prompt.js';
+import type { Comparison, Selection } from '../selection/selection.js';
 import type { RunFacts } from './measured-task.js';
 
 // A summary is stored for ever and printed by `run --json`: add fields, never rename them.
@@ -135,6 +136,8 @@ export interface TaskResult {
   rankings: { lowestPerplexity: number[]; highestPerplexity: number[]; highestPerplexityTenth: number[] };
   /** `selected` holds places in `prompts`. */
   spell: { selected: number[]; score: SpellComparison | null; accuracy: SpellComparison | null };
+  /** Label-free ways to choose a prompt, compared. Null without classes, labelled rows or a choice to make. */
+  selectors: Comparison | null;
   warnings: string[];
 }
 
@@ -177,4 +180,6 @@ export interface Summary extends Pick<
   spellAverages: SpellAverage[];
   languageOverlaps: LanguageOverlap[];
   modelOverlaps: ModelOverlap[];
+  /** On a finished run of `select`. A race has no whole grid, and so no `results`. */
+  selection?: Selection;
 }

@@ -69,7 +69,7 @@ async function resolve(
   };
 }
 
-function safeName(name: string): string {
+export function safeName(name: string): string {
   const unaccented = name.normalize('NFKD').replace(/\p{M}/gu, '');
   const safe = unaccented.replace(/[^\w.-]+/g, '-').replace(/^[_.-]+|-+$/g, '');
   return safe.slice(0, MAX_NAME_LENGTH) || 'sweep';

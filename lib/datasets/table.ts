@@ -1,4 +1,12 @@
 import { InputError } from '../errors.js';
+import type { Format } from './source.js';
+
+export interface Delimited {
+  /** Excel's `sep=` line, or nothing. */
+  preamble: string;
+  text: string;
+  delimiter: string;
+}
 
 export interface TableRow {
   /** Counted from 1: the row that a spreadsheet shows, the line of JSON Lines, the item of JSON or Parquet. */
@@ -16,6 +24,9 @@ export interface Table {
   rows: TableRow[];
   /** By column: the names behind its class numbers, where a Parquet file from the Hub states them. */
   classNames?: Map<string, string[]>;
+  /** Of a file: its format, and what it takes to write a CSV or TSV file back as it was. */
+  format?: Format;
+  delimited?: Delimited;
 }
 
 export function rowError(source: string, row: number, fault: string): InputError {

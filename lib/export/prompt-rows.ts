@@ -1,8 +1,11 @@
-import type { Summary } from '../analysis/summary.js';
+import type { Summary, TaskResult } from '../analysis/summary.js';
+import type { Selection } from '../selection/selection.js';
 import type { Rows } from './rows.js';
 
+type Measured = Pick<TaskResult, 'model' | 'task' | 'language' | 'examples' | 'prompts'>;
+
 /** One row for each model, task and prompt. */
-export function promptRows({ results }: Summary): Rows {
+export function promptRows({ results, selection }: Summary): Rows {
   return {
     columns: {
       model: 'text',
@@ -20,25 +23,36 @@ export function promptRows({ results }: Summary): Rows {
       generator: 'text',
       noisy: 'boolean',
     },
-    rows: results.flatMap(({ model, task, language = null, examples, prompts }) =>
-      prompts.map(({ prompt, perplexity, score, accuracy, macroF1, tokens, ...origin }) => ({
-        ...{
-          model,
-          task,
-          language,
-          prompt,
-          perplexity,
-          score,
-          accuracy,
-          macro_f1: macroF1,
-          tokens,
-          examples,
-        },
-        step: origin.step ?? null,
-        parent: origin.parent ?? null,
-        generator: origin.generator ?? null,
-        noisy: origin.noisy ?? false,
-      })),
+    rows: (selection?.raced ? racedResults(selection) : results).flatMap(
+      ({ model, task, language, examples, prompts }) =>
+        prompts.map(({ prompt, perplexity, score, accuracy, macroF1, tokens, ...origin }) => ({
+          ...{
+            model,
+            task,
+            language: language ?? null,
+            prompt,
+            perplexity,
+            score,
+            accuracy,
+            macro_f1: macroF1,
+            tokens,
+            examples,
+          },
+          step: origin.step ?? null,
+          parent: origin.parent ?? null,
+          generator: origin.generator ?? null,
+          noisy: origin.noisy ?? false,
+        })),
     ),
   };
+}
+
+/** Best first. Each prompt of a race was measured on a number of examples of its own. */
+function racedResults({ model, task, ranking }: Selection): Measured[] {
+  return ranking.map(({ examples, ...prompt }) => ({
+    model,
+    task,
+    examples,
+    prompts: [{ ...prompt, score: null, accuracy: null, macroF1: null }],
+  }));
 }

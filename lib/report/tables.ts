@@ -6,12 +6,14 @@ import { differencesTable } from './tables/differences.js';
 import { languageOverlapTable, modelOverlapTable } from './tables/overlap.js';
 import { paperPromptsTable, rankingTables } from './tables/prompts.js';
 import { lengthTable, noisyTable, quotationTable, significanceTable } from './tables/robustness.js';
+import { selectionTable, selectorsTable } from './tables/selection.js';
 import { dataTable, modelsTable, poolsTable, seedsTable, textsTable } from './tables/setup.js';
 import { spellAverageTable, spellPoolTables, spellTable } from './tables/spell.js';
 
 export type { ReportTable };
 
 const BUILDERS = [
+  selectionTable,
   correlationsTable,
   translationTable,
   paperCorrelationsTable,
@@ -24,6 +26,7 @@ const BUILDERS = [
   spellTable,
   spellAverageTable,
   spellPoolTables,
+  selectorsTable,
   rankingTables,
   paperPromptsTable,
   languageOverlapTable,

@@ -57,6 +57,7 @@ export async function computeShard(
 
 function naming(error: CellError, pin: Pin, sample: Sample): Error {
   const row = sample.rows.find((candidate) => exampleKey(candidate) === exampleKey(error.example))?.row;
-  const message = `${pin.id}, prompt ${JSON.stringify(error.prompt)}, row ${row} of ${sample.source}: ${error.message}`;
+  const where = row ? `row ${row} of ${sample.source}` : `the input ${JSON.stringify(error.example.input)}`;
+  const message = `${pin.id}, prompt ${JSON.stringify(error.prompt)}, ${where}: ${error.message}`;
   return error.fault === 'overflow' ? new InputError(message) : new PermanentError(message);
 }

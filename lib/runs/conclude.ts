@@ -1,10 +1,14 @@
 import { analyseTask } from '../analysis/analyse-task.js';
 import type { RunFacts } from '../analysis/measured-task.js';
 import { summarise } from '../analysis/summarise.js';
+import type { Summary } from '../analysis/summary.js';
 import { renderReport } from '../report/html.js';
+import { wholeSelection } from '../selection/choose.js';
+import type { Selection } from '../selection/selection.js';
 import { setAside } from '../store/shards.js';
+import { calibratesContentFree } from './content-free.js';
 import { measurePair } from './measure.js';
-import { runKey, type Run } from './run.js';
+import { runKey, type Records, type Run } from './run.js';
 import { nameOf, pairsOf, totalCells } from './spec.js';
 import type { Failure } from './status-record.js';
 
@@ -30,6 +34,7 @@ export async function concludeRun(
   const missing: RunFacts['missing'] = [];
   const keys: string[][] = [];
   let damaged = 0;
+  let selection: Selection | undefined;
   for (const pair of pairsOf(spec)) {
     const pin = pins[pair.model];
     const failure = failures.find(
@@ -38,9 +43,11 @@ export async function concludeRun(
     const found = pin && (await measurePair(run, pair, pin).catch(expected(failure)));
     for (const key of found?.damaged ?? []) await setAside(run.store, key);
     damaged += found?.damaged.length ?? 0;
-    if (found?.measured) {
-      analysed.push(analyseTask(found.measured));
+    if (found?.measured && (found.measured.contentFree || !calibratesContentFree(spec))) {
+      const analysis = analyseTask(found.measured);
+      analysed.push(analysis);
       keys.push(found.shards);
+      selection = spec.selection && wholeSelection(found.measured, spec.selection, analysis.result.selectors);
     } else {
       const cells = found?.missing ?? spec.tasks[pair.task].cells;
       const reason = failure?.message ?? 'Its shards were damaged or removed.';
@@ -49,21 +56,34 @@ export async function concludeRun(
   }
   if (damaged > 0 && !final) return { damaged };
 
+  const summary = summarise(runFacts(run, computed, missing), analysed);
+  await publish(run, { ...summary, selection }, { keys: keys.flat() }, failures);
+  return { damaged: 0 };
+}
+
+/** `used` is the number of cells that the run needs, where that is not its whole grid. */
+export function runFacts(run: Run, computed: number, missing: RunFacts['missing'], used?: number): RunFacts {
+  const { spec } = run;
   const total = totalCells(spec);
-  const done = missing.reduce((left, { cells }) => left - cells, total);
+  const done = missing.reduce((left, { cells }) => left - cells, used ?? total);
   const state = missing.length > 0 ? 'failed' : 'completed';
   const cells = { total, computed: Math.min(computed, done), reused: Math.max(done - computed, 0) };
   const planned = pairsOf(spec).map((pair) => nameOf(spec, pair));
   const { name, createdAt, familySize } = spec;
-  const summary = summarise(
-    { run: run.id, name, createdAt, state, cells, planned, missing, familySize },
-    analysed,
-  );
-  await run.write('shards', { keys: keys.flat() });
+  return { run: run.id, name, createdAt, state, cells, planned, missing, familySize };
+}
+
+export async function publish(
+  run: Run,
+  summary: Summary,
+  shards: Records['shards'],
+  failures: Failure[],
+): Promise<void> {
+  const { state } = summary;
+  await run.write('shards', shards);
   await run.write('summary', summary);
   await run.store.objects.put(runKey(run.id, 'report.html'), Buffer.from(await renderReport(summary)));
   await run.setStatus({ state, failures: state === 'failed' ? failures : undefined });
-  return { damaged: 0 };
 }
 
 /** A task that failed before it was planned fails here again, which must not stop the others' analysis. */

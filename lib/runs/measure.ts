@@ -1,10 +1,12 @@
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import type { Summary } from '../analysis/summary.js';
 import type { Pin } from '../engine/pin.js';
-import { ExplainedError } from '../errors.js';
+import { ExplainedError, InputError } from '../errors.js';
 import { copyCell, emptyGrid, type Grid } from '../scoring/grid.js';
-import { indexCells } from '../store/cell-index.js';
+import { indexCells, type WantedCells } from '../store/cell-index.js';
 import { readShards } from '../store/shards.js';
+import { contentFreeCells } from './content-free.js';
+import type { PairCells } from './pair-cells.js';
 import type { Run } from './run.js';
 import { describePair, nameOf, pairsOf, type Pair } from './spec.js';
 
@@ -17,6 +19,13 @@ export interface Measurement {
   missing: number;
 }
 
+/** As much of one model's cells on one task as is stored. The other cells of `measured` are empty. */
+export interface PairReading extends Required<Measurement> {
+  cells: PairCells;
+  isStored: (row: number, prompt: number) => boolean;
+  contentFreeStored: boolean;
+}
+
 /** Reads one model's cells on one task. `preferred` names the shards that the run's summary was made from. */
 export async function measurePair(
   run: Run,
@@ -24,18 +33,27 @@ export async function measurePair(
   pin: Pin,
   preferred?: Set<string>,
 ): Promise<Measurement> {
+  const { measured, shards, damaged, missing } = await readPair(run, pair, pin, preferred);
+  return { measured: missing === 0 ? measured : undefined, shards, damaged, missing };
+}
+
+export async function readPair(
+  run: Run,
+  pair: Pair,
+  pin: Pin,
+  preferred?: Set<string>,
+): Promise<PairReading> {
   const cells = await run.cells(pair, pin);
-  const index = await indexCells(run.store, cells, preferred);
-  const { grid, damaged } = await readShards(run.store, cells, index, cells.frame.labels?.length ?? 1);
-  const shards = index.shards.map(({ key }) => key);
-  if (index.missing > 0 || damaged.length > 0) {
-    const lost = new Set(damaged.map((key) => shards.indexOf(key)));
-    return {
-      shards,
-      damaged,
-      missing: index.missing + index.sources.filter((source) => lost.has(source)).length,
-    };
-  }
+  const read = async (wanted: WantedCells) => {
+    const index = await indexCells(run.store, wanted, preferred);
+    const { grid, damaged } = await readShards(run.store, wanted, index, cells.frame.labels?.length ?? 1);
+    const shards = index.shards.map(({ key }) => key);
+    const lost = new Set([-1, ...damaged.map((key) => shards.indexOf(key))]);
+    const holds = (cell: number): boolean => !lost.has(index.sources[cell]);
+    const missing = index.sources.reduce((count, source) => count + Number(lost.has(source)), 0);
+    return { grid, shards, damaged, holds, missing };
+  };
+  const [own, contentFree] = await Promise.all([read(cells), read(contentFreeCells(run.spec, cells))]);
   const { name, builtIn, kind, language } = run.spec.tasks[pair.task];
   const measured = {
     model: { id: pin.id, revision: pin.revision, dtype: pin.dtype, parameters: pin.parameters },
@@ -46,9 +64,18 @@ export async function measurePair(
     frame: cells.frame,
     sample: cells.sample,
     prompts: cells.pool,
-    grid: withRepeats(grid, cells.exampleOfRow),
+    grid: withRepeats(own.grid, cells.exampleOfRow),
+    contentFree: contentFree.missing === 0 && contentFree.grid.examples > 0 ? contentFree.grid : undefined,
   };
-  return { measured, shards, damaged, missing: 0 };
+  return {
+    cells,
+    measured,
+    shards: [...own.shards, ...contentFree.shards],
+    damaged: [...own.damaged, ...contentFree.damaged],
+    missing: own.missing,
+    isStored: (row, prompt) => own.holds(cells.exampleOfRow[row] * own.grid.prompts + prompt),
+    contentFreeStored: contentFree.missing === 0,
+  };
 }
 
 /** A repeated input is computed once and counts each time. */
@@ -65,6 +92,9 @@ function withRepeats(grid: Grid, exampleOfRow: number[]): Grid {
 
 /** The cells behind a run's summary, a task at a time. */
 export async function* measuredTasks(run: Run, summary: Summary): AsyncGenerator<MeasuredTask> {
+  if (run.spec.selection?.raced) {
+    throw new InputError(`The run ${run.id} was a race, and lacks most cells. Run select with --exhaustive.`);
+  }
   const pins = await run.pins();
   const preferred = new Set((await run.read('shards'))?.keys);
   for (const pair of pairsOf(run.spec)) {

@@ -1,22 +1,26 @@
 import type { Summary } from '../analysis/summary.js';
 import type { ModelConfig } from '../config/types.js';
+import type { DataSource } from '../datasets/source.js';
 import type { Pin } from '../engine/pin.js';
 import { hashValue } from '../hash.js';
 import type { Store } from '../store/store.js';
 import { pairCells, type PairCells } from './pair-cells.js';
+import type { Part } from './parts.js';
 import type { Pair, Spec } from './spec.js';
 import type { StatusRecord } from './status-record.js';
 
 export type StoredSpec = Spec & { createdAt: string };
 
 /** The files in a run's folder. */
-interface Records {
+export interface Records {
   spec: StoredSpec;
   status: StatusRecord;
   /** By the models' places in the spec; null where a model could not be pinned. */
   pins: { pins: (Pin | null)[] };
-  /** The keys of the shards behind the summary. */
-  shards: { keys: string[] };
+  /** The keys of the shards behind the summary, and the parts of the grid that a race read. */
+  shards: { keys: string[]; parts?: Part[] };
+  /** The files that `predict` reads and writes. Only the client reads this record. */
+  files: { data: DataSource & { file: string }; out: string };
   summary: Summary;
 }
 

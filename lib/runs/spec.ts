@@ -1,4 +1,5 @@
 import type { Config, ModelConfig, TaskKind } from '../config/types.js';
+import type { Calibration, SelectionSpec } from '../selection/choices.js';
 
 /** One task, or one language of a translation task, with its data and prompts frozen in the store. */
 export interface TaskSpec {
@@ -23,6 +24,10 @@ export interface TaskSpec {
 export interface Spec extends Pick<Config, 'name' | 'shard' | 'familySize' | 'fresh'> {
   models: ModelConfig[];
   tasks: TaskSpec[];
+  /** On a run of `select`. */
+  selection?: SelectionSpec;
+  /** On a run of `predict`. */
+  prediction?: { calibration: Calibration };
 }
 
 /** One model on one task, by their places in the spec. */
@@ -30,6 +35,9 @@ export interface Pair {
   model: number;
   task: number;
 }
+
+/** Runs of `select` and `predict` have one model and one task. */
+export const ONLY_PAIR: Pair = { model: 0, task: 0 };
 
 export interface PairName {
   model: string;

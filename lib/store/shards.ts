@@ -50,6 +50,6 @@ export async function readShards(
 /** Moves a damaged shard out of the cells, so that the next plan finds them missing. */
 export async function setAside(store: Store, key: string): Promise<void> {
   const bytes = await store.objects.get(key);
-  if (bytes) await store.objects.put(key.replace('v1/cells/', 'v1/damaged/'), bytes);
+  if (bytes) await store.objects.put(key.replace(/^v1\/[^/]+/, 'v1/damaged'), bytes);
   await store.objects.remove(key);
 }

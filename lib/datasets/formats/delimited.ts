@@ -11,6 +11,7 @@ export function readDelimited(whole: string, reading: Reading): Table {
   const text = whole.replace(SEP_LINE, '');
   const delimiter = reading.source.delimiter ?? SEP_LINE.exec(whole)?.[1] ?? findDelimiter(text, reading);
   const table = tableFromGrid(splitFields(text, delimiter, reading), reading);
+  table.delimited = { preamble: whole.slice(0, whole.length - text.length), text, delimiter };
 
   const width = table.columns.length;
   const named = table.columns.findLastIndex((column) => !isBlank(column)) + 1;

@@ -18,9 +18,13 @@ const UNREADABLE = /\.(xls|xlsb|ods|numbers|arrow|feather|gz|bz2|xz|zst|zip|tar|
 
 /** Reads one file of any format. Only that format's library is loaded. */
 export async function readDataFile(file: string, reading: Reading): Promise<Table> {
-  const { name, source } = reading;
   const bytes = await readBytes(file);
-  const format = source.format ?? formatOf(file, bytes, name);
+  const format = reading.source.format ?? formatOf(file, bytes, reading.name);
+  return { ...(await readFormat(bytes, format, reading)), format };
+}
+
+async function readFormat(bytes: Buffer, format: Format, reading: Reading): Promise<Table> {
+  const { name, source } = reading;
   if (format === 'parquet') return (await import('./parquet.js')).readParquet(bytes, name);
   if (format === 'xlsx') return (await import('./excel.js')).readExcel(bytes, reading);
 

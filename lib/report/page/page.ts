@@ -9,6 +9,7 @@ import { paperSection } from '../sections/paper.js';
 import { plotsSection } from '../sections/plots.js';
 import { promptsSection } from '../sections/prompts.js';
 import type { Report, Section } from '../sections/section.js';
+import { selectionSection, selectorsSection } from '../sections/selection.js';
 import { setupSection } from '../sections/setup.js';
 import { spellSection } from '../sections/spell.js';
 import { warningsSection } from '../sections/warnings.js';
@@ -17,9 +18,11 @@ import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
 
 const SECTIONS: ((report: Report) => Section)[] = [
+  selectionSection,
   correlationsSection,
   plotsSection,
   spellSection,
+  selectorsSection,
   promptsSection,
   warningsSection,
   paperSection,

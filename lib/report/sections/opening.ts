@@ -4,17 +4,21 @@ import type { Summary } from '../../analysis/summary.js';
 import { findingOf } from '../finding.js';
 import { distinct, taskName } from '../names.js';
 import { count, counted, withMinusSigns } from '../numbers.js';
+import { selectionFinding } from '../selection-finding.js';
 import { onePerTask } from '../tables/setup.js';
 
 export function opening(summary: Summary): ComponentChild {
-  const { headline, details } = findingOf(summary);
+  const { selection, cells } = summary;
+  const { headline, details } = selection ? selectionFinding(selection) : findingOf(summary);
   const tasks = onePerTask(summary.results);
-  const sizes = {
-    Models: distinct(summary.results.map((result) => result.model)).length,
-    Tasks: tasks.length,
-    Prompts: sum(tasks.map((task) => task.prompts.length)),
-    Cells: summary.cells.total,
-  };
+  const sizes = selection
+    ? { Prompts: selection.ranking.length, Rows: selection.examples, Cells: cells.computed + cells.reused }
+    : {
+        Models: distinct(summary.results.map((result) => result.model)).length,
+        Tasks: tasks.length,
+        Prompts: sum(tasks.map((task) => task.prompts.length)),
+        Cells: cells.total,
+      };
   return h(
     'header',
     null,

@@ -1,0 +1,67 @@
+// Replays the race over many orders of a finished sweep's cells:
+//   npx tsx bench/racing.ts STORE RUN [ORDERS]
+import { createHash } from 'node:crypto';
+import { mean, quantile } from 'simple-statistics';
+import { formatRows } from '../cli/table.js';
+import { openRun, summaryOf } from '../client/results.js';
+import type { MeasuredTask } from '../lib/analysis/measured-task.js';
+import { measuredTasks } from '../lib/runs/measure.js';
+import { measuredPart, withoutOverlap, type Part } from '../lib/runs/parts.js';
+import { places } from '../lib/selection/answers.js';
+import { wholeSelection } from '../lib/selection/choose.js';
+import { racedSelection } from '../lib/selection/raced-selection.js';
+import type { Selection } from '../lib/selection/selection.js';
+
+const SPEC = { k: 3, by: 'perplexity', calibration: 'none', raced: true } as const;
+
+const [store, id, orders = '200'] = process.argv.slice(2);
+if (!id) throw new Error('Usage: tsx bench/racing.ts STORE RUN [ORDERS]');
+
+const best = ({ selected }: Selection) => selected.map(({ prompt }) => prompt);
+const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+
+/** Like a sample with another seed: labelled rows first, each group in the order of a hash. */
+function shuffled(measured: MeasuredTask, seed: number): MeasuredTask {
+  const keys = measured.sample.rows.map(
+    ({ gold, target }, row) =>
+      Number((gold ?? target) === undefined) + createHash('sha256').update(`${seed}\n${row}`).digest('hex'),
+  );
+  const rows = places(keys.length).sort((a, b) => (keys[a] < keys[b] ? -1 : 1));
+  return measuredPart(measured, { rows, prompts: places(measured.grid.prompts) });
+}
+
+function replay(measured: MeasuredTask): { found: string[]; cells: number } {
+  const steps = racedSelection(measured, SPEC);
+  const asked: Part[] = [];
+  let step = steps.next();
+  for (; !step.done; step = steps.next()) asked.push(step.value);
+  const cells = withoutOverlap(asked).reduce(
+    (sum, { rows, prompts }) => sum + rows.length * prompts.length,
+    0,
+  );
+  return { found: best(step.value), cells };
+}
+
+const run = await openRun(id, { store });
+const table = [
+  ['Model', 'Task', 'Prompts × rows', 'Same three', 'Same order', 'Cells: median', '95th', 'most', 'Share'],
+];
+for await (const measured of measuredTasks(run, await summaryOf(run))) {
+  const { prompts, examples } = measured.grid;
+  const truth = best(wholeSelection(measured, SPEC, null));
+  const races = places(Number(orders)).map((seed) => replay(shuffled(measured, seed)));
+  const share = (holds: (prompt: string, place: number) => boolean) =>
+    percent(mean(races.map(({ found }) => Number(found.every(holds)))));
+  const cells = races.map((race) => race.cells);
+  table.push([
+    measured.model.id,
+    [measured.task, measured.language].join(' ').trim(),
+    `${prompts} × ${examples}`,
+    share((prompt) => truth.includes(prompt)),
+    share((prompt, place) => truth[place] === prompt),
+    ...quantile(cells, [0.5, 0.95, 1]).map((count) => count.toFixed(0)),
+    percent(mean(cells) / (prompts * examples)),
+  ]);
+}
+console.log(`${orders} orders each. Share is the mean, and counts the cells that compare the selectors.`);
+console.log(formatRows(table, [2, 3, 4, 5, 6, 7, 8]));

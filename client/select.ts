@@ -1,0 +1,123 @@
+import { existsSync, statSync } from 'node:fs';
+import type { Summary } from '../lib/analysis/summary.js';
+import { BUILT_IN_TASKS, readBuiltInTask } from '../lib/config/built-in-tasks.js';
+import { Place } from '../lib/config/place.js';
+import { count } from '../lib/config/schema.js';
+import type { Config, TaskConfig } from '../lib/config/types.js';
+import { validate } from '../lib/config/validate.js';
+import { loadSamples } from '../lib/datasets/sample.js';
+import { InputError } from '../lib/errors.js';
+import type { ExpandOptions } from '../lib/expansion/options.js';
+import { packagePath } from '../lib/paths.js';
+import type { Prompt } from '../lib/prompts/prompt.js';
+import { storeSnapshot, takeSnapshot } from '../lib/runs/snapshot.js';
+import {
+  calibrationNamed,
+  canRace,
+  selectorNamed,
+  type Calibration,
+  type SelectionSpec,
+  type Selector,
+} from '../lib/selection/choices.js';
+import type { Selection } from '../lib/selection/selection.js';
+import { Store } from '../lib/store/store.js';
+import { logOf } from './events.js';
+import { dataOf, failureOf, oneTaskConfig, rethrowWithFlags, type TaskOptions } from './one-task.js';
+import { runSpec, type RunResult } from './run.js';
+
+const GENERIC_SEEDS = packagePath('configs', 'select', 'seeds.yaml');
+const TEMPLATE_WITHOUT_LABELS = '{input}\n{prompt}';
+
+export interface SelectOptions extends TaskOptions {
+  /** A Hub id or a folder. */
+  model: string;
+  /** A prompt file or a list. Default: a built-in task's own pool, else generic seeds. */
+  prompts?: string | string[];
+  examples?: number;
+  /** How many prompts to select. Default: 3. */
+  k?: number;
+  by?: Selector;
+  calibrate?: Calibration;
+  /** Scores every cell in place of racing. */
+  exhaustive?: boolean;
+  /** Grows the prompts into a larger pool first, as `expand` does. */
+  expand?: boolean | Omit<ExpandOptions, 'labels' | 'pool'>;
+}
+
+export interface SelectResult extends Selection, Pick<Summary, 'run' | 'state' | 'cells'> {
+  /** Where the HTML report is. */
+  report: string;
+}
+
+/** Finds a model's best prompts for a data file or a built-in task. It reads no label to choose them. */
+export async function select(data: string, options: SelectOptions): Promise<SelectResult> {
+  const selection = selectionSpec(options);
+  const { config, labels } = await configFor(data, selection, options).catch(rethrowWithFlags);
+  if (options.expand) config.tasks[0].prompts = await expanded(config.tasks[0], labels, options);
+  if (!selection.raced && !options.exhaustive)
+    logOf(options).info(`${selection.by} can't be raced here, so every cell is scored.`);
+  const snapshot = await takeSnapshot(config);
+  const store = await Store.openOrCreate(config.store);
+  await storeSnapshot(store, snapshot);
+  return selectResultOf(await runSpec(store, { ...snapshot.spec, selection }, options));
+}
+
+export function selectResultOf(result: RunResult): SelectResult {
+  const { run, state, cells, selection, report } = result;
+  if (!selection) throw failureOf(result);
+  return { run, state, cells, ...selection, report };
+}
+
+function selectionSpec(options: SelectOptions): SelectionSpec {
+  const by = selectorNamed(options.by ?? 'perplexity');
+  const calibration = calibrationNamed(options.calibrate ?? 'none');
+  const k = validate(count, { value: options.k ?? 3, place: new Place('-k') }).value;
+  const textColumns = options.text === undefined ? undefined : [options.text].flat();
+  return { k, by, calibration, raced: !options.exhaustive && canRace(by, calibration), textColumns };
+}
+
+async function expanded(task: TaskConfig, labels: string[], options: SelectOptions): Promise<Prompt[]> {
+  const { expand } = await import('./expand.js');
+  // A built-in pool is already an expansion of its seeds.
+  const seeds =
+    task.builtIn && !options.prompts ? task.prompts.filter(({ step }) => step === 0) : task.prompts;
+  const { prompts } = await expand(seeds, {
+    ...options,
+    ...(typeof options.expand === 'object' && options.expand),
+    labels: task.kind === 'word' ? undefined : labels,
+  });
+  return prompts;
+}
+
+async function configFor(
+  data: string,
+  selection: SelectionSpec,
+  options: SelectOptions,
+): Promise<{ config: Config; labels: string[] }> {
+  const { prompts, examples } = options;
+  const isFile = existsSync(data) && statSync(data).isFile();
+  const source =
+    !isFile && BUILT_IN_TASKS.includes(data)
+      ? {
+          extends: data,
+          prompts,
+          data: { ...(await readBuiltInTask(data, new Place(data))).data, ...dataOf(options) },
+        }
+      : { prompts: prompts ?? GENERIC_SEEDS, data: { ...dataOf(options), file: data } };
+  const config = await oneTaskConfig('select', data, { ...source, examples }, options);
+  const [task] = config.tasks;
+  if (task.languages) {
+    throw new InputError(`${data} has a result for each language. Rank its prompts with \`spellsweep run\`.`);
+  }
+  // Only the data can tell whether there are labels to list in the context.
+  const bare = task.kind === 'word' ? task : { ...task, template: TEMPLATE_WITHOUT_LABELS };
+  const [{ sample }] = await loadSamples(bare);
+  const { labels } = sample;
+  if (labels.length > 0) return { config, labels };
+  if (selection.by === 'perplexity' && selection.calibration === 'none')
+    return { config: { ...config, tasks: [bare] }, labels };
+  const needy =
+    selection.by === 'perplexity' ? `--calibrate ${selection.calibration}` : `--by ${selection.by}`;
+  const fix = task.kind === 'word' ? 'Leave it out.' : 'List them with --labels.';
+  throw new InputError(`${needy} needs labels to choose between, and ${sample.source} has none. ${fix}`);
+}

@@ -1,0 +1,83 @@
+import type { Summary } from '../../analysis/summary.js';
+import { CALIBRATIONS } from '../../selection/choices.js';
+import type { Comparison, Contender, RankedPrompt } from '../../selection/selection.js';
+import { distinct } from '../names.js';
+import { fixed } from '../numbers.js';
+import { buildTable, type ReportTable } from '../table-model.js';
+import { FORMATS, grouped, intervalColumns, numberColumn, textColumn } from './columns.js';
+
+export const CHOICE_NAMES: Partial<Record<Contender['choice'], string>> = {
+  raced: 'winner of the race',
+  average: 'average prompt',
+  seeds: 'average seed',
+  best: 'best in hindsight',
+};
+
+export function selectionTable({ selection }: Summary): ReportTable {
+  const ranking = selection?.ranking ?? [];
+  const digits = (value: number) => fixed(value, selection?.by === 'perplexity' ? 2 : 4);
+  const heading = {
+    id: 'selection',
+    title: 'The pool, best first',
+    note: 'Values over different numbers of rows don’t compare. The gap to the best prompt is taken on the same rows.',
+  };
+  return buildTable<RankedPrompt>(heading, ranking, [
+    numberColumn('rank', 'Rank', FORMATS.count, (entry) => ranking.indexOf(entry) + 1),
+    textColumn('prompt', 'Prompt', ({ prompt }) => prompt),
+    numberColumn('examples', 'Rows', FORMATS.count, ({ examples }) => examples),
+    numberColumn('value', selection?.by ?? 'Value', digits, ({ value }) => value),
+    numberColumn('gap', 'Gap', digits, ({ gap }) => gap),
+  ]);
+}
+
+interface ChoiceRow {
+  model: string;
+  task: string;
+  comparison: Comparison;
+  choice: Contender['choice'];
+}
+
+export function selectorsTable({ results, selection }: Summary): ReportTable {
+  const compared = selection
+    ? [selection]
+    : results.map((result) => ({ ...result, comparison: result.selectors }));
+  const rows = compared.flatMap(({ model, task, comparison }) =>
+    comparison
+      ? distinct(comparison.contenders.map(({ choice }) => choice)).map((choice) => ({
+          model,
+          task,
+          comparison,
+          choice,
+        }))
+      : [],
+  );
+  const heading = {
+    id: 'selectors',
+    title: 'Accuracy of each selector’s prompt (%)',
+    note:
+      'Each selector picks one prompt without labels, and is judged on labelled rows that had no part in the choice. ' +
+      'A calibration applies to both the choice and the answers. The best in hindsight saw the labels that judge it. ' +
+      'Intervals are Wilson’s.',
+  };
+  return buildTable<ChoiceRow>(heading, rows, [
+    textColumn('model', 'Model', ({ model }) => model),
+    textColumn('task', 'Task', ({ task }) => task),
+    textColumn('selector', 'Selector', ({ choice }) => CHOICE_NAMES[choice] ?? choice),
+    ...grouped<ChoiceRow>('rows', 'Rows', [
+      numberColumn('choosing', 'Choosing', FORMATS.count, ({ comparison }) => comparison.choosingRows),
+      numberColumn('judging', 'Judging', FORMATS.count, ({ comparison }) => comparison.judgedRows),
+    ]),
+    ...CALIBRATIONS.flatMap((calibration) => {
+      const own = ({ comparison, choice }: ChoiceRow) =>
+        comparison.contenders.find((other) => other.choice === choice && other.calibration === calibration);
+      return grouped<ChoiceRow>(
+        calibration,
+        calibration === 'none' ? 'Uncalibrated' : calibration.toUpperCase(),
+        [
+          numberColumn('accuracy', 'Accuracy', FORMATS.percent, (row) => own(row)?.accuracy),
+          ...intervalColumns(FORMATS.percent, (row: ChoiceRow) => own(row)?.interval),
+        ],
+      );
+    }),
+  ]);
+}

@@ -1,0 +1,77 @@
+import type { MeasuredTask } from '../analysis/measured-task.js';
+import { PermanentError } from '../errors.js';
+import type { Grid } from '../scoring/grid.js';
+import type { Calibration } from './choices.js';
+
+export type Grids = Pick<MeasuredTask, 'grid' | 'contentFree'>;
+
+/** One prompt's answers on some rows. Label l of the i-th of those rows is at `i * labels + l`. */
+export interface Answers {
+  labels: number;
+  logProbabilities: Float64Array;
+  probabilities: Float64Array;
+  /** For each row, in nats. */
+  entropy: Float64Array;
+  /** For each row, the likeliest label: the first on a tie. */
+  label: Int32Array;
+}
+
+/** The softmax over a prompt's calibrated label scores. CBM takes its mean over these same rows. */
+export function answersOf(grids: Grids, prompt: number, rows: number[], calibration: Calibration): Answers {
+  return softmax(grids.grid, prompt, rows, biasOf(grids, prompt, rows, calibration));
+}
+
+/** Each calibration subtracts a constant from each label's score. */
+function biasOf({ grid, contentFree }: Grids, prompt: number, rows: number[], calibration: Calibration) {
+  const none = new Float64Array(grid.labels);
+  if (calibration === 'none') return none;
+  if (calibration === 'cbm') return logMeans(softmax(grid, prompt, rows, none));
+  if (!contentFree) throw new PermanentError('The cells of the content-free inputs are missing.');
+  return logMeans(
+    softmax(contentFree, prompt, calibration === 'cc' ? places(contentFree.examples) : [0], none),
+  );
+}
+
+/** The log of each label's mean probability, which stays finite where every probability underflows. */
+function logMeans({ labels, logProbabilities: logs }: Answers): Float64Array {
+  return new Float64Array(labels).map((_, label) => {
+    let [top, sum] = [-Infinity, 0];
+    for (let at = label; at < logs.length; at += labels) top = Math.max(top, logs[at]);
+    for (let at = label; at < logs.length; at += labels) sum += Math.exp(logs[at] - top);
+    return top + Math.log((sum * labels) / logs.length);
+  });
+}
+
+function softmax(grid: Grid, prompt: number, rows: number[], bias: Float64Array): Answers {
+  const { labels } = grid;
+  const logs = new Float64Array(rows.length * labels);
+  const probabilities = new Float64Array(logs.length);
+  const entropy = new Float64Array(rows.length);
+  const label = new Int32Array(rows.length);
+  for (let row = 0; row < rows.length && labels > 0; row++) {
+    const [from, to] = [row * labels, (row + 1) * labels];
+    const shift = (rows[row] * grid.prompts + prompt) * labels - from;
+    for (let at = from; at < to; at++) logs[at] = grid.labelLogprobs[at + shift] - bias[at - from];
+    label[row] = likeliest(logs, row, labels);
+    const top = logs[from + label[row]];
+    let sum = 0;
+    for (let at = from; at < to; at++) sum += probabilities[at] = Math.exp(logs[at] - top);
+    const logSum = top + Math.log(sum);
+    for (let at = from; at < to; at++) entropy[row] -= (probabilities[at] /= sum) * (logs[at] -= logSum);
+  }
+  return { labels, logProbabilities: logs, probabilities, entropy, label };
+}
+
+/** The label with the highest value on a row, the first on a tie. */
+export function likeliest(values: Float64Array, row: number, labels: number): number {
+  let best = 0;
+  for (let label = 1; label < labels; label++) {
+    if (values[row * labels + label] > values[row * labels + best]) best = label;
+  }
+  return best;
+}
+
+/** 0, 1, … up to but not with `count`. */
+export function places(count: number): number[] {
+  return Array.from({ length: count }, (_, place) => place);
+}

@@ -1,0 +1,94 @@
+import type { MeasuredTask } from '../analysis/measured-task.js';
+import { highest } from '../analysis/ranking.js';
+import type { Interval } from '../analysis/summary.js';
+import { answersOf, places } from './answers.js';
+import { CALIBRATIONS, SELECTOR_NAMES, usesContentFree, type Calibration } from './choices.js';
+import type { Comparison, Contender } from './selection.js';
+import { evidenceOf, meritsOf } from './selectors.js';
+
+const Z_95 = 1.959963984540054;
+
+/** Rows that choose, on which every prompt is scored, and rows with other texts that judge the choice. */
+export interface Fold {
+  choosing: number[];
+  judging: number[];
+}
+
+/** Each selector's prompt, in the order of their names. */
+export function picksOf(measured: MeasuredTask, rows: number[], calibration: Calibration): number[] {
+  const evidence = evidenceOf(measured, places(measured.grid.prompts), rows, calibration);
+  return SELECTOR_NAMES.map((by) => highest(meritsOf(evidence, by), 1)[0]);
+}
+
+/** How many of the labelled rows of each fold's judging part a prompt gets right. It must be scored on `rows`. */
+export function hitsOf(
+  measured: MeasuredTask,
+  prompt: number,
+  folds: Fold[],
+  calibration: Calibration,
+): number[] {
+  const rows = [...folds[0].judging, ...folds[0].choosing];
+  const { label } = answersOf(measured, prompt, rows, calibration);
+  const right = new Uint8Array(measured.grid.examples);
+  rows.forEach((row, place) => (right[row] = Number(label[place] === measured.sample.rows[row].gold)));
+  return folds.map(({ judging }) => judging.reduce((count, row) => count + right[row], 0));
+}
+
+/** An accuracy with its 95% Wilson interval. */
+export function judged(hits: number, rows: number): Pick<Contender, 'accuracy' | 'interval'> {
+  const accuracy = hits / rows;
+  const centre = hits + Z_95 ** 2 / 2;
+  const reach = Z_95 * Math.sqrt(hits * (1 - accuracy) + Z_95 ** 2 / 4);
+  const bound = (side: number) => Math.min(1, Math.max(0, (centre + side * reach) / (rows + Z_95 ** 2)));
+  return { accuracy, interval: [bound(-1), bound(1)] satisfies Interval };
+}
+
+/**
+ * Compares the selectors on a whole grid. Each half of the rows chooses the prompt that answers the other half, so
+ * every labelled row judges once, and never a choice that it had a part in. Null where there is nothing to judge.
+ */
+export function compareSelectors(measured: MeasuredTask): Comparison | null {
+  const { sample, prompts, contentFree } = measured;
+  const judgedRows = sample.rows.filter(({ gold }) => gold !== undefined).length;
+  const [even, odd] = halves(sample.rows.map(({ input }) => input));
+  if (judgedRows === 0 || odd.length === 0 || prompts.length < 2) return null;
+  const folds = [
+    { choosing: even, judging: odd },
+    { choosing: odd, judging: even },
+  ];
+  const pool = places(prompts.length);
+  const seeds = pool.filter((prompt) => prompts[prompt].step === 0);
+
+  const contenders = CALIBRATIONS.filter(
+    (calibration) => contentFree || !usesContentFree(calibration),
+  ).flatMap((calibration): Contender[] => {
+    const hits = pool.map((prompt) => hitsOf(measured, prompt, folds, calibration));
+    const totals = hits.map(([first, second]) => first + second);
+    const picks = folds.map(({ choosing }) => picksOf(measured, choosing, calibration));
+    const contender = (choice: Contender['choice'], count: number, chosen?: number[]): Contender => ({
+      choice,
+      calibration,
+      ...judged(count, judgedRows),
+      prompts: chosen,
+    });
+    const meanOver = (group: number[]) =>
+      group.reduce((sum, prompt) => sum + totals[prompt], 0) / group.length;
+    const best = highest(totals, 1);
+    return [
+      ...SELECTOR_NAMES.map((by, place) => {
+        const [first, second] = picks.map((own) => own[place]);
+        return contender(by, hits[first][0] + hits[second][1], [first, second]);
+      }),
+      contender('average', meanOver(pool)),
+      ...(seeds.length > 0 ? [contender('seeds', meanOver(seeds))] : []),
+      contender('best', meanOver(best), best),
+    ];
+  });
+  return { choosingRows: Math.floor(sample.rows.length / 2), judgedRows, contenders };
+}
+
+/** Distinct texts go to the two halves in turn, and the repeats of a text stay together. */
+function halves(inputs: string[]): number[][] {
+  const sides = new Map([...new Set(inputs)].map((input, place) => [input, place % 2]));
+  return [0, 1].map((side) => places(inputs.length).filter((row) => sides.get(inputs[row]) === side));
+}

@@ -1,0 +1,95 @@
+import { cellPerplexity } from '../scoring/grid.js';
+import { answersOf, likeliest, places, type Answers, type Grids } from './answers.js';
+import type { Calibration, Selector } from './choices.js';
+
+/** What selectors see of one prompt on some rows. They never see a gold label. */
+export interface Evidence extends Answers {
+  perplexity: Float64Array;
+  /** For each row, the answer of all the prompts together, found in three ways. */
+  consensus: Record<'zlp' | 'zpm' | 'zmv', number[]>;
+}
+
+/** `picks` are places among the evidence's rows, and may repeat. */
+type Merit = (evidence: Evidence, picks: number[]) => number;
+
+const meanEntropy: Merit = ({ entropy }, picks) => meanAt(entropy, picks);
+
+const entropyOfMean: Merit = ({ labels, probabilities }, picks) => {
+  const sums = new Float64Array(labels);
+  for (const row of picks) {
+    for (let label = 0; label < labels; label++) sums[label] += probabilities[row * labels + label];
+  }
+  return entropyOf(sums, picks.length);
+};
+
+const globalEntropy: Merit = ({ labels, label }, picks) => {
+  const counts = new Float64Array(labels);
+  for (const row of picks) counts[label[row]]++;
+  // Sorted, so that equal histograms tie exactly.
+  return entropyOf(counts.sort(), picks.length);
+};
+
+function agreement(way: keyof Evidence['consensus']): Merit {
+  return ({ label, consensus: { [way]: agreed } }, picks) =>
+    picks.reduce((count, row) => count + Number(label[row] === agreed[row]), 0) / picks.length;
+}
+
+/** The highest merit wins. */
+export const MERITS: Record<Selector, Merit> = {
+  perplexity: ({ perplexity }, picks) => -meanAt(perplexity, picks),
+  mi_a: (evidence, picks) => entropyOfMean(evidence, picks) - meanEntropy(evidence, picks),
+  mi_ag: (evidence, picks) => globalEntropy(evidence, picks) - meanEntropy(evidence, picks),
+  ge: globalEntropy,
+  ge_m: entropyOfMean,
+  mdl_m: (evidence, picks) => -meanEntropy(evidence, picks),
+  le: meanEntropy,
+  zlp: agreement('zlp'),
+  zpm: agreement('zpm'),
+  zmv: agreement('zmv'),
+};
+
+/** The evidence of each of `prompts` on the same rows. */
+export function evidenceOf(
+  grids: Grids,
+  prompts: number[],
+  rows: number[],
+  calibration: Calibration,
+): Evidence[] {
+  const { grid } = grids;
+  const answers = prompts.map((prompt) => answersOf(grids, prompt, rows, calibration));
+  const consensus = consensusOf(answers, rows.length, grid.labels);
+  return prompts.map((prompt, place) => ({
+    ...answers[place],
+    consensus,
+    perplexity: new Float64Array(rows.map((row) => cellPerplexity(grid, row * grid.prompts + prompt))),
+  }));
+}
+
+export function meritsOf(evidence: Evidence[], by: Selector): number[] {
+  const picks = places(evidence[0].perplexity.length);
+  return evidence.map((own) => MERITS[by](own, picks));
+}
+
+function consensusOf(answers: Answers[], rows: number, labels: number): Evidence['consensus'] {
+  const [logs, sums, votes] = places(3).map(() => new Float64Array(rows * labels));
+  for (const { logProbabilities, probabilities, label } of answers) {
+    for (let at = 0; at < sums.length; at++) {
+      logs[at] += logProbabilities[at];
+      sums[at] += probabilities[at];
+    }
+    for (let row = 0; row < rows; row++) votes[row * labels + label[row]]++;
+  }
+  const winners = (values: Float64Array) => places(rows).map((row) => likeliest(values, row, labels));
+  return { zlp: winners(logs), zpm: winners(sums), zmv: winners(votes) };
+}
+
+function meanAt(values: Float64Array, picks: number[]): number {
+  return picks.reduce((sum, row) => sum + values[row], 0) / picks.length;
+}
+
+function entropyOf(amounts: Float64Array, total: number): number {
+  return amounts.reduce(
+    (sum, amount) => (amount > 0 ? sum - (amount / total) * Math.log(amount / total) : sum),
+    0,
+  );
+}
