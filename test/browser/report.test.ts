@@ -35,7 +35,7 @@ async function open(name: string, content: string, device: BrowserContextOptions
   const problems: string[] = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
-  page.on('request', (request) => request.url() !== url.href && problems.push(request.url()));
+  page.on('request', (request) => !request.isNavigationRequest() && problems.push(request.url()));
   onTestFinished(async () => {
     await page.close();
     expect(problems).toEqual([]);
@@ -114,15 +114,18 @@ test('every figure opens as a well-formed SVG file, with awkward texts as text',
     inventTask({ task: 'a\u0001&', prompts: [{ text: 'bell\u0007\u00a0\ud800' }] }),
   ]);
   const titles: string[] = [];
-  for (const run of [awkwardSummary(), controls, { ...summary, results: summary.results.slice(0, 2) }]) {
-    for (const { id, svg } of await summaryFigures(run)) {
-      const page = await open(`${id}.svg`, svg);
-      expect(await page.evaluate(() => document.documentElement instanceof SVGSVGElement)).toBe(true);
-      expect(await page.locator('parsererror, script, img').count()).toBe(0);
-      titles.push(
-        ...(await page.locator('circle title').allTextContents()).map((title) => title.split('\n')[0]),
-      );
-    }
+  const runs = [awkwardSummary(), controls, { ...summary, results: summary.results.slice(0, 2) }];
+  const figures = (await Promise.all(runs.map(summaryFigures))).flat();
+  const page = await open('first.svg', figures[0].svg);
+  for (const { id, svg } of figures) {
+    const file = pathToFileURL(path.join(folder, `${id}.svg`));
+    await writeFile(file, svg);
+    await page.goto(file.href);
+    expect(await page.evaluate(() => document.documentElement instanceof SVGSVGElement)).toBe(true);
+    expect(await page.locator('parsererror, script, img').count()).toBe(0);
+    titles.push(
+      ...(await page.locator('circle title').allTextContents()).map((title) => title.split('\n')[0]),
+    );
   }
   expect(titles).toEqual(expect.arrayContaining([...AWKWARD_TEXTS, 'bell\ufffd\u00a0\ufffd']));
 });
