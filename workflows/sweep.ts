@@ -11,9 +11,8 @@ export function sweep(input: RunInput): Promise<Tally> {
   const scoring = new Scoring(input);
   const { tally } = scoring;
   return recordingStops(input.ref, async () => {
-    await scoring.pinModels();
+    await scoring.pinAndFill();
     for (let round = 1; ; round++) {
-      await scoring.fillGaps();
       const { computed, failures } = tally;
       const { damaged } = await control.analyse(input.ref, {
         computed,
@@ -24,6 +23,7 @@ export function sweep(input: RunInput): Promise<Tally> {
       tally.notes.push(
         `Set aside ${damaged} damaged ${damaged === 1 ? 'shard' : 'shards'}, to be computed again.`,
       );
+      await scoring.fillGaps();
     }
   });
 }
