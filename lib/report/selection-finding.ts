@@ -4,6 +4,8 @@ import type { SelectedPrompt, Selection } from '../selection/selection.js';
 import type { Finding } from './finding.js';
 import { counted } from './numbers.js';
 
+const AS_CHAT = 'Send a prompt as the user’s turn of a chat, and any solved examples in it as earlier turns.';
+
 export function selectionFinding(selection: Selection): Finding {
   const { model, task, by, calibration, selected, ranking, examples, raced } = selection;
   const calibrated =
@@ -15,7 +17,7 @@ export function selectionFinding(selection: Selection): Finding {
     : `${whole}${canRace(by, calibration) ? '' : `: ${by}${calibrated} is no plain mean over rows, so it can't be raced`}.`;
   return {
     headline: `The best ${selected.length} of ${counted(ranking.length, 'prompt')} for ${model} on ${task}, by ${SELECTORS[by]}${calibrated}.`,
-    details: [method],
+    details: [method, ...(selection.chat ? [AS_CHAT] : [])],
   };
 }
 

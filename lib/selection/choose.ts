@@ -1,7 +1,8 @@
 import { RESAMPLES, resamples } from '../analysis/bootstrap.js';
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import { highest } from '../analysis/ranking.js';
-import { renderContext } from '../scoring/render.js';
+import type { Frame } from '../scoring/frame.js';
+import { layOut } from '../scoring/layout.js';
 import { places } from './answers.js';
 import type { SelectionSpec } from './choices.js';
 import type { Comparison, RankedPrompt, Selection } from './selection.js';
@@ -65,7 +66,7 @@ export function selectionOf(
   };
   const selected = ranked.slice(0, spec.k).map((entry, place) => ({
     ...entry,
-    context: renderContext(frame, entry.prompt, frame.kind === 'word' ? '{word}' : '{input}'),
+    context: completePrompt(frame, entry.prompt),
     confidence: confidence(ranking[place], ranking.at(place + 1)),
   }));
   return {
@@ -73,9 +74,16 @@ export function selectionOf(
     model: measured.model.id,
     task: measured.task,
     labels: sample.labels,
+    chat: frame.chat,
     examples: grid.examples,
     selected,
     ranking: ranked,
     comparison,
   };
+}
+
+/** A word prompt keeps its own placeholders, since `{Word}` can't be filled with one. */
+function completePrompt(frame: Frame, prompt: string): string {
+  if (frame.kind === 'word' && !frame.demonstrations) return prompt;
+  return layOut(frame, prompt, { input: frame.kind === 'word' ? '{word}' : '{input}' }).context;
 }

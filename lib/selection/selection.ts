@@ -51,6 +51,8 @@ export interface Selection extends SelectionSpec {
   model: string;
   task: string;
   labels: string[];
+  /** Each `context` was scored as the user's turn of a chat, and any shots in it as earlier turns. */
+  chat?: true;
   /** The size of the sample. */
   examples: number;
   /** The best k, best first. */
