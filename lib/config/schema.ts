@@ -14,7 +14,7 @@ function nameSchema(pattern: RegExp, characters: string): z.ZodType<string> {
 }
 
 // Runs and pools name keys in the store and task queues.
-const keyName = nameSchema(/^[a-z\d][\w.-]*$/i, 'ASCII letters, digits, dots, dashes and underscores');
+export const keyName = nameSchema(/^[a-z\d][\w.-]*$/i, 'ASCII letters, digits, dots, dashes and underscores');
 const taskName = nameSchema(
   /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_. -]*$/u,
   'letters, digits, spaces, dots, dashes and underscores',

@@ -92,21 +92,22 @@ function withRepeats(grid: Grid, exampleOfRow: number[]): Grid {
 
 /** The cells behind a run's summary, a task at a time. */
 export async function* measuredTasks(run: Run, summary: Summary): AsyncGenerator<MeasuredTask> {
+  for (const pair of pairsOf(run.spec)) {
+    const name = describePair(nameOf(run.spec, pair));
+    if (!summary.missing.some((missing) => describePair(missing) === name))
+      yield await measuredTask(run, pair);
+  }
+}
+
+/** The cells behind one result of a run's summary. */
+export async function measuredTask(run: Run, pair: Pair): Promise<MeasuredTask> {
   if (run.spec.selection?.raced) {
     throw new InputError(`The run ${run.id} was a race, and lacks most cells. Run select with --exhaustive.`);
   }
-  const pins = await run.pins();
-  const preferred = new Set((await run.read('shards'))?.keys);
-  for (const pair of pairsOf(run.spec)) {
-    const name = describePair(nameOf(run.spec, pair));
-    if (summary.missing.some((missing) => describePair(missing) === name)) continue;
-    const pin = pins[pair.model];
-    const found = pin && (await measurePair(run, pair, pin, preferred));
-    if (!found?.measured) {
-      throw new ExplainedError(
-        `Shards of ${name} are damaged or gone. \`spellsweep resume ${run.id}\` computes them again.`,
-      );
-    }
-    yield found.measured;
-  }
+  const pin = (await run.pins())[pair.model];
+  const found = pin && (await measurePair(run, pair, pin, new Set((await run.read('shards'))?.keys)));
+  if (found?.measured) return found.measured;
+  throw new ExplainedError(
+    `Shards of ${describePair(nameOf(run.spec, pair))} are damaged or gone. \`spellsweep resume ${run.id}\` computes them again.`,
+  );
 }
