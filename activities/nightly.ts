@@ -1,6 +1,48 @@
+import { judgeNight } from '../lib/nightly/judge-night.js';
+import { nightOf, writeNight, type Firing, type Night, type NightPlan } from '../lib/nightly/night.js';
+import { postAlert, webhookAddress } from '../lib/nightly/webhook.js';
+import { Run, workflowIdOf } from '../lib/runs/run.js';
+import type { Spec } from '../lib/runs/spec.js';
 import type { Stores } from './stores.js';
 
-export function createNightlyActivities(stores: Stores): object {
-  void [stores];
-  return {};
+export type { Night, NightPlan };
+
+export interface NightlyActivities {
+  /** Needs no store, so that a night whose store is out of reach can still be named in an alert. */
+  nameNight(schedule: string, firing: Firing): Promise<Night>;
+  /** Creates the night's run, and gives the id for its workflow. */
+  beginNight(plan: NightPlan, night: Night): Promise<string>;
+  judgeNight(plan: NightPlan, night: Night): Promise<Night>;
+  /** Posts an alert if one is due. On other nights it still fails where the address is missing. */
+  alert(variable: string, night: Night): Promise<{ posted: boolean }>;
+  recordNight(plan: NightPlan, night: Night): Promise<void>;
+}
+
+export function createNightlyActivities(stores: Stores): NightlyActivities {
+  return {
+    nameNight: (schedule, firing) => Promise.resolve(nightOf(schedule, firing)),
+
+    async beginNight(plan, night) {
+      const store = await stores.open(plan.store);
+      const run = await Run.create(store, night.run, await store.getBlob<Spec>(plan.spec));
+      await run.setStatus({ state: 'running' });
+      await writeNight(store, night);
+      return workflowIdOf(run);
+    },
+
+    async judgeNight(plan, night) {
+      return judgeNight(await stores.open(plan.store), plan, night);
+    },
+
+    async alert(variable, night) {
+      const posted = night.outcome === 'regression' || night.outcome === 'failed';
+      if (posted) await postAlert(variable, night);
+      else webhookAddress(variable);
+      return { posted };
+    },
+
+    async recordNight(plan, night) {
+      await writeNight(await stores.open(plan.store), night);
+    },
+  };
 }

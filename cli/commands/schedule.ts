@@ -1,5 +1,79 @@
 import type { Command } from 'commander';
+import type { ScheduleOptions } from '../../client/schedule-create.js';
+import { maxDropOption, pairOption, type ComparisonFlags } from '../comparison-options.js';
+import * as options from '../options.js';
+import { printResult } from '../output.js';
+import { withProgress } from '../progress.js';
+
+type Flags = options.ResultFlags;
+
+const load = () => Promise.all([import('../../client/schedule.js'), import('../schedule-text.js')]);
 
 export function scheduleCommand(program: Command): void {
-  void program;
+  const schedule = program
+    .command('schedule')
+    .description('run a sweep every night, and alert on a regression');
+  createCommand(schedule);
+  const subcommand = (usage: string, description: string): Command =>
+    schedule.command(usage).description(description).addOption(options.jsonOption);
+
+  subcommand('list', 'show each schedule, its next firing and its last outcome').action(
+    async (flags: Flags) => {
+      const [{ listSchedules }, { formatSchedules }] = await load();
+      printResult(await listSchedules(), flags, formatSchedules);
+    },
+  );
+  subcommand('trigger <name>', 'fire now, unless the last firing is still running').action(
+    async (name: string, flags: Flags) => {
+      const [{ triggerSchedule }, { formatTriggered }] = await load();
+      printResult(await triggerSchedule(name), flags, formatTriggered);
+    },
+  );
+  subcommand('pause <name>', 'stop firing by the clock').action(async (name: string, flags: Flags) => {
+    const [{ pauseSchedule }, { formatSchedules }] = await load();
+    printResult(await pauseSchedule(name), flags, (entry) => formatSchedules([entry]));
+  });
+  subcommand('resume <name>', 'fire by the clock again').action(async (name: string, flags: Flags) => {
+    const [{ resumeSchedule }, { formatSchedules }] = await load();
+    printResult(await resumeSchedule(name), flags, (entry) => formatSchedules([entry]));
+  });
+  subcommand('delete <name>', 'delete a schedule, keeping its runs').action(
+    async (name: string, flags: Flags) => {
+      const [{ deleteSchedule }] = await load();
+      await deleteSchedule(name);
+      printResult({ name, deleted: true }, flags, () => `Deleted ${name}. Its runs stay in the store.`);
+    },
+  );
+}
+
+function createCommand(schedule: Command): void {
+  schedule
+    .command('create')
+    .description("schedule a config's sweep, with its data and prompts as they are now")
+    .argument('<config>', 'a YAML config')
+    .requiredOption('--name <name>', 'names the schedule and its runs')
+    .requiredOption('--cron <expression>', 'when it fires, such as "0 3 * * *"')
+    .option('--timezone <zone>', "the cron expression's zone, such as Europe/Paris (default: UTC)")
+    .option('--baseline <run>', 'compare each night with this run (default: the last completed night)')
+    .addOption(maxDropOption)
+    .addOption(pairOption)
+    .option(
+      '--webhook <variable>',
+      "the control worker's variable that holds the address for alerts (default: SPELLSWEEP_WEBHOOK_URL)",
+    )
+    .option('--no-webhook', 'send no alerts')
+    .option('--max-hours <hours>', 'stop and fail a night that takes longer (default: 23)', Number)
+    .addOption(options.examplesOption)
+    .addOption(options.modelsOption)
+    .addOption(options.tasksOption)
+    .addOption(options.storeOption)
+    .addOption(options.jsonOption)
+    .action(async (config: string, flags: Flags & ComparisonFlags & ScheduleOptions) => {
+      const { createSchedule } = await import('../../client/schedule-create.js');
+      const { formatCreated } = await import('../schedule-text.js');
+      const entry = await withProgress((job) =>
+        createSchedule(config, { ...flags, ...job, pairs: flags.pair }),
+      );
+      printResult(entry, flags, formatCreated);
+    });
 }

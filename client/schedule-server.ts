@@ -1,0 +1,62 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ScheduleNotFoundError, type Client, type ScheduleDescription } from '@temporalio/client';
+import { suggest } from '../lib/config/suggest.js';
+import { InputError } from '../lib/errors.js';
+import type { NightPlan } from '../lib/nightly/night.js';
+import { configuredTemporal, withClient } from './connection.js';
+
+const WAIT_SECONDS = 10;
+
+/** Marks a schedule as spellsweep's, and keeps its cron text, which Temporal does not. */
+export type ScheduleMemo = { spellsweep?: { cron: string } };
+
+export interface Schedule extends ScheduleDescription {
+  cron: string;
+  plan: NightPlan;
+}
+
+export async function withScheduleServer<T>(work: (client: Client) => Promise<T>): Promise<T> {
+  const target = configuredTemporal();
+  if (target) return withClient(target, work);
+  throw new InputError(
+    'Schedules live on a Temporal server that outlives this command. ' +
+      'Set TEMPORAL_ADDRESS; `spellsweep serve` starts a server on this machine.',
+  );
+}
+
+/** The namespace may hold other programs' schedules, which are neither shown nor touched. */
+export async function scheduleNames(client: Client): Promise<string[]> {
+  const names = [];
+  for await (const { scheduleId, memo } of client.schedule.list()) {
+    if ((memo as ScheduleMemo | undefined)?.spellsweep) names.push(scheduleId);
+  }
+  return names.sort();
+}
+
+export async function findSchedule(client: Client, name: string): Promise<Schedule | undefined> {
+  try {
+    const found = await client.schedule.getHandle(name).describe();
+    const mark = (found.memo as ScheduleMemo | undefined)?.spellsweep;
+    return mark && { ...found, cron: mark.cron, plan: found.action.args?.[0] as NightPlan };
+  } catch (error) {
+    if (error instanceof ScheduleNotFoundError) return undefined;
+    throw error;
+  }
+}
+
+export async function openSchedule(client: Client, name: string): Promise<Schedule> {
+  const found = name && (await findSchedule(client, name));
+  if (found) return found;
+  const known = (await scheduleNames(client)).filter((other) => other !== name);
+  const fix = known.length > 0 ? suggest(name, known) : '`spellsweep schedule create` makes one.';
+  throw new InputError(`There is no schedule "${name}". ${fix}`);
+}
+
+/** Temporal applies a change to a schedule shortly after accepting it. Gives up quietly after a few seconds. */
+export async function soon<T>(look: () => Promise<T | undefined | false>): Promise<T | undefined> {
+  for (const deadline = Date.now() + WAIT_SECONDS * 1000; Date.now() < deadline; await sleep(100)) {
+    const found = await look();
+    if (found) return found;
+  }
+  return undefined;
+}

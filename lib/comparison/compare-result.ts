@@ -1,0 +1,86 @@
+import type { MeasuredTask } from '../analysis/measured-task.js';
+import { hashValue } from '../hash.js';
+import { counted } from '../report/numbers.js';
+import type { ResultComparison, Uncompared } from './comparison.js';
+import { changedPredictions, pairedDifference } from './differences.js';
+import { meansOver, sharedCells, type SharedCells } from './shared-cells.js';
+
+/** A fall of exactly the limit is within it, however the sums were rounded. */
+const ROUNDING = 1e-9;
+
+/** Compares two results cell by cell, or says why they can't be. */
+export function compareResult(
+  base: MeasuredTask,
+  run: MeasuredTask,
+  maxDrop: number,
+): ResultComparison | Uncompared {
+  const name = { model: run.model.id, task: run.task, language: run.language };
+  if (base.kind !== run.kind) return { ...name, reason: 'The task is of another kind in each run.' };
+  const shared = sharedCells(base, run);
+  const { rows, labelled, prompts } = shared;
+  if (rows.length === 0) return { ...name, reason: 'The runs share no example. Use the same data and seed.' };
+  if (prompts.length === 0) return { ...name, reason: 'The runs share no prompt.' };
+
+  const classifies = run.kind === 'classification';
+  const score = labelled.length > 0 ? pairedDifference(shared, labelled, 'score') : null;
+  const accuracy = score && classifies ? pairedDifference(shared, labelled, 'accuracy') : null;
+  const changed = classifies && hasSameLabels(shared) ? changedPredictions(shared) : null;
+  const perplexity = hasSameTokens(shared) ? pairedDifference(shared, rows, 'perplexity') : null;
+  // A score is a log-probability, so its limit is a share of the word's (geometric mean) probability.
+  const drop = accuracy ? -accuracy.pool.difference : score ? -Math.expm1(score.pool.difference) : 0;
+  return {
+    ...name,
+    baseModel: base.model.id,
+    revision: run.model.revision,
+    baseRevision: base.model.revision,
+    examples: rows.length,
+    labelledExamples: labelled.length,
+    judgedBy: accuracy ? 'accuracy' : score && 'score',
+    regression: drop > maxDrop + ROUNDING,
+    accuracy: accuracy?.pool ?? null,
+    score: score?.pool ?? null,
+    perplexity: perplexity?.pool ?? null,
+    changedPredictions: changed?.pool ?? null,
+    prompts: prompts.map(([, inRun], place) => ({
+      prompt: run.prompts[inRun].text,
+      accuracy: accuracy?.byPrompt[place] ?? null,
+      score: score?.byPrompt[place] ?? null,
+      changed: changed?.byPrompt[place] ?? null,
+    })),
+    notes: [
+      ...notesOn(shared),
+      ...(perplexity ? [] : ['Perplexities are not compared: the runs scored different texts or tokens.']),
+    ],
+  };
+}
+
+function hasSameLabels({ base, run }: SharedCells): boolean {
+  return hashValue(base.sample.labels.toSorted()) === hashValue(run.sample.labels.toSorted());
+}
+
+/** Perplexity is a mean over tokens, so another tokenizer puts it on another scale. */
+function hasSameTokens(shared: SharedCells): boolean {
+  const { base, run, rows } = shared;
+  const wording = ({ frame }: MeasuredTask): string => hashValue([frame.template, frame.labels]);
+  const differs = (inBase: number, inRun: number): number =>
+    Number(base.grid.contextTokens[inBase] !== run.grid.contextTokens[inRun]);
+  return wording(base) === wording(run) && !meansOver(shared, rows, differs).byRow.some(Boolean);
+}
+
+function notesOn(shared: SharedCells): string[] {
+  const { base, run, rows, labelled, prompts } = shared;
+  const goldOf = ({ sample }: MeasuredTask, row: number): string => sample.labels[sample.rows[row].gold ?? 0];
+  const relabelled = labelled.filter(([inBase, inRun]) => goldOf(base, inBase) !== goldOf(run, inRun)).length;
+  const part = (noun: string, both: number, inBase: number, inRun: number): string | false =>
+    both < Math.max(inBase, inRun) &&
+    `Compared on ${counted(both, `shared ${noun}`)}: the base has ${inBase}, the run ${inRun}.`;
+  return [
+    part('example', rows.length, base.grid.examples, run.grid.examples),
+    part('prompt', prompts.length, base.grid.prompts, run.grid.prompts),
+    hasSameLabels(shared)
+      ? relabelled > 0 &&
+        `The gold label differs on ${counted(relabelled, 'example')}. Each run is judged by its own.`
+      : 'The label words differ, so predictions are not compared.',
+    labelled.length === 0 && 'No shared example is labelled in both runs, so nothing is judged.',
+  ].filter((note) => note !== false);
+}

@@ -1,0 +1,85 @@
+import type { Interval, Measure } from '../analysis/summary.js';
+import type { PairName } from '../runs/spec.js';
+
+// A comparison is stored with each night and printed by `compare --json`: add fields, never rename them.
+
+export const DEFAULT_MAX_DROP = 0.02;
+
+export type ModelPair = [base: string, run: string];
+
+export interface ComparisonRules {
+  /** The largest fall that is no regression, from 0 to 1. */
+  maxDrop: number;
+  /** Compares these models, and no others. */
+  pairs?: ModelPair[];
+}
+
+/** Two means over the same examples and prompts. */
+export interface Difference {
+  base: number;
+  run: number;
+  /** The run's mean less the base's. */
+  difference: number;
+  /** Absent with fewer than two examples. */
+  interval?: Interval;
+}
+
+/** The cells in which the two runs predict different labels. */
+export interface ChangedPredictions {
+  cells: number;
+  share: number;
+  interval?: Interval;
+  /** Examples with at least one such cell. */
+  examples: number;
+  /** The commonest first. */
+  moves: { from: string; to: string; cells: number }[];
+}
+
+/** One prompt's part in a result: the run's mean less the base's, and the share of its predictions that changed. */
+export interface PromptDifference {
+  prompt: string;
+  accuracy: number | null;
+  score: number | null;
+  changed: number | null;
+}
+
+/** One result of the run against one of the base, on the examples and prompts that both have. */
+export interface ResultComparison extends PairName {
+  baseModel: string;
+  revision: string;
+  baseRevision: string;
+  examples: number;
+  /** Those that are labelled in both runs. */
+  labelledExamples: number;
+  /** What `regression` rests on. Null without labels. */
+  judgedBy: Measure | null;
+  regression: boolean;
+  accuracy: Difference | null;
+  score: Difference | null;
+  /** Null unless both runs scored the same texts, cut into as many tokens. */
+  perplexity: Difference | null;
+  /** Null for word prediction, and where the label words differ. */
+  changedPredictions: ChangedPredictions | null;
+  prompts: PromptDifference[];
+  notes: string[];
+}
+
+export interface Uncompared extends PairName {
+  reason: string;
+}
+
+/** `incomplete`: no regression was found, but a result is missing. `unlabelled`: nothing could be judged. */
+export type Verdict = 'passed' | 'regression' | 'incomplete' | 'unlabelled';
+
+export interface Comparison {
+  formatVersion: 1;
+  base: string;
+  run: string;
+  maxDrop: number;
+  verdict: Verdict;
+  results: ResultComparison[];
+  /** The base's results that could not be checked in the run. */
+  missing: Uncompared[];
+  /** The run's results that the base has nothing to set against. */
+  added: PairName[];
+}
