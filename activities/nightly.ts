@@ -1,6 +1,7 @@
-import { judgeNight } from '../lib/nightly/judge-night.js';
+import { concluded, judgeNight } from '../lib/nightly/judge-night.js';
 import { nightOf, writeNight, type Firing, type Night, type NightPlan } from '../lib/nightly/night.js';
 import { postAlert, webhookAddress } from '../lib/nightly/webhook.js';
+import { storeReport } from '../lib/runs/report.js';
 import { Run, workflowIdOf } from '../lib/runs/run.js';
 import type { Spec } from '../lib/runs/spec.js';
 import type { Stores } from './stores.js';
@@ -42,7 +43,11 @@ export function createNightlyActivities(stores: Stores): NightlyActivities {
     },
 
     async recordNight(plan, night) {
-      await writeNight(await stores.open(plan.store), night);
+      const store = await stores.open(plan.store);
+      await writeNight(store, night);
+      // The sweep wrote its report before the night had an outcome.
+      const found = await concluded(store, night.run);
+      if (found) await storeReport(found.run, found.summary);
     },
   };
 }

@@ -11,13 +11,14 @@ export function reportCommand(program: Command): void {
     .option('--out <file>', 'the file to write (default: RUN.html)')
     .addOption(storeOption)
     .addOption(jsonOption)
-    .action(async (run: string, flags: ResultFlags & { out?: string }) => {
-      const { readSummary } = await import('../../client/results.js');
-      const summary = await readSummary(run, flags);
-      const { renderReport } = await import('../../lib/report/html.js');
+    .action(async (idOrName: string, flags: ResultFlags & { out?: string }) => {
+      const { openRun, summaryOf } = await import('../../client/results.js');
+      const run = await openRun(idOrName, flags);
+      const summary = await summaryOf(run);
+      const { reportOf } = await import('../../lib/runs/report.js');
       const { writeOutput } = await import('../../lib/write-output.js');
       const report = path.resolve(flags.out ?? `${summary.run}.html`);
-      await writeOutput(report, [await renderReport(summary)]);
+      await writeOutput(report, [await reportOf(run, summary)]);
       printResult({ run: summary.run, report }, flags, () => report);
     });
 }

@@ -62,9 +62,8 @@ function hasSameLabels({ base, run }: SharedCells): boolean {
 function hasSameTokens(shared: SharedCells): boolean {
   const { base, run, rows } = shared;
   const wording = ({ frame }: MeasuredTask): string => hashValue([frame.template, frame.labels]);
-  const differs = (inBase: number, inRun: number): number =>
-    Number(base.grid.contextTokens[inBase] !== run.grid.contextTokens[inRun]);
-  return wording(base) === wording(run) && !meansOver(shared, rows, differs).byRow.some(Boolean);
+  const { byRow } = meansOver(shared, rows, 'tokens', (inBase, inRun) => Number(inBase !== inRun));
+  return wording(base) === wording(run) && !byRow.some(Boolean);
 }
 
 function notesOn(shared: SharedCells): string[] {

@@ -1,5 +1,6 @@
 import { mean } from 'simple-statistics';
 import { percentileInterval, resamples } from '../analysis/bootstrap.js';
+import { meanAt } from '../analysis/cell-values.js';
 import type { Interval, Measure } from '../analysis/summary.js';
 import type { ChangedPredictions, Difference } from './comparison.js';
 import { meansOver, type Places, type SharedCells } from './shared-cells.js';
@@ -15,11 +16,10 @@ export function pairedDifference(
   rows: Places[],
   measure: Measure | 'perplexity',
 ): Pooled<Difference> {
-  const [base, run] = [shared.base.values[measure], shared.run.values[measure]];
-  const { byRow, byPrompt } = meansOver(shared, rows, (inBase, inRun) => run[inRun] - base[inBase]);
+  const { byRow, byPrompt } = meansOver(shared, rows, measure, (base, run) => run - base);
   const pool = {
-    base: mean(meansOver(shared, rows, (inBase) => base[inBase]).byRow),
-    run: mean(meansOver(shared, rows, (_, inRun) => run[inRun]).byRow),
+    base: mean(meansOver(shared, rows, measure, (base) => base).byRow),
+    run: mean(meansOver(shared, rows, measure, (_, run) => run).byRow),
     difference: mean(byRow),
     interval: intervalOfMean(byRow),
   };
@@ -30,8 +30,7 @@ export function pairedDifference(
 export function changedPredictions(shared: SharedCells): Pooled<ChangedPredictions> {
   const { base, run, rows } = shared;
   const counts = base.sample.labels.map(() => run.sample.labels.map(() => 0));
-  const { byRow, byPrompt } = meansOver(shared, rows, (inBase, inRun) => {
-    const [from, to] = [base.values.prediction[inBase], run.values.prediction[inRun]];
+  const { byRow, byPrompt } = meansOver(shared, rows, 'prediction', (from, to) => {
     if (base.sample.labels[from] === run.sample.labels[to]) return 0;
     counts[from][to]++;
     return 1;
@@ -53,6 +52,6 @@ export function changedPredictions(shared: SharedCells): Pooled<ChangedPredictio
 /** An example is drawn with all its prompts and both its runs, since they are not independent. */
 function intervalOfMean(byRow: number[]): Interval | undefined {
   if (byRow.length < 2) return undefined;
-  const meanOf = (picks: number[]): number => picks.reduce((sum, row) => sum + byRow[row], 0) / picks.length;
-  return percentileInterval(Array.from(resamples(byRow.length), meanOf));
+  const column = Float64Array.from(byRow);
+  return percentileInterval(Array.from(resamples([...byRow.keys()]), (rows) => meanAt(column, rows)));
 }

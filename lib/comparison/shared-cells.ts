@@ -1,8 +1,8 @@
-import { cellValues, type CellValues } from '../analysis/cell-values.js';
+import { cellValues, type CellValues, type PromptCells } from '../analysis/cell-values.js';
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import { exampleKey } from '../store/cell-index.js';
 
-/** Where one example, prompt or cell stands in the base and in the run. */
+/** Where one example or prompt stands in the base and in the run. */
 export type Places = [base: number, run: number];
 
 /** What two results have in common. */
@@ -18,11 +18,12 @@ export interface SharedCells {
 export function sharedCells(baseTask: MeasuredTask, runTask: MeasuredTask): SharedCells {
   const [base, run] = [baseTask, runTask].map((task) => ({ ...task, values: cellValues(task) }));
   const rows = common(base.sample.rows, run.sample.rows, exampleKey);
+  const [inBase, inRun] = [base, run].map(({ values }) => new Set(values.labelled));
   return {
     base,
     run,
     rows,
-    labelled: rows.filter(([inBase, inRun]) => base.values.labelled[inBase] && run.values.labelled[inRun]),
+    labelled: rows.filter(([baseRow, runRow]) => inBase.has(baseRow) && inRun.has(runRow)),
     prompts: common(base.prompts, run.prompts, ({ text }) => text),
   };
 }
@@ -46,21 +47,23 @@ export interface Means {
   byPrompt: number[];
 }
 
-/** Averages a value of each pair of cells over the shared prompts, and over `rows`. */
+/** Averages a function of the base's and the run's value in each cell over the shared prompts, and over `rows`. */
 export function meansOver(
   { base, run, prompts }: SharedCells,
   rows: Places[],
-  value: (baseCell: number, runCell: number) => number,
+  column: keyof PromptCells,
+  combine: (inBase: number, inRun: number) => number,
 ): Means {
-  const promptSums = prompts.map(() => 0);
-  const byRow = rows.map(([baseRow, runRow]) => {
+  const rowSums = rows.map(() => 0);
+  const byPrompt = prompts.map(([basePrompt, runPrompt]) => {
+    const [before, after] = [base.values.prompts[basePrompt][column], run.values.prompts[runPrompt][column]];
     let sum = 0;
-    prompts.forEach(([basePrompt, runPrompt], place) => {
-      const own = value(baseRow * base.grid.prompts + basePrompt, runRow * run.grid.prompts + runPrompt);
-      sum += own;
-      promptSums[place] += own;
+    rows.forEach(([baseRow, runRow], place) => {
+      const value = combine(before[baseRow], after[runRow]);
+      sum += value;
+      rowSums[place] += value;
     });
-    return sum / prompts.length;
+    return sum / rows.length;
   });
-  return { byRow, byPrompt: promptSums.map((sum) => sum / rows.length) };
+  return { byRow: rowSums.map((sum) => sum / prompts.length), byPrompt };
 }

@@ -45,7 +45,7 @@ async function required(store: Store, id: string, role: string): Promise<Conclud
   return found;
 }
 
-async function concluded(store: Store, id: string): Promise<ConcludedRun | undefined> {
+export async function concluded(store: Store, id: string): Promise<ConcludedRun | undefined> {
   const run = await Run.find(store, id);
   const summary = await run?.read('summary');
   return run && summary && { run, summary };

@@ -2,13 +2,13 @@ import { analyseTask } from '../analysis/analyse-task.js';
 import type { RunFacts } from '../analysis/measured-task.js';
 import { summarise } from '../analysis/summarise.js';
 import type { Summary } from '../analysis/summary.js';
-import { renderReport } from '../report/html.js';
 import { wholeSelection } from '../selection/choose.js';
 import type { Selection } from '../selection/selection.js';
 import { setAside } from '../store/shards.js';
 import { calibratesContentFree } from './content-free.js';
 import { measurePair } from './measure.js';
-import { runKey, type Records, type Run } from './run.js';
+import { storeReport } from './report.js';
+import type { Records, Run } from './run.js';
 import { nameOf, pairsOf, totalCells } from './spec.js';
 import type { Failure } from './status-record.js';
 
@@ -82,7 +82,7 @@ export async function publish(
   const { state } = summary;
   await run.write('shards', shards);
   await run.write('summary', summary);
-  await run.store.objects.put(runKey(run.id, 'report.html'), Buffer.from(await renderReport(summary)));
+  await storeReport(run, summary);
   await run.setStatus({ state, failures: state === 'failed' ? failures : undefined });
 }
 

@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import { h } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import type { Summary } from '../../analysis/summary.js';
+import type { PastNight } from '../../nightly/history.js';
 import { PAPER_CITATION } from '../paper/models.js';
 import { correlationsSection } from '../sections/correlations.js';
+import { historySection } from '../sections/history.js';
 import { opening } from '../sections/opening.js';
 import { paperSection } from '../sections/paper.js';
 import { plotsSection } from '../sections/plots.js';
@@ -32,9 +34,11 @@ const SECTIONS: ((report: Report) => Section)[] = [
 // The page may fetch nothing, and run only its own script.
 const POLICY = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(SCRIPT).digest('base64')}'`;
 
-export function renderPage(summary: Summary): string {
+export function renderPage(summary: Summary, history: PastNight[]): string {
   const report = { summary, tables: summaryTables(summary) };
-  const sections = SECTIONS.map((section) => section(report)).filter(({ body }) => body.length > 0);
+  const sections = [historySection(history), ...SECTIONS.map((section) => section(report))].filter(
+    ({ body }) => body.length > 0,
+  );
   const head = [
     h('meta', { charset: 'utf-8' }),
     h('meta', { name: 'viewport', content: 'width=device-width, initial-scale=1' }),

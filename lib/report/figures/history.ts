@@ -1,0 +1,97 @@
+import * as Plot from '@observablehq/plot';
+import { groupBy } from '../../analysis/group-by.js';
+import type { NightResult, PastNight } from '../../nightly/history.js';
+import { describePair } from '../../runs/spec.js';
+import { taskName } from '../names.js';
+import { FORMATS } from '../tables/columns.js';
+import { axis, COLOURS, draw, type Figure, xmlSafe } from './draw.js';
+
+const ALARM = '#c4562b';
+const MOST_TICKS = 4;
+
+/** The first that a result has is plotted. Perplexity is not among them: a new checkpoint may bring a new tokenizer. */
+const MEASURES = [
+  { key: 'accuracy', label: 'Mean accuracy (%)', scale: 100 },
+  { key: 'score', label: 'Mean score', scale: 1 },
+  { key: 'changed', label: 'Changed predictions (%)', scale: 100 },
+] as const;
+
+export function nightTime({ firedAt }: PastNight): string {
+  return firedAt.slice(0, 16).replace('T', ' ');
+}
+
+/** One figure for each model and task that any night measured. */
+export function historyFigures(history: PastNight[]): Figure[] {
+  const all = history.flatMap(({ results }) => results);
+  return groupBy(all, describePair).flatMap((results) => historyFigure(history, results) ?? []);
+}
+
+function historyFigure(history: PastNight[], results: NightResult[]): Figure | undefined {
+  const measure = MEASURES.find(({ key }) => results.some((result) => result[key] !== null));
+  if (!measure) return undefined;
+  const points = history.map((night, x) => {
+    const result = night.results.find((own) => results.includes(own));
+    const y = (result?.[measure.key] ?? NaN) * measure.scale;
+    const facts = result
+      ? `${measure.label}: ${FORMATS.twoDecimals(y)}, revision ${result.revision.slice(0, 10)}`
+      : `No result (${night.outcome})`;
+    return { x, y, result, title: xmlSafe(`${night.run}\n${facts}`) };
+  });
+  const dot = { x: 'x', y: 'y', title: 'title', stroke: '#fff' };
+  const step = Math.ceil(history.length / MOST_TICKS);
+  const values = points.map(({ y }) => y).filter(Number.isFinite);
+  // A flat series gets some room, so that rounding noise doesn't fill the plot.
+  const margin = measure.scale / 100;
+
+  return draw({
+    id: `history-${describePair(results[0])}`,
+    title: taskName(results[0]),
+    subtitle: results[0].model,
+    legend: [
+      [
+        { symbol: '●', text: 'a night', colour: COLOURS.blue },
+        { symbol: '●', text: 'regression', colour: ALARM },
+        { symbol: '×', text: 'no result', colour: COLOURS.muted },
+      ],
+    ],
+    height: 220,
+    options: {
+      x: {
+        ...axis('Night (UTC)'),
+        domain: [-0.5, history.length - 0.5],
+        insetRight: 24,
+        ticks: points.map(({ x }) => x).filter((x) => (history.length - 1 - x) % step === 0),
+        tickFormat: (x: number) => nightTime(history[x]).slice(5),
+      },
+      y: {
+        ...axis(measure.label),
+        domain: [Math.min(...values) - margin, Math.max(...values) + margin],
+        insetBottom: 14,
+        insetTop: 6,
+        ticks: 5,
+      },
+      marks: [
+        Plot.line(points, { x: 'x', y: 'y', stroke: COLOURS.blue }),
+        Plot.dot(
+          points.filter(({ result }) => !result?.regression),
+          { ...dot, r: 3.5, fill: COLOURS.blue },
+        ),
+        Plot.dot(
+          points.filter(({ result }) => result?.regression),
+          { ...dot, r: 6, fill: ALARM },
+        ),
+        Plot.dot(
+          points.filter(({ result }) => !result),
+          {
+            x: 'x',
+            title: 'title',
+            frameAnchor: 'bottom',
+            dy: -6,
+            symbol: 'times',
+            stroke: COLOURS.muted,
+          },
+        ),
+      ],
+    },
+  });
+}

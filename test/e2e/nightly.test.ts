@@ -1,0 +1,244 @@
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import getPort from 'get-port';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { cli, cliJson, startCli, until } from '../support/cli.js';
+import { PROMPTS, tickets, ticketSweep, toCsv } from '../support/tickets.js';
+import { testModel } from '../support/tools.js';
+import { startWebhook } from '../support/webhook.js';
+import { shardFiles, workspace, writeFiles } from '../support/workspace.js';
+
+// The tests are steps of one story, and share a server.
+const cwd = workspace();
+const store = path.join(cwd, '.spellsweep');
+const EVERY_FIVE_SECONDS = '*/5 * * * * * *';
+const task = { prompts: PROMPTS.slice(0, 1) };
+const logs: { stderr: string }[] = [];
+let answer: (count: number) => any = () => 200;
+let hook, server, ports, env, good, worse, rows, firstNight;
+
+const run = (...args) => cli(args, { cwd, env });
+const json = (...args) => cliJson(args, { cwd, env });
+const create = (config, name, ...flags) =>
+  json('schedule', 'create', config, '--name', name, '--cron', '0 3 1 1 *', ...flags);
+const stored = (key) => JSON.parse(readFileSync(path.join(store, 'v1', key), 'utf8'));
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => path.join(entry.parentPath, entry.name));
+
+/** The record of a night, once it has ended. */
+function ended(name, id) {
+  const file = path.join(store, 'v1/nights', name, `${id}.json`);
+  return until(`${id} has ended`, () => {
+    const night = JSON.parse(readFileSync(file, 'utf8'));
+    return night.outcome !== 'running' && night;
+  });
+}
+
+/** A firing ends a moment after its record is written, and until then a trigger is skipped. */
+async function fire(name) {
+  const started = await until(`${name} fires`, async () => {
+    const triggered = await json('schedule', 'trigger', name);
+    return triggered.started && triggered;
+  });
+  return started.run;
+}
+
+async function serve() {
+  const flags = ['--port', ports[0], '--ui-port', ports[1], '--dir', 'temporal'].map(String);
+  server = startCli(['serve', ...flags], { cwd, env: { SPELLSWEEP_WEBHOOK_URL: hook.address } });
+  logs.push(server.output);
+  await until('the server is up', () => server.output.stdout || server.child.exitCode !== null);
+  expect(server.output.stdout, server.output.stderr).toContain('TEMPORAL_ADDRESS');
+}
+
+function saveCheckpoint(model) {
+  rmSync(path.join(cwd, 'checkpoint'), { recursive: true, force: true });
+  cpSync(model, path.join(cwd, 'checkpoint'), { recursive: true });
+}
+
+beforeAll(async () => {
+  [good, worse] = [await testModel('tiny'), await testModel('other')];
+  hook = await startWebhook((count) => answer(count));
+  ports = [await getPort({ host: '127.0.0.1' }), await getPort({ host: '127.0.0.1' })];
+  env = { TEMPORAL_ADDRESS: `127.0.0.1:${ports[0]}` };
+  await serve();
+});
+
+afterAll(async () => {
+  await server?.kill('SIGTERM');
+  await hook?.stop();
+});
+
+test('without labels, compare gives the predictions on which two models differ', async () => {
+  writeFiles(cwd, {
+    ...ticketSweep([good, worse], { task, name: 'probe' }),
+    'tickets.csv': toCsv(tickets(12).map(({ text }) => ({ text, label: '' }))),
+  });
+  await json('run', 'sweep.yaml');
+  const exported = await run('export', 'probe', '--level', 'cells', '--format', 'jsonl');
+  const cells = exported.stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const [ofGood, ofWorse] = [good, worse].map((id) => cells.filter(({ model }) => model === id));
+  // Labelled with the good model's answers, these rows make it always right and the other always wrong.
+  rows = ofGood
+    .filter(({ prediction }, row) => prediction !== ofWorse[row].prediction)
+    .map(({ input, prediction }) => ({ text: input, label: prediction }));
+  expect(rows.length).toBeGreaterThan(1);
+  expect(await json('compare', 'probe', 'probe', '--pair', `${good}=${worse}`)).toMatchObject({
+    verdict: 'unlabelled',
+    results: [{ baseModel: good, model: worse, changedPredictions: { cells: rows.length } }],
+  });
+});
+
+test('a schedule fires by the clock, and each fresh night scores its frozen data again', async () => {
+  saveCheckpoint(good);
+  writeFiles(cwd, { ...ticketSweep(['./checkpoint'], { task, fresh: true }), 'tickets.csv': toCsv(rows) });
+  const created = await create(
+    'sweep.yaml',
+    'nightly',
+    '--cron',
+    EVERY_FIVE_SECONDS,
+    '--timezone',
+    'Asia/Tokyo',
+  );
+  expect(created).toMatchObject({
+    cron: EVERY_FIVE_SECONDS,
+    timezone: 'Asia/Tokyo',
+    next: expect.any(String),
+  });
+  writeFiles(cwd, { 'tickets.csv': toCsv(tickets(3)) });
+  await until('the clock has fired', () => filesIn(store).some((file) => file.includes('/v1/nights/')));
+  expect(await json('schedule', 'pause', 'nightly')).toMatchObject({ paused: true, next: null });
+
+  const id = await fire('nightly');
+  const night = await ended('nightly', id);
+  const nights = (await json('runs')).filter(({ name }) => name === 'nightly').map((entry) => entry.run);
+  [firstNight] = nights;
+  expect((await ended('nightly', firstNight)).outcome).toBe('first');
+  expect(night).toMatchObject({ outcome: 'passed', base: nights.at(-2), webhook: { posted: false } });
+  expect(stored(`runs/${id}/summary.json`)).toMatchObject({
+    cells: { computed: rows.length, reused: 0 },
+    results: [{ averageAccuracy: 1 }],
+  });
+  expect(hook.posts).toEqual([]);
+});
+
+test('after a restart, a worse checkpoint is rescored and reported', async () => {
+  await server.kill('SIGTERM');
+  saveCheckpoint(worse);
+  await serve();
+  let refuse;
+  const held = new Promise((resolve) => (refuse = () => resolve(503)));
+  answer = (count) => (count === 1 ? held : 200);
+  const shards = shardFiles(store).length;
+  await json('schedule', 'resume', 'nightly');
+  const [alert] = await until('the webhook is called', () => hook.posts.length > 0 && hook.posts);
+  // The night waits for the webhook's answer, so it is still running.
+  const [skipped] = await Promise.all([
+    json('schedule', 'trigger', 'nightly'),
+    json('schedule', 'pause', 'nightly'),
+  ]);
+  expect(skipped).toMatchObject({ started: false, run: alert.run });
+  refuse();
+  await ended('nightly', alert.run);
+  expect(hook.posts).toEqual([alert, alert]);
+  expect(alert).toMatchObject({
+    event: 'regression',
+    text: expect.stringContaining('fell from 100.0% to 0.0%'),
+  });
+  expect(shardFiles(store).length).toBeGreaterThan(shards);
+
+  const [compared, tolerant, listed, { report }] = await Promise.all([
+    run('compare', alert.base, alert.run, '--json'),
+    run('compare', firstNight, 'nightly', '--max-drop', '1'),
+    json('schedule', 'list'),
+    json('report', 'nightly'),
+  ]);
+  expect(compared.code).toBe(3);
+  expect(stored(`runs/${alert.run}/comparison.json`)).toEqual({ format: 1, ...JSON.parse(compared.stdout) });
+  expect(tolerant).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/routing +100\.0 +0\.0 +-100\.0/),
+  });
+  expect(listed).toMatchObject([
+    { name: 'nightly', last: { outcome: 'regression', webhook: { posted: true } } },
+  ]);
+  const page = readFileSync(report, 'utf8');
+  expect(page).toContain(`${firstNight}\nMean accuracy (%): 100.00`);
+  expect(page).toContain(`${alert.run}\nMean accuracy (%): 0.00`);
+  await until('the stored report has the outcome', () => readFileSync(alert.report, 'utf8') === page, 30);
+});
+
+test('a failed comparison, a failed model and a stuck night are posted; a cancelled one is not', async () => {
+  hook.posts.length = 0;
+  answer = () => 200;
+  writeFiles(cwd, {
+    'stuck.yaml': ticketSweep([{ id: './checkpoint', pool: 'unmanned' }], { task })['sweep.yaml'],
+    'broken.yaml': ticketSweep(['./temporal'], { task })['sweep.yaml'],
+    'reworded.yaml': ticketSweep(['./checkpoint'], { task: { prompts: PROMPTS.slice(1, 2) } })['sweep.yaml'],
+  });
+  const night = async (config, name, flags, meanwhile?) => {
+    await create(config, name, ...flags);
+    const id = await fire(name);
+    await meanwhile?.(id);
+    return ended(name, id);
+  };
+  const cancel = async (id) => expect(await json('cancel', id)).toMatchObject({ state: 'cancelled' });
+  const [, , , cancelled] = await Promise.all([
+    night('reworded.yaml', 'reworded', ['--baseline', firstNight]),
+    night('broken.yaml', 'broken', []),
+    night('stuck.yaml', 'stuck', ['--max-hours', '0.0005']),
+    night('stuck.yaml', 'unheard', ['--webhook', 'SPELLSWEEP_WEBHOOK_UNSET'], cancel),
+  ]);
+  expect(
+    Object.fromEntries(hook.posts.map(({ schedule, event, text }) => [schedule, `${event}: ${text}`])),
+  ).toEqual({
+    reworded: expect.stringMatching(/^failed: .*The comparison failed.*share no example/s),
+    broken: expect.stringMatching(/^failed: .*no config\.json/s),
+    stuck: expect.stringMatching(/^failed: .*stopped after 0\.0005 hours/s),
+  });
+  expect(cancelled.outcome).toBe('cancelled');
+  expect((await run('schedule', 'list')).stdout).toMatch(/unheard: .* SPELLSWEEP_WEBHOOK_UNSET is not set/);
+});
+
+test('a mistake exits with 2 and its fix, and creates nothing', async () => {
+  const creating = ['create', 'sweep.yaml', '--name', 'other', '--cron', '0 3 * * *'];
+  const mistakes = [
+    [[...creating, '--cron', '3am daily'], 'as in --cron "0 3 * * *"'],
+    [[...creating, '--cron', '0 3 30 2 *'], 'no time in the future'],
+    [[...creating, '--timezone', 'Paris'], 'such as Europe/Paris'],
+    [[...creating, '--name', 'nightly'], 'schedule delete nightly'],
+    [[...creating, '--webhook', hook.address], 'never an address'],
+    [['pause', 'nigthly'], 'Did you mean "nightly"?'],
+  ] as const;
+  for (const [args, fix] of mistakes) {
+    const result = await run('schedule', ...args);
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(fix) });
+    logs.push(result);
+  }
+  await json('schedule', 'delete', 'nightly');
+  expect((await json('schedule', 'list')).map(({ name }) => name)).toEqual([
+    'broken',
+    'reworded',
+    'stuck',
+    'unheard',
+  ]);
+  expect(await json('status', firstNight)).toMatchObject({ state: 'completed' });
+});
+
+test("the webhook's address is in no history, schedule, log or stored file", async () => {
+  await server.kill('SIGTERM');
+  // Temporal's database holds every history and schedule uncompressed.
+  const database = Buffer.concat(filesIn(path.join(cwd, 'temporal')).map((file) => readFileSync(file)));
+  expect(database.includes('SPELLSWEEP_WEBHOOK_URL answered 503')).toBe(true);
+  const texts = [
+    database,
+    ...filesIn(store).map((file) => readFileSync(file)),
+    ...logs.map(({ stderr }) => stderr),
+  ];
+  expect(texts.filter((text) => text.includes(hook.secret))).toHaveLength(0);
+});
