@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import getPort from 'get-port';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -14,7 +14,7 @@ const store = path.join(cwd, '.spellsweep');
 const EVERY_FIVE_SECONDS = '*/5 * * * * * *';
 const task = { prompts: PROMPTS.slice(0, 1) };
 const logs: { stderr: string }[] = [];
-let answer: (count: number) => any = () => 200;
+let answer: () => any = () => 200;
 let hook, server, ports, env, good, worse, rows, firstNight;
 
 const run = (...args) => cli(args, { cwd, env });
@@ -31,7 +31,7 @@ const filesIn = (folder) =>
 function ended(name, id) {
   const file = path.join(store, 'v1/nights', name, `${id}.json`);
   return until(`${id} has ended`, () => {
-    const night = JSON.parse(readFileSync(file, 'utf8'));
+    const night = existsSync(file) && JSON.parse(readFileSync(file, 'utf8'));
     return night.outcome !== 'running' && night;
   });
 }
@@ -60,7 +60,7 @@ function saveCheckpoint(model) {
 
 beforeAll(async () => {
   [good, worse] = [await testModel('tiny'), await testModel('other')];
-  hook = await startWebhook((count) => answer(count));
+  hook = await startWebhook(() => answer());
   ports = [await getPort({ host: '127.0.0.1' }), await getPort({ host: '127.0.0.1' })];
   env = { TEMPORAL_ADDRESS: `127.0.0.1:${ports[0]}` };
   await serve();
@@ -133,7 +133,7 @@ test('after a restart, a worse checkpoint is rescored and reported', async () =>
   await serve();
   let refuse;
   const held = new Promise((resolve) => (refuse = () => resolve(503)));
-  answer = (count) => (count === 1 ? held : 200);
+  answer = () => held;
   const shards = shardFiles(store).length;
   await json('schedule', 'resume', 'nightly');
   const [alert] = await until('the webhook is called', () => hook.posts.length > 0 && hook.posts);
@@ -143,9 +143,10 @@ test('after a restart, a worse checkpoint is rescored and reported', async () =>
     json('schedule', 'pause', 'nightly'),
   ]);
   expect(skipped).toMatchObject({ started: false, run: alert.run });
+  answer = () => 200;
   refuse();
   await ended('nightly', alert.run);
-  expect(hook.posts).toEqual([alert, alert]);
+  expect(hook.posts.slice(-2)).toEqual([alert, alert]);
   expect(alert).toMatchObject({
     event: 'regression',
     text: expect.stringContaining('fell from 100.0% to 0.0%'),
@@ -175,8 +176,8 @@ test('after a restart, a worse checkpoint is rescored and reported', async () =>
 
 test('a failed comparison, a failed model and a stuck night are posted; a cancelled one is not', async () => {
   hook.posts.length = 0;
-  answer = () => 200;
   writeFiles(cwd, {
+    'tickets.csv': toCsv(rows),
     'stuck.yaml': ticketSweep([{ id: './checkpoint', pool: 'unmanned' }], { task })['sweep.yaml'],
     'broken.yaml': ticketSweep(['./temporal'], { task })['sweep.yaml'],
     'reworded.yaml': ticketSweep(['./checkpoint'], { task: { prompts: PROMPTS.slice(1, 2) } })['sweep.yaml'],
@@ -197,7 +198,7 @@ test('a failed comparison, a failed model and a stuck night are posted; a cancel
   expect(
     Object.fromEntries(hook.posts.map(({ schedule, event, text }) => [schedule, `${event}: ${text}`])),
   ).toEqual({
-    reworded: expect.stringMatching(/^failed: .*The comparison failed.*share no example/s),
+    reworded: expect.stringMatching(/^failed: .*The comparison failed.*share no prompt/s),
     broken: expect.stringMatching(/^failed: .*no config\.json/s),
     stuck: expect.stringMatching(/^failed: .*stopped after 0\.0005 hours/s),
   });

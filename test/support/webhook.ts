@@ -4,13 +4,14 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 
-/** A webhook on loopback. `answer` gives the status for the nth post, or nothing to hang up. */
-export async function startWebhook(answer: (count: number) => any) {
+/** A webhook on loopback. `answer` gives the status for a post, or nothing to hang up. */
+export async function startWebhook(answer: () => any) {
   const secret = `secret-${randomUUID()}`;
   const posts: any[] = [];
   const server = createServer(async (request, response) => {
     if (request.url !== `/${secret}`) return response.writeHead(404).end();
-    const status = await answer(posts.push(await json(request)));
+    posts.push(await json(request));
+    const status = await answer();
     return status ? response.writeHead(status, { location: '/elsewhere' }).end() : response.destroy();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -11,9 +11,9 @@ const MOST_TICKS = 4;
 
 /** The first that a result has is plotted. Perplexity is not among them: a new checkpoint may bring a new tokenizer. */
 const MEASURES = [
-  { key: 'accuracy', label: 'Mean accuracy (%)', scale: 100 },
-  { key: 'score', label: 'Mean score', scale: 1 },
-  { key: 'changed', label: 'Changed predictions (%)', scale: 100 },
+  { key: 'accuracy', label: 'Mean accuracy (%)', scale: 100, range: [0, 100] },
+  { key: 'score', label: 'Mean score', scale: 1, range: [-Infinity, 0] },
+  { key: 'changed', label: 'Changed predictions (%)', scale: 100, range: [0, 100] },
 ] as const;
 
 export function nightTime({ firedAt }: PastNight): string {
@@ -42,6 +42,7 @@ function historyFigure(history: PastNight[], results: NightResult[]): Figure | u
   const values = points.map(({ y }) => y).filter(Number.isFinite);
   // A flat series gets some room, so that rounding noise doesn't fill the plot.
   const margin = measure.scale / 100;
+  const [lowest, highest] = measure.range;
 
   return draw({
     id: `history-${describePair(results[0])}`,
@@ -65,7 +66,10 @@ function historyFigure(history: PastNight[], results: NightResult[]): Figure | u
       },
       y: {
         ...axis(measure.label),
-        domain: [Math.min(...values) - margin, Math.max(...values) + margin],
+        domain: [
+          Math.max(Math.min(...values) - margin, lowest),
+          Math.min(Math.max(...values) + margin, highest),
+        ],
         insetBottom: 14,
         insetTop: 6,
         ticks: 5,
