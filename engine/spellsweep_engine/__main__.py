@@ -1,5 +1,6 @@
 """Answers JSON requests, one a line, until standard input closes."""
 
+import gc
 import json
 import os
 import sys
@@ -15,6 +16,8 @@ TOKENIZER_OPERATIONS = {"tokenize", "cut_points", "chat_layout"}
 
 
 def main() -> None:
+    # At the usual threshold, a fifth of the time that torch and transformers take to import goes on collecting.
+    gc.set_threshold(200_000)
     # Libraries print; only replies may reach the owner's end of the pipe.
     replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)

@@ -1,0 +1,30 @@
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { Bench } from './setup.js';
+
+const WORDS = 'the market team city report said after new year people game price water plan open late'.split(
+  ' ',
+);
+
+function sentence(number: number, length: number): string {
+  const word = (at: number): string =>
+    WORDS[(Math.floor(number / WORDS.length ** (at % 4)) + at) % WORDS.length];
+  return Array.from({ length }, (_, at) => word(at)).join(' ');
+}
+
+/** A task of distinct, meaningless texts, where only its size matters. A word is one token. */
+export async function madeUpTask(
+  bench: Bench,
+  size: { examples: number; prompts: number; words: number },
+): Promise<object> {
+  const labels = ['north', 'south', 'east', 'west'];
+  const name = `made-up-${Object.values(size).join('-')}`;
+  const rows = Array.from({ length: size.examples }, (_, at) => ({
+    text: sentence(at, size.words),
+    label: labels[at % 4],
+  }));
+  const file = path.join(bench.folder, `${name}.json`);
+  await writeFile(file, JSON.stringify(rows));
+  const prompts = Array.from({ length: size.prompts }, (_, at) => `Is ${sentence(at, 8)}?`);
+  return { name, data: { file }, labels, prompts, examples: size.examples };
+}

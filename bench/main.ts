@@ -1,0 +1,51 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import path from 'node:path';
+import { Argument, Command } from 'commander';
+import { againstPeer } from './against-peer.js';
+import { quickCommands } from './commands.js';
+import { hostPath } from './host.js';
+import { largeStore } from './large-store.js';
+import { longInput } from './long-input.js';
+import { manyShards } from './many-shards.js';
+import { recordTrees } from './record-trees.js';
+import { selectAgainstPeer } from './select.js';
+import { show, type Bench } from './setup.js';
+
+const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
+  peer: againstPeer,
+  select: selectAgainstPeer,
+  long: longInput,
+  host: hostPath,
+  commands: quickCommands,
+  store: largeStore,
+  shards: manyShards,
+  'record-trees': recordTrees,
+};
+
+function taskFile(written: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [task, ...file] = written.split('=');
+  return { ...earlier, [task]: path.resolve(file.join('=')) };
+}
+
+const command = new Command('npm run bench --')
+  .addArgument(new Argument('[parts...]', 'what to measure').choices(Object.keys(PARTS)).default(['peer']))
+  .option('--data <task=file>', 'data for ag_news, imdb or dbpedia; antonyms needs none', taskFile)
+  .option('--prompts <task=file>', "a pool in place of that task's built-in one", taskFile)
+  .parse();
+const { data = {}, prompts = {} } = command.opts<Record<string, Record<string, string> | undefined>>();
+
+const bench: Bench = { folder: await mkdtemp(path.join(tmpdir(), 'spellsweep-bench-')), tasks: {} };
+for (const name of [...Object.keys(data), 'antonyms']) {
+  bench.tasks[name] = {
+    extends: name,
+    data: name in data ? { file: data[name] } : undefined,
+    prompts: prompts[name],
+  };
+}
+show('hardware', `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`);
+try {
+  for (const part of command.processedArgs[0] as string[]) await PARTS[part](bench);
+} finally {
+  await rm(bench.folder, { recursive: true, force: true });
+}

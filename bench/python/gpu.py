@@ -1,0 +1,116 @@
+"""Times tree scoring on a random-weight model of OPT-1.3B's shape. Needs only torch and transformers.
+
+    PYTHONPATH=engine python bench/python/gpu.py [--small]
+
+The baseline is plain transformers scoring: every context + label as a row of a padded batch.
+"""
+
+import argparse
+import json
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+from spellsweep_engine.tree import Tree
+from spellsweep_engine.tree_scoring import score_tree
+from transformers import AutoModelForCausalLM, OPTConfig
+
+OPT_1_3B = {"hidden_size": 2048, "ffn_dim": 8192, "num_hidden_layers": 24, "num_attention_heads": 32}
+SMALL = {
+    "hidden_size": 64,
+    "ffn_dim": 256,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 2,
+    "vocab_size": 999,
+}
+BASELINE_TEXTS = 512
+
+
+def build_tree(depths: list[int], vocabulary: int) -> tuple[Tree, list[list[int]]]:
+    """A tree of the recorded shape with random tokens, and the nodes of each of its texts."""
+    ends, path, texts = [len(depths)] * len(depths), list[int](), list[list[int]]()
+    for node, depth in enumerate(depths):
+        if depth < len(path):
+            texts.append(path)
+        for closed in path[depth:]:
+            ends[closed] = node
+        path = [*path[:depth], node]
+    tokens, targets = torch.randint(4, vocabulary, (2, len(depths)))
+    return Tree(tokens, torch.tensor(depths), torch.tensor(ends), torch.arange(len(depths)), targets), [
+        *texts,
+        path,
+    ]
+
+
+def tree_scores(model: Any, tree: Tree, pass_tokens: int) -> torch.Tensor:
+    return torch.cat(list(score_tree(model, tree, pass_tokens))).cpu()
+
+
+def plain_scores(model: Any, tree: Tree, texts: list[list[int]], batch_size: int) -> torch.Tensor:
+    """The score at each text's last node. Padding follows the text, where a causal model needs no mask."""
+    scores = []
+    for first in range(0, len(texts), batch_size):
+        batch = texts[first : first + batch_size]
+        ids = torch.nn.utils.rnn.pad_sequence([tree.tokens[text] for text in batch], batch_first=True)
+        logprobs = model(ids.to(model.device), use_cache=False).logits.log_softmax(-1, dtype=torch.float32)
+        last = [len(text) - 1 for text in batch], tree.edge_tokens[[text[-1] for text in batch]].tolist()
+        scores.append(logprobs[list(range(len(batch))), *last])
+    return torch.cat(scores).cpu()
+
+
+def timed(work: Callable[[], torch.Tensor]) -> tuple[float, torch.Tensor]:
+    """The second run, which finds the kernels compiled. Copying the scores to the CPU waits for the device."""
+    work()
+    began = time.perf_counter()
+    scores = work()
+    return time.perf_counter() - began, scores
+
+
+@torch.inference_mode()
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--small", action="store_true", help="a tiny model and tree, to try this on a CPU")
+    parser.add_argument("--attention", nargs="+", default=["sdpa", "flex_attention"])
+    args = parser.parse_args()
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    torch.manual_seed(0)
+    config = OPTConfig(**(SMALL if args.small else OPT_1_3B))
+    with torch.device(device):
+        model = AutoModelForCausalLM.from_config(config).eval()
+    recorded = json.loads((Path(__file__).parent / "trees.json").read_text())["depths"]
+    trees = {
+        name: build_tree(d[:400] if args.small else d, config.vocab_size) for name, d in recorded.items()
+    }
+    exact = {name: tree_scores(model, tree, 2048) for name, (tree, _) in trees.items()}
+    model.half()
+    print(torch.cuda.get_device_name() if device == "cuda" else "CPU", "float16")
+
+    def show(name: str, method: str, seconds: float, error: torch.Tensor) -> None:
+        rate, error = len(trees[name][0]) / seconds, error.abs()
+        print(
+            f"{name}\t{method}\t{rate:.0f} tree tokens/s\terror {error.mean():.1e} mean, {error.max():.1e} max"
+        )
+
+    for name, (tree, texts) in trees.items():
+        some = texts[:: -(-len(texts) // BASELINE_TEXTS)]
+        seconds, scores = min(
+            (timed(partial(plain_scores, model, tree, some, n)) for n in (16, 64)), key=lambda r: r[0]
+        )
+        show(
+            name,
+            "plain batches",
+            seconds * len(texts) / len(some),
+            scores - exact[name][[t[-1] for t in some]],
+        )
+    for attention in args.attention:
+        model.set_attn_implementation(attention)
+        for name, (tree, _) in trees.items():
+            for pass_tokens in (256,) if args.small else (1024, 2048, 4096, 8192):
+                seconds, scores = timed(partial(tree_scores, model, tree, pass_tokens))
+                show(name, f"{attention}, passes of {pass_tokens}", seconds, scores - exact[name])
+
+
+main()
