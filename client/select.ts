@@ -1,8 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import type { Summary } from '../lib/analysis/summary.js';
 import { BUILT_IN_TASKS, readBuiltInTask } from '../lib/config/built-in-tasks.js';
+import { resolvePath } from '../lib/config/local-path.js';
 import { Place } from '../lib/config/place.js';
 import { count } from '../lib/config/schema.js';
+import { suggest } from '../lib/config/suggest.js';
 import type { Config, TaskConfig } from '../lib/config/types.js';
 import { validate } from '../lib/config/validate.js';
 import { loadSamples } from '../lib/datasets/sample.js';
@@ -95,6 +97,8 @@ async function configFor(
   options: SelectOptions,
 ): Promise<{ config: Config; labels: string[] }> {
   const { prompts, examples } = options;
+  if (!existsSync(resolvePath('.', data)) && !BUILT_IN_TASKS.includes(data))
+    throw new InputError(`${data} is neither a file nor a built-in task. ${suggest(data, BUILT_IN_TASKS)}`);
   const isFile = existsSync(data) && statSync(data).isFile();
   const source =
     !isFile && BUILT_IN_TASKS.includes(data)

@@ -44,12 +44,8 @@ export function* encodeTable(table: Table, added: Added, format: OutputFormat): 
 }
 
 /** A CSV or TSV file's own text, with the new fields at the end of each row. A title or a blank line stays as it is. */
-export function* extendText(
-  table: Table,
-  { preamble, text, delimiter: read }: Delimited,
-  source: DataSource,
-  added: Added,
-): Generator<string> {
+export function* extendText(table: Table, source: DataSource, added: Added): Generator<string> {
+  const { preamble, text, delimiter: read } = table.delimited as Delimited;
   const grid = splitFields(text, read, { name: table.source, source, expected: [] });
   const lines = text.match(LINE) ?? [];
   const values = new Map(table.rows.map(({ row }, place) => [row - 1, added.rows[place]]));

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import { readBytes } from '../datasets/text-file.js';
-import { rowError } from '../datasets/table.js';
+import { rowError, type Table } from '../datasets/table.js';
 import { ExplainedError } from '../errors.js';
 import { measurePair } from '../runs/measure.js';
 import type { Records, Run } from '../runs/run.js';
@@ -10,7 +10,7 @@ import type { Calibration } from '../selection/choices.js';
 import { writeOutput } from '../write-output.js';
 import { addedColumns } from './added-columns.js';
 import { encodeTable, extendText } from './encode-table.js';
-import { outputFormat, readInputs } from './files.js';
+import { outputFormat, readInputs, type OutputFormat } from './files.js';
 import { jointAnswers } from './probabilities.js';
 
 const BOM = '\uFEFF';
@@ -59,12 +59,9 @@ export async function labelFile(
   });
 
   const format = outputFormat(data.file, table, out);
-  if (format !== 'as read') await writeOutput(out, encodeTable(table, { columns, rows }, format));
-  else if (table.delimited)
-    await writeOutput(out, [
-      await markFor(data.file),
-      ...extendText(table, table.delimited, data, { columns, rows }),
-    ]);
+  const added = { columns, rows };
+  const text = format === 'as read' ? extendText(table, data, added) : encodeTable(table, added, format);
+  await writeOutput(out, [(await needsMark(data.file, table, format)) ? BOM : '', ...text]);
 
   const skipped = inputs.filter((input) => input === '').length;
   return {
@@ -77,8 +74,9 @@ export async function labelFile(
   };
 }
 
-/** The output is UTF-8. Excel needs a mark to see that, so a file that was not plain UTF-8 gets one. */
-async function markFor(file: string): Promise<string> {
+/** The output is UTF-8, which Excel sees only by its mark. A workbook, or text that was not plain UTF-8, gets one. */
+async function needsMark(file: string, table: Table, format: OutputFormat | 'as read'): Promise<boolean> {
+  if (format !== 'as read') return table.format === 'xlsx' && (format === 'csv' || format === 'tsv');
   const bytes = await readBytes(file);
-  return isUtf8(bytes) && bytes.toString('utf8', 0, 3) !== BOM ? '' : BOM;
+  return !isUtf8(bytes) || bytes.toString('utf8', 0, 3) === BOM;
 }

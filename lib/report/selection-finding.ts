@@ -1,5 +1,5 @@
 import { canRace, SELECTORS } from '../selection/choices.js';
-import { DROP_LEVEL, ORDER_LEVEL } from '../selection/race.js';
+import { DROP_LEVEL } from '../selection/race.js';
 import type { SelectedPrompt, Selection } from '../selection/selection.js';
 import type { Finding } from './finding.js';
 import { counted } from './numbers.js';
@@ -13,7 +13,7 @@ export function selectionFinding(selection: Selection): Finding {
   const whole = `Every prompt was scored on all ${counted(examples, 'row')}`;
   const method = raced
     ? `A race over ${counted(examples, 'row')} dropped a prompt once each leader beat it on the same rows ` +
-      `(paired t-test, p < ${DROP_LEVEL}), and settled the leaders' order at p < ${ORDER_LEVEL}.`
+      `(paired t-test, p < ${DROP_LEVEL}).`
     : `${whole}${canRace(by, calibration) ? '' : `: ${by}${calibrated} is no plain mean over rows, so it can't be raced`}.`;
   return {
     headline: `The best ${selected.length} of ${counted(ranking.length, 'prompt')} for ${model} on ${task}, by ${SELECTORS[by]}${calibrated}.`,

@@ -6,7 +6,9 @@ const GROWTH = 1.5;
 /** The level of each one-sided test that may drop a prompt. */
 export const DROP_LEVEL = 0.002;
 /** The order among the winners matters less than who they are. */
-export const ORDER_LEVEL = 0.02;
+const ORDER_LEVEL = 0.02;
+/** Winners that this many rows can't tell apart are as good as tied. */
+const MOST_ROWS_FOR_ORDER = 300;
 
 /** A prompt's loss on each of the first `rows` rows. The lowest mean over all rows wins. */
 export type Losses = (prompt: number, rows: number) => ArrayLike<number>;
@@ -64,9 +66,11 @@ export class Race {
     this.dropped = [...standing.filter(isOut), ...this.dropped];
 
     const chasers = this.standing.slice(this.k);
+    const inOrder = (ahead: number, behind: number): boolean =>
+      this.rows >= MOST_ROWS_FOR_ORDER || beats(ahead, behind, ORDER_LEVEL);
     const isSettled = (leader: number, place: number): boolean =>
-      leaders.slice(0, place).every((ahead) => beats(ahead, leader, ORDER_LEVEL)) &&
-      leaders.slice(place + 1).every((behind) => beats(leader, behind, ORDER_LEVEL)) &&
+      leaders.slice(0, place).every((ahead) => inOrder(ahead, leader)) &&
+      leaders.slice(place + 1).every((behind) => inOrder(leader, behind)) &&
       chasers.every((chaser) => beats(leader, chaser, DROP_LEVEL));
     this.active = [...leaders.filter((leader, place) => !isSettled(leader, place)), ...chasers].sort(
       (a, b) => a - b,

@@ -92,6 +92,14 @@ test('any race ends with every prompt ranked once, and ties follow the pool', ()
   ).toMatchObject({ ranking: [0, 1, 2], reached: [50, 50, 50] });
 });
 
+test('a tie among the winners ends early, and a tie for the last place does not', () => {
+  const table = places(1000).map((row) => [row % 2, (row + 1) % 2, 9 + (row % 3)]);
+  expect([race(table, 2).reached, race(table, 1).reached]).toEqual([
+    [315, 315, 8],
+    [1000, 1000, 8],
+  ]);
+});
+
 test('labelled rows are spread through the race', () => {
   const rows = places(8).map((row) => ({ input: 'x', row, gold: row < 2 ? 0 : undefined }));
   expect(racingOrder(rows)).toEqual([2, 0, 3, 4, 5, 1, 6, 7]);
