@@ -62,7 +62,7 @@ export function rethrowWithFlags(error: unknown): never {
   const message = error.message
     .replace(/^[^,]*, (?:tasks|models)\[0\](?:\.id)?(?=:)/, '--model')
     .replace(/^[^,]*, (?:tasks|models)\[0\]\.(?!data)/, '--')
-    .replace(/^[^,]*, tasks\[0\]\./, '')
+    .replace(/^[^,]*, tasks\[0\]\.data\.?/, '--data ')
     .replace(/\bin data\.(text|label)\b/g, 'with --$1')
     .replace(/\bdata\.(text|label)\b/g, '--$1')
     .replace('labels (--labels)', '--labels')
