@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, WorkflowHandle } from '@temporalio/client';
 import { ExplainedError, InputError } from '../lib/errors.js';
@@ -48,6 +49,8 @@ export async function follow<T>(
   { signal, poll, stopped, detached }: Following,
 ): Promise<T> {
   const finished = new AbortController();
+  // Each long poll for the result leaves a listener, and Node would warn of the eleventh.
+  setMaxListeners(0, finished.signal);
   const waiting = AbortSignal.any([finished.signal, ...(signal ? [signal] : [])]);
   const result = client.withAbortSignal(finished.signal, () => resultOf(handle, stopped, finished.signal));
   const watch = async (): Promise<never> => {
