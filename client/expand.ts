@@ -84,7 +84,7 @@ async function generate(
     // A finished round is not the end: the next one raises the total.
     if (done < total) options.onEvent?.({ type: 'progress', unit: 'generations', cells: { total, done } });
   };
-  return follow(cluster, handle, {
+  return follow<ExpandOutcome>(cluster, handle, {
     signal: options.signal,
     poll,
     stopped: 'The expansion was stopped. Its generations are kept: repeat the command to go on.',

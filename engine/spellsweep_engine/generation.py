@@ -1,4 +1,4 @@
-"""Writes text with an encoder-decoder, a chat model or a plain causal model, always by the likeliest token."""
+"""Writes text greedily with an encoder-decoder, a chat model or a plain causal model."""
 
 from collections.abc import Callable
 from typing import Any
@@ -43,6 +43,7 @@ class Generator:
         texts: list[str],
         report_progress: Callable[[], None],
         limits: list[int],
+        briefing: list[dict[str, str]] | None = None,
         source_language: str | None = None,
         target_language: str | None = None,
     ) -> list[str]:
@@ -53,7 +54,7 @@ class Generator:
             settings["forced_bos_token_id"] = self.tokenizer.convert_tokens_to_ids(
                 self._checked(target_language)
             )
-        inputs = self._encode(texts).to(self.model.device)
+        inputs = self._encode(texts, briefing or []).to(self.model.device)
         start = inputs["input_ids"].shape[1] if self.is_causal else 1
         ends = start + torch.tensor(limits, device=self.model.device)
 
@@ -76,10 +77,10 @@ class Generator:
             for row, limit in zip(written, limits, strict=True)
         ]
 
-    def _encode(self, texts: list[str]) -> Any:
+    def _encode(self, texts: list[str], briefing: list[dict[str, str]]) -> Any:
         if not self.is_chat:
             return self.tokenizer(texts, padding=True, return_tensors="pt")
-        chats = [[{"role": "user", "content": text}] for text in texts]
+        chats = [[*briefing, {"role": "user", "content": text}] for text in texts]
         return self.tokenizer.apply_chat_template(
             chats, add_generation_prompt=True, padding=True, return_tensors="pt", return_dict=True
         )

@@ -1,16 +1,22 @@
 import type { ModelConfig } from '../config/types.js';
-import { EngineError } from './engine-process.js';
 import type { Engine } from './engine.js';
-import { ModelError, sourceOf, type Pin } from './pin.js';
+import { ModelError, naming, sourceOf, type Pin } from './pin.js';
 
 export interface GeneratorFacts {
   /** A translation model such as NLLB, which is told its languages by tokens and follows no instruction. */
   takesLanguageCodes: boolean;
 }
 
+export interface ChatTurn {
+  role: 'user' | 'assistant';
+  content: string;
+}
+
 export interface GenerateOptions {
   /** The most new tokens for each text. */
   limits: number[];
+  /** The turns before each text, for a chat model. */
+  briefing?: ChatTurn[];
   source_language?: string;
   target_language?: string;
 }
@@ -34,9 +40,7 @@ export function loadGenerator(
       ...facts,
       generate: (texts, options) =>
         process.call('generate', { texts, options }).catch((error: unknown) => {
-          throw error instanceof EngineError && error.kind === 'model'
-            ? new ModelError(model.id, error.message)
-            : error;
+          throw naming(model.id, error);
         }),
     };
   });

@@ -1,6 +1,6 @@
 import { ExplainedError, InputError, messageOf } from '../errors.js';
 import type { EndpointModel } from './plan.js';
-import type { Request } from './requests.js';
+import { PARAPHRASE_BRIEFING, type Request } from './requests.js';
 
 const TIMEOUT_MS = 300_000;
 const LONGEST_QUOTE = 300;
@@ -24,7 +24,7 @@ export async function askEndpoint(
     .create(
       {
         model: model.id,
-        messages: [{ role: 'user', content: request.text }],
+        messages: [...PARAPHRASE_BRIEFING, { role: 'user', content: request.text }],
         max_completion_tokens: request.limit,
       },
       { signal },

@@ -2,7 +2,7 @@ import type { Engine } from '../engine/engine.js';
 import { loadGenerator } from '../engine/generator.js';
 import { ModelError } from '../engine/pin.js';
 import type { PinnedModel } from './plan.js';
-import { instructionOf, type Request } from './requests.js';
+import { instructionOf, PARAPHRASE_BRIEFING, type Request } from './requests.js';
 
 /** Answers requests that all have the same languages. */
 export async function askLocalModel(
@@ -12,8 +12,12 @@ export async function askLocalModel(
 ): Promise<string[]> {
   const loaded = await loadGenerator(engine, model);
   const limits = requests.map(({ limit }) => limit);
-  if (!loaded.takesLanguageCodes) return loaded.generate(requests.map(instructionOf), { limits });
   const { languages } = requests[0];
+  if (!loaded.takesLanguageCodes)
+    return loaded.generate(requests.map(instructionOf), {
+      limits,
+      briefing: languages ? [] : PARAPHRASE_BRIEFING,
+    });
   if (!languages)
     throw new ModelError(
       model.id,

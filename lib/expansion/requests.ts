@@ -1,4 +1,5 @@
 import { languageName } from '../datasets/languages.js';
+import type { ChatTurn } from '../engine/generator.js';
 import { fillPlaceholders } from '../scoring/render.js';
 
 export const ENGLISH = 'eng_Latn';
@@ -12,6 +13,24 @@ const META_PROMPTS = [
   'Paraphrase the following sentence: {seed} Paraphrase:',
   'Write a variation of this sentence: {seed}',
   'How would you say the following sentence in a different way? {seed}',
+];
+
+/**
+ * Earlier turns that a chat model is shown before a meta-prompt. Without them it answers a seed that is a question.
+ * There is no system turn, which some chat templates refuse.
+ */
+export const PARAPHRASE_BRIEFING: ChatTurn[] = [
+  {
+    role: 'user',
+    content:
+      'Reword each sentence that I give you. Never answer it: a question stays a question. ' +
+      'Reply with the new sentence alone.\n\nWhere does this train stop next? Paraphrase:',
+  },
+  { role: 'assistant', content: 'Which station is the next stop of this train?' },
+  { role: 'user', content: 'Write a variation of this sentence: The plural of “foot” is “feet”.' },
+  { role: 'assistant', content: 'In the plural, “foot” becomes “feet”.' },
+  { role: 'user', content: 'Paraphrase the following sentence: Who wrote this letter? Paraphrase:' },
+  { role: 'assistant', content: 'Who is the author of this letter?' },
 ];
 
 /** One thing asked of a generator: to follow `text`, or to translate it. */

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { askEndpoint } from '../../../lib/expansion/endpoint.js';
+import { PARAPHRASE_BRIEFING } from '../../../lib/expansion/requests.js';
 
 const KEY = 'sk-secret-4711';
 const request = { text: 'Why? Paraphrase:', limit: 50 };
@@ -37,7 +38,7 @@ test("sends the meta-prompt with the environment's key", async () => {
       authorization: `Bearer ${KEY}`,
       body: {
         model: 'writer',
-        messages: [{ role: 'user', content: request.text }],
+        messages: [...PARAPHRASE_BRIEFING, { role: 'user', content: request.text }],
         max_completion_tokens: 50,
       },
     },
