@@ -10,7 +10,12 @@ const withModels = { globalSetup: 'test/support/install.ts', testTimeout: 420_00
 
 export default defineConfig({
   test: {
-    env: { AWS_EC2_METADATA_DISABLED: 'true', HF_HUB_DISABLE_TELEMETRY: '1', OMP_NUM_THREADS: '1' },
+    env: {
+      AWS_EC2_METADATA_DISABLED: 'true',
+      HF_HUB_DISABLE_TELEMETRY: '1',
+      AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
+      OMP_NUM_THREADS: '1',
+    },
     maxWorkers: 3,
     projects: [
       project('unit', { testTimeout: 120_000 }),

@@ -1,10 +1,16 @@
-export type { Summary, TaskResult, PromptResult } from '../lib/analysis/summary.js';
+export type { PromptResult, Summary, TaskResult } from '../lib/analysis/summary.js';
+export type { Comparison } from '../lib/comparison/comparison.js';
 export { ExplainedError, InputError } from '../lib/errors.js';
 export type { Row, Rows } from '../lib/export/rows.js';
+export type { Prompt } from '../lib/prompts/prompt.js';
 export { cancel } from './cancel.js';
+export { compare, type CompareOptions } from './compare.js';
 export type { JobOptions, Message, Progress, RunEvent } from './events.js';
+export { expand, type ExpandOptions, type Expansion } from './expand.js';
 export { plan, type Plan } from './plan.js';
+export { predict, type PredictOptions, type PredictResult } from './predict.js';
 export { readSummary, type StoreOptions } from './results.js';
 export { readRows } from './rows.js';
-export { resume, resumeDetached, run, runDetached, type RunOptions, type RunResult } from './run.js';
+export { resume, run, runDetached, type RunOptions, type RunResult } from './run.js';
+export { select, type SelectOptions, type SelectResult } from './select.js';
 export { runs, status, type RunEntry, type RunStatus } from './status.js';

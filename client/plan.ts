@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { loadConfig, type Overrides } from '../lib/config/load.js';
+import { loadConfig, type ConfigSource, type Overrides } from '../lib/config/load.js';
 import type { ModelConfig } from '../lib/config/types.js';
 import type { Sample } from '../lib/datasets/sample-types.js';
 import { folderHash } from '../lib/engine/folder-hash.js';
@@ -28,7 +28,7 @@ export interface Plan extends Workload {
 }
 
 /** What a config would compute. It writes nothing, and needs neither Python, Temporal nor a model. */
-export async function plan(file: string, overrides: Overrides = {}): Promise<Plan> {
+export async function plan(file: ConfigSource, overrides: Overrides = {}): Promise<Plan> {
   const config = await loadConfig(file, overrides);
   const snapshot = await takeSnapshot(config);
   const { spec } = snapshot;

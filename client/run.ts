@@ -1,5 +1,5 @@
 import type { Summary } from '../lib/analysis/summary.js';
-import { loadConfig, type Overrides } from '../lib/config/load.js';
+import { loadConfig, type ConfigSource, type Overrides } from '../lib/config/load.js';
 import { InputError } from '../lib/errors.js';
 import type { Prediction } from '../lib/prediction/write-predictions.js';
 import { runFor } from '../lib/runs/catalog.js';
@@ -23,7 +23,7 @@ export interface RunResult extends Summary {
 }
 
 /** Runs a config's sweep, computing only the cells that its store lacks. A failed run's `missing` says what is left. */
-export async function run(config: string, options: RunOptions = {}): Promise<RunResult> {
+export async function run(config: ConfigSource, options: RunOptions = {}): Promise<RunResult> {
   const { store, spec } = await prepare(config, options);
   return runSpec(store, spec, options);
 }
@@ -49,7 +49,7 @@ export async function resume(idOrName: string, options: StoreOptions & JobOption
 }
 
 /** Starts a config's sweep on the configured Temporal server, and gives the run's id without waiting. */
-export async function runDetached(config: string, options: RunOptions = {}): Promise<string> {
+export async function runDetached(config: ConfigSource, options: RunOptions = {}): Promise<string> {
   requireServer();
   const { store, spec } = await prepare(config, options);
   return detach(await runFor(store, spec), false, options);
@@ -64,7 +64,10 @@ export async function resumeDetached(
 }
 
 /** Validates a config and its data, and freezes the sample and prompts in its store. */
-export async function prepare(file: string, overrides: Overrides): Promise<{ store: Store; spec: Spec }> {
+export async function prepare(
+  file: ConfigSource,
+  overrides: Overrides,
+): Promise<{ store: Store; spec: Spec }> {
   const config = await loadConfig(file, overrides);
   const snapshot = await takeSnapshot(config);
   const store = await Store.openOrCreate(config.store);

@@ -26,7 +26,11 @@ interface Origin {
   folder: string;
 }
 
-export async function loadConfig(file: string, overrides: Overrides = {}): Promise<Config> {
+/** A config's file, or an object with the same keys whose paths are relative to the working directory. */
+export type ConfigSource = string | object;
+
+export async function loadConfig(file: ConfigSource, overrides: Overrides = {}): Promise<Config> {
+  if (typeof file !== 'string') return resolveConfig(file, { name: 'sweep', folder: '.' }, overrides);
   const { name, dir } = path.parse(path.resolve(file));
   return resolve(await readYamlFile(file), { name, folder: dir }, overrides);
 }

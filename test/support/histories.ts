@@ -1,3 +1,18 @@
+import { Worker } from '@temporalio/worker';
+import { packagePath } from '../../lib/paths.js';
+
+export const SAVED_HISTORIES = packagePath('test/fixtures/histories');
+
+/** Replays histories against the built workflows, and gives what went wrong. */
+export async function replay(histories) {
+  const options = { workflowBundle: { codePath: packagePath('dist/workflow-bundle.js') } };
+  const faults: string[] = [];
+  for await (const { workflowId, error } of Worker.runReplayHistories(options, histories)) {
+    if (error) faults.push(`${workflowId}: ${error}`);
+  }
+  return faults;
+}
+
 /** The history of every workflow on a server. */
 export async function allHistories(client) {
   const histories: any[] = [];
