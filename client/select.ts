@@ -88,6 +88,10 @@ async function expanded(task: TaskConfig, labels: string[], options: SelectOptio
     ...(typeof options.expand === 'object' && options.expand),
     labels: task.kind === 'word' ? undefined : labels,
   });
+  const log = logOf(options);
+  if (prompts.length > seeds.length)
+    log.info(`The pool grew from ${seeds.length} to ${prompts.length} prompts.`);
+  else log.warn('Expansion kept no new prompt. `spellsweep expand` says why each was dropped.');
   return prompts;
 }
 

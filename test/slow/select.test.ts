@@ -1,16 +1,17 @@
 import { expect, test } from 'vitest';
 import { cliJson } from '../support/cli.js';
 import { freePort, standing } from '../support/standing.js';
-import { PROMPTS, tickets, toCsv } from '../support/tickets.js';
+import { tickets, toCsv } from '../support/tickets.js';
 import { testModel } from '../support/tools.js';
 import { workspace } from '../support/workspace.js';
 
 const CHAT_MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
+const SEEDS = ['What label best describes this news article?', 'What is this piece of news regarding?'];
 
 test('select expands seeds, hands its chat and shots to predict, and ranks a word task', async () => {
   const port = await freePort();
   await standing(['serve', '--port', `${port}`, '--ui-port', `${await freePort()}`, '--dir', workspace()]);
-  const cwd = workspace({ 'tickets.csv': toCsv(tickets(3)), 'seeds.txt': PROMPTS[2] });
+  const cwd = workspace({ 'tickets.csv': toCsv(tickets(3)), 'seeds.txt': SEEDS.join('\n') });
   const run = (...args) => cliJson(args, { cwd, env: { TEMPORAL_ADDRESS: `127.0.0.1:${port}` } });
 
   const flags = ['--prompts', 'seeds.txt', '--chat', '--shots', '1', '--expand', '--no-translator'];
