@@ -1,30 +1,38 @@
 import { expect, test } from 'vitest';
 import { cliJson } from '../support/cli.js';
+import { CHAT_MODEL, testTranslator } from '../support/generators.js';
 import { freePort, standing } from '../support/standing.js';
 import { tickets, toCsv } from '../support/tickets.js';
 import { testModel } from '../support/tools.js';
 import { workspace } from '../support/workspace.js';
 
-const CHAT_MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
-const SEEDS = ['What label best describes this news article?', 'What is this piece of news regarding?'];
-
 test('select expands seeds, hands its chat and shots to predict, and ranks a word task', async () => {
   const port = await freePort();
   await standing(['serve', '--port', `${port}`, '--ui-port', `${await freePort()}`, '--dir', workspace()]);
-  const cwd = workspace({ 'tickets.csv': toCsv(tickets(3)), 'seeds.txt': SEEDS.join('\n') });
+  const cwd = workspace({ 'tickets.csv': toCsv(tickets(3)), 'seeds.txt': 'Is it new?' });
   const run = (...args) => cliJson(args, { cwd, env: { TEMPORAL_ADDRESS: `127.0.0.1:${port}` } });
 
-  const flags = ['--prompts', 'seeds.txt', '--chat', '--shots', '1', '--expand', '--no-translator'];
+  const flags = [
+    '--prompts',
+    'seeds.txt',
+    '--chat',
+    '--shots',
+    '1',
+    '--expand',
+    '--no-paraphraser',
+    '--pivots',
+    'deu,fra',
+  ];
   const found = await run(
     'select',
     'tickets.csv',
     '--model',
     CHAT_MODEL,
     ...flags,
-    '--paraphraser',
-    CHAT_MODEL,
+    '--translator',
+    await testTranslator(),
   );
-  expect(found.ranking.map(({ step }) => step)).toEqual(expect.arrayContaining([0, 1]));
+  expect(found.ranking.map(({ step }) => step)).toEqual(expect.arrayContaining([0, 2]));
   expect(found).toMatchObject({ chat: true, examples: 2 });
   expect(found.selected[0].context).toMatch(/Answer: (billing|bug|sales)\n\n\{input\}\n/);
   // Only the row that serves as the shot is new, so the frame is the same.
