@@ -1,3 +1,4 @@
+import { CancelledFailure } from '@temporalio/activity';
 import { Runtime, type ActivityInterceptorsFactory } from '@temporalio/worker';
 import type { PoolActivities, ShardResult } from '../activities/pool.js';
 import type { EngineProcess } from '../lib/engine/engine-process.js';
@@ -25,7 +26,12 @@ export function reportingShards(log: JsonLog): ActivityInterceptorsFactory {
         if (info.activityType !== ('scoreShard' satisfies keyof PoolActivities)) return next(input);
         const [, { pin }] = input.args as Parameters<PoolActivities['scoreShard']>;
         const began = Date.now();
-        const result = (await next(input)) as ShardResult;
+        const result = (await next(input).catch((error: unknown) => {
+          // Failures are logged where they are caught; a cancellation would leave no trace.
+          if (error instanceof CancelledFailure)
+            log.info('shard given up', { model: pin.id, reason: error.message });
+          throw error;
+        })) as ShardResult;
         const { cells, tokens } = result;
         const seconds = (Date.now() - began) / 1000;
         const workflowId = info.workflowExecution?.workflowId;

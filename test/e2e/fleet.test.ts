@@ -100,7 +100,7 @@ test('workers join and leave mid-run, and a second command attaches', async () =
 
   const first = await poolWorker('--grace', '300');
   await until('a shard is done', () => first.lines('shard').length > 0);
-  const engine = await freeze(first);
+  await freeze(first);
   const during = await json('status');
   expect(during).toMatchObject({
     run,
@@ -115,6 +115,8 @@ test('workers join and leave mid-run, and a second command attaches', async () =
   expect(during.cells.done).toBeGreaterThan(0);
   expect(during.cells.done).toBeLessThan(96);
 
+  // The first time, it may only have been slow to store a shard that its engine had finished.
+  const engine = await freeze(first);
   const left = first.kill('SIGTERM');
   await until('it is stopping', () => first.lines('stopping').length > 0);
   process.kill(engine, 'SIGCONT');
@@ -208,6 +210,7 @@ test("a model's own code runs only on a worker that allows it, and a stuck shard
   await until('a shard is done', () => worker.lines('shard').length > before);
   await freeze(worker);
   expect((await worker.kill('SIGTERM')).code).toBe(0);
+  expect(worker.lines('shard given up')).toMatchObject([{ reason: 'WORKER_SHUTDOWN' }]);
   worker = await poolWorker();
   const refused = await attached.ended;
   expect(worker.lines('shard').filter(({ attempt }) => attempt === 2)).toHaveLength(1);
