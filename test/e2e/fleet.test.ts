@@ -6,10 +6,10 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { localTemporal, withClient } from '../../client/connection.js';
 import { startDevServer } from '../../infra/dev-server.js';
 import { packagePath } from '../../lib/paths.js';
-import { cli, cliJson, startCli, until } from '../support/cli.js';
+import { cli, cliJson, until } from '../support/cli.js';
 import { engineOf } from '../support/processes.js';
-import { freePort, standing } from '../support/standing.js';
-import { ticketSweep } from '../support/tickets.js';
+import { background, freePort, standing } from '../support/standing.js';
+import { tickets, ticketSweep, toCsv } from '../support/tickets.js';
 import { log, testModel } from '../support/tools.js';
 import { shardFiles, workspace, writeFiles } from '../support/workspace.js';
 
@@ -33,7 +33,7 @@ function lab(models, { pool = 'lab', ...settings }: any = {}) {
   return {
     cwd,
     store: path.join(cwd, '.spellsweep'),
-    start: (...args) => startCli(args, { cwd, env }),
+    start: (...args) => background(args, { cwd, env }),
     run: (...args) => cli(args, { cwd, env }),
     json: (...args) => cliJson(args, { cwd, env }),
   };
@@ -43,6 +43,11 @@ const poolWorker = (...flags) => standing(['worker', '--pool', 'lab', ...flags],
 const nameOf = ({ child }) => `${child.pid}@${hostname()}`;
 const sum = (lines, field) => lines.reduce((total, line) => total + line[field], 0);
 const loads = ({ lines }) => lines().filter(({ msg }) => msg.startsWith('Loading')).length;
+
+/** Labels would add content-free shards, which a worker doesn't log. */
+const unlabelled = (rows) => ({
+  'tickets.csv': toCsv(tickets(rows).map(({ text }) => ({ text, label: '' }))),
+});
 
 /** Gives the store another id, as if a worker had a folder of its own at that path. Returns the undoing. */
 function swapStore(store) {
@@ -93,14 +98,15 @@ test('missing workers are named at once, and a control worker that sees another 
 });
 
 test('workers join and leave mid-run, and a second command attaches', async () => {
-  const { start, json, store } = lab([tiny], { rows: 24, shard: { prompts: 1, examples: 2 } });
+  const { cwd, start, json, store } = lab([tiny], { shard: { prompts: 1, examples: 2 } });
+  writeFiles(cwd, unlabelled(24));
   const { run } = await json('run', 'sweep.yaml', '--detach');
   const attached = start('run', 'sweep.yaml', '--json');
   await until('the pool is named', () => attached.output.stderr.includes('spellsweep worker --pool lab'));
 
   const first = await poolWorker('--grace', '300');
   await until('a shard is done', () => first.lines('shard').length > 0);
-  await freeze(first);
+  const engine = await freeze(first);
   const during = await json('status');
   expect(during).toMatchObject({
     run,
@@ -115,8 +121,6 @@ test('workers join and leave mid-run, and a second command attaches', async () =
   expect(during.cells.done).toBeGreaterThan(0);
   expect(during.cells.done).toBeLessThan(96);
 
-  // The first time, it may only have been slow to store a shard that its engine had finished.
-  const engine = await freeze(first);
   const left = first.kill('SIGTERM');
   await until('it is stopping', () => first.lines('stopping').length > 0);
   process.kill(engine, 'SIGCONT');
@@ -202,9 +206,10 @@ test("a model's own code runs only on a worker that allows it, and a stuck shard
     own.cwd,
     ticketSweep(
       [tiny, './own'].map((id) => ({ id, pool: 'lab' })),
-      { rows: 36, shard: { prompts: 1, examples: 2 } },
+      { shard: { prompts: 1, examples: 2 } },
     ),
   );
+  writeFiles(own.cwd, unlabelled(36));
   const before = worker.lines('shard').length;
   const attached = own.start('run', 'sweep.yaml', '--json');
   await until('a shard is done', () => worker.lines('shard').length > before);

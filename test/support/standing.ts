@@ -7,10 +7,15 @@ afterAll(() => Promise.all(started.splice(0).map((process) => process.kill())));
 
 export const freePort = () => getPort({ host: '127.0.0.1' });
 
-/** Starts `worker` or `serve`, which is killed after the file's tests, and waits for `count` "ready" lines. */
+/** Starts a command that is killed after the file's tests, if it still runs. */
+export function background(args, options) {
+  started.push(startCli(args, options));
+  return started.at(-1)!;
+}
+
+/** Starts `worker` or `serve`, and waits for `count` "ready" lines. */
 export async function standing(args, env = {}, count = 1) {
-  const process = startCli(args, { env });
-  started.push(process);
+  const process = background(args, { env });
   /** Its log so far. A line that is not JSON throws. */
   const lines = (message?: string) =>
     process.output.stderr
