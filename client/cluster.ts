@@ -7,7 +7,8 @@ import { configuredTemporal, localTemporal, withClient } from './connection.js';
 import { logOf, type JobOptions } from './events.js';
 import { LOCAL_POOL, startLocalCluster, type LocalCluster } from './local-cluster.js';
 
-const POLL_MS = 1000;
+/** Asking more often takes a measurable share of a laptop from the model. */
+const POLL_MS = 2000;
 const CANCEL_SECONDS = 5;
 
 /** A Temporal server with workers: the configured one, or a private one in this process. */
@@ -35,7 +36,7 @@ export async function withCluster<T>(
 
 export interface Following {
   signal?: AbortSignal;
-  /** Called every second. It may fail, as when no control worker is up, without ending the wait. */
+  /** Called again and again. It may fail, as when no control worker is up, without ending the wait. */
   poll: () => Promise<void>;
   /** What to tell the user when the job has stopped, and when it goes on without them. */
   stopped: string;

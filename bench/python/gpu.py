@@ -62,14 +62,13 @@ def plain_scores(model: Any, tree: Tree, texts: list[list[int]], batch_size: int
 
 
 def timed(work: Callable[[], torch.Tensor]) -> tuple[float, torch.Tensor]:
-    """The second run, which finds the kernels compiled. Copying the scores to the CPU waits for the device."""
+    """The second run, with the kernels compiled. Copying the scores to the CPU waits for the device."""
     work()
     began = time.perf_counter()
     scores = work()
     return time.perf_counter() - began, scores
 
 
-@torch.inference_mode()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", action="store_true", help="a tiny model and tree, to try this on a CPU")
@@ -90,9 +89,7 @@ def main() -> None:
 
     def show(name: str, method: str, seconds: float, error: torch.Tensor) -> None:
         rate, error = len(trees[name][0]) / seconds, error.abs()
-        print(
-            f"{name}\t{method}\t{rate:.0f} tree tokens/s\terror {error.mean():.1e} mean, {error.max():.1e} max"
-        )
+        print(f"{name}\t{method}\t{rate:.0f} tree tokens/s\terror {error.mean():.1e}, max {error.max():.1e}")
 
     for name, (tree, texts) in trees.items():
         some = texts[:: -(-len(texts) // BASELINE_TEXTS)]
@@ -113,4 +110,5 @@ def main() -> None:
                 show(name, f"{attention}, passes of {pass_tokens}", seconds, scores - exact[name])
 
 
-main()
+with torch.inference_mode():
+    main()

@@ -16,7 +16,7 @@ TOKENIZER_OPERATIONS = {"tokenize", "cut_points", "chat_layout"}
 
 
 def main() -> None:
-    # At the usual threshold, a fifth of the time that torch and transformers take to import goes on collecting.
+    # At the usual threshold, collecting takes a fifth of the time that torch and transformers need to load.
     gc.set_threshold(200_000)
     # Libraries print; only replies may reach the owner's end of the pipe.
     replies = os.fdopen(os.dup(1), "w", encoding="utf-8")

@@ -14,7 +14,7 @@ TEMPLATE_DATE = date(2025, 1, 1)
 
 
 class Chat:
-    """The tokenizer reads special tokens as text, so each one in the template is spelled by a secret alias."""
+    """The tokenizer reads special tokens as text, so each one in the template gets a secret alias."""
 
     def __init__(self, tokenizer: Any) -> None:
         self.tokenizer = tokenizer

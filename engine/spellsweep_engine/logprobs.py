@@ -19,7 +19,7 @@ def from_logits(logits: torch.Tensor, rows: torch.Tensor, tokens: torch.Tensor) 
 
 
 def from_states(head: Any, states: torch.Tensor, rows: torch.Tensor, tokens: torch.Tensor) -> torch.Tensor:
-    """Applies the output layer to a slice of the vocabulary at a time, so its logits never leave the cache."""
+    """Applies the output layer to a slice of the vocabulary at a time, so that logits stay in the cache."""
     totals = []
     for weights in head.weight.split(max(256, CPU_SLICE // len(states))):
         logits = states @ weights.T

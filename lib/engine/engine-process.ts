@@ -93,7 +93,7 @@ export class EngineProcess {
     return new Promise((resolve, reject) => {
       if (this.death) return reject(this.death);
       const id = ++this.lastId;
-      this.pending.set(id, { op, resolve: resolve as Pending['resolve'], reject });
+      this.pending.set(id, { op, resolve, reject });
       if (this.pending.size === 1) this.watch();
       this.child.stdin.write(`${JSON.stringify({ id, op, args })}\n`);
     });

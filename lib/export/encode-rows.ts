@@ -67,7 +67,7 @@ function arrowFile({ columns, rows }: Rows): Chunks {
       );
     }
   }
-  return Readable.from(recordBatches()).compose(arrow.RecordBatchFileWriter.throughNode());
+  return Readable.from(recordBatches()).compose(arrow.RecordBatchFileWriter.throughNode()) as Chunks;
 }
 
 /** Yields at least one batch, which is empty where there are no rows. */

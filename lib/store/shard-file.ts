@@ -20,7 +20,9 @@ export function encodeShard(
   }
   const lists = (items: arrow.Vector): arrow.Vector => {
     const type = new arrow.List(new arrow.Field('item', items.type as arrow.DataType, true));
-    return arrow.makeVector(arrow.makeData({ type, length: cells, valueOffsets, child: items.data[0] }));
+    return arrow.makeVector(
+      arrow.makeData({ type, length: cells, valueOffsets, child: items.data[0] as arrow.Data }),
+    );
   };
   const table = new arrow.Table({
     example: arrow.makeVector(byCell((cell) => examples.from + Math.floor(cell / grid.prompts))),
@@ -52,7 +54,7 @@ export function decodeShard(bytes: Uint8Array, shard: Rectangle & { key: string 
     shard.prompts.to - shard.prompts.from,
     labels,
   );
-  const column = (name: string): arrow.Data => (table.getChild(name) as arrow.Vector).data[0];
+  const column = (name: string): arrow.Data => table.getChild(name)?.data[0] as arrow.Data;
   const numbers = (data: arrow.Data): ArrayLike<number> => data.values as ArrayLike<number>;
   const bit = (data: arrow.Data, at: number): number => (numbers(data)[at >> 3] >> (at & 7)) & 1;
   const [contextLogprob, contextTokens] = [column('context_logprob'), column('context_tokens')].map(numbers);

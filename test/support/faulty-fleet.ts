@@ -17,7 +17,11 @@ export async function startFaultyFleet(size) {
   const env = { ...s3.env, TEMPORAL_ADDRESS: temporal.address, HF_TOKEN: 'hf_a_test_token' };
   const everyWorker: any[] = [];
   const start = async (...flags) => {
-    const worker = await standing(['worker', ...flags], { ...env, SPELLSWEEP_STALL_SECONDS: '15' });
+    const worker = await standing(['worker', ...flags], {
+      ...env,
+      SPELLSWEEP_STALL_SECONDS: '15',
+      SPELLSWEEP_LOAD_SECONDS: '90',
+    });
     everyWorker.push(worker);
     return worker;
   };
@@ -27,6 +31,14 @@ export async function startFaultyFleet(size) {
   const frozen: any[] = [];
   const engine = (at) => until('the worker has an engine', () => engineOf(workers[at].child.pid));
 
+  /** A hang while loading has a longer deadline, which would only make the test slow. */
+  const scoringEngine = async (at) => {
+    const shards = () => workers[at].lines('shard').length;
+    const before = shards();
+    await until('the worker scores', () => shards() > before, 20).catch(() => undefined);
+    return engine(at);
+  };
+
   /** Each takes the place of the pool worker to hurt. */
   const faults = {
     async 'kill a worker'(at) {
@@ -34,10 +46,10 @@ export async function startFaultyFleet(size) {
       workers[at] = await startPoolWorker();
     },
     'kill an engine': async (at) => process.kill(await engine(at), 'SIGKILL'),
-    'freeze an engine': async (at) => process.kill(await engine(at), 'SIGSTOP'),
+    'freeze an engine': async (at) => process.kill(await scoringEngine(at), 'SIGSTOP'),
     async 'freeze a worker'(at) {
       // Holding its engine first makes sure that the worker freezes in the middle of a shard.
-      const held = await engine(at);
+      const held = await scoringEngine(at);
       process.kill(held, 'SIGSTOP');
       await sleep(1000);
       workers[at].child.kill('SIGSTOP');

@@ -11,7 +11,7 @@ export function opening(summary: Summary): ComponentChild {
   const { selection, cells } = summary;
   const { headline, details } = selection ? selectionFinding(selection) : findingOf(summary);
   const tasks = onePerTask(summary.results);
-  const sizes = selection
+  const sizes: Record<string, number> = selection
     ? { Prompts: selection.ranking.length, Rows: selection.examples, Cells: cells.computed + cells.reused }
     : {
         Models: distinct(summary.results.map((result) => result.model)).length,
