@@ -11,10 +11,10 @@ import { timedSweep, type TimedSweep } from './timed-sweep.js';
 const TOLERANCE = 1e-3;
 /** Examples that spellsweep scores with the whole pool, and how many of those cells the peer is given. */
 const SIZES: Record<string, { examples: number; peerCells: number }> = {
-  ag_news: { examples: 8, peerCells: 24 },
-  imdb: { examples: 8, peerCells: 8 },
-  dbpedia: { examples: 4, peerCells: 4 },
-  antonyms: { examples: 32, peerCells: 96 },
+  ag_news: { examples: 6, peerCells: 18 },
+  imdb: { examples: 6, peerCells: 6 },
+  dbpedia: { examples: 2, peerCells: 4 },
+  antonyms: { examples: 20, peerCells: 80 },
 };
 
 export async function matmulRate(): Promise<number> {

@@ -1,6 +1,7 @@
 import { prepare } from '../client/run.js';
 import { Engine } from '../lib/engine/engine.js';
 import { runFor } from '../lib/runs/catalog.js';
+import { contentFreeCells } from '../lib/runs/content-free.js';
 import { findGaps, planShards } from '../lib/runs/plan-shards.js';
 import type { Run } from '../lib/runs/run.js';
 import { pairsOf, totalCells } from '../lib/runs/spec.js';
@@ -8,10 +9,10 @@ import { emptyGrid } from '../lib/scoring/grid.js';
 import { indexCells } from '../lib/store/cell-index.js';
 import { writeShard } from '../lib/store/shards.js';
 import { madeUpTask } from './made-up.js';
-import { idleEngine, log, show, spellsweep, writeConfig, type Bench } from './setup.js';
+import { log, show, spellsweep, writeConfig, type Bench } from './setup.js';
 
-/** The paper has about 73 results of 1,000 examples and 120 prompts. Here all of them have four labels. */
-const RESULTS = 75;
+/** As in the paper: four models on seven classification tasks, and the rest antonyms and translation. */
+const RESULTS = { all: 75, classification: 28 };
 
 /** Stores random numbers for every cell of a run, in shards of 20 examples. */
 async function fill(run: Run): Promise<void> {
@@ -26,24 +27,35 @@ async function fill(run: Run): Promise<void> {
       limits: { examples: 20 },
       most: Infinity,
     };
-    const shards = await planShards(run.store, findGaps(cells, await indexCells(run.store, cells)), sizing);
-    const writes = shards.map((shard) => {
-      const grid = emptyGrid(shard.examples.to - shard.examples.from, cells.prompts.length, 4);
-      grid.contextTokens.fill(80);
-      grid.contextLogprob = grid.contextLogprob.map(() => -200 - 50 * Math.random());
-      grid.labelLogprobs = grid.labelLogprobs.map(() => -5 * Math.random());
-      return writeShard(run.store, cells.prefix, shard, grid, {});
-    });
-    await Promise.all(writes);
+    for (const wanted of [cells, contentFreeCells(run.spec, cells)]) {
+      const shards = await planShards(
+        run.store,
+        findGaps(wanted, await indexCells(run.store, wanted)),
+        sizing,
+      );
+      const writes = shards.map((shard) => {
+        const grid = emptyGrid(
+          shard.examples.to - shard.examples.from,
+          cells.prompts.length,
+          cells.frame.labels?.length ?? 1,
+        );
+        grid.contextTokens = grid.contextTokens.map((_, cell) => 70 + ((cell % grid.prompts) % 20));
+        grid.contextLogprob = grid.contextLogprob.map(() => -200 - 20 * Math.random());
+        grid.labelLogprobs = grid.labelLogprobs.map(() => -5 * Math.random());
+        return writeShard(run.store, wanted.prefix, shard, grid, {});
+      });
+      await Promise.all(writes);
+    }
   }
 }
 
 export async function largeStore(bench: Bench): Promise<void> {
-  const task = await madeUpTask(bench, { examples: 1000, prompts: 120, words: 50 });
-  // Another truncation limit makes other cells.
-  const tasks = Array.from({ length: RESULTS }, (_, at) => ({
-    ...task,
+  const classes = await madeUpTask(bench, { examples: 1000, prompts: 120, words: 50 }, 'labelled');
+  const words = await madeUpTask(bench, { examples: 1000, prompts: 120, words: 4 }, 'word');
+  const tasks = Array.from({ length: RESULTS.all }, (_, at) => ({
+    ...(at < RESULTS.classification ? classes : words),
     name: `task-${at}`,
+    // Another truncation limit makes other cells.
     maxInputTokens: 500 + at,
   }));
   const { file } = await writeConfig(bench, { tasks });
@@ -53,7 +65,7 @@ export async function largeStore(bench: Bench): Promise<void> {
     ['plan', 'plan'],
     ['a run that only analyses and reports', 'run'],
   ]) {
-    const { seconds, megabytes } = await spellsweep([command, file], await idleEngine(bench));
+    const { seconds, megabytes } = await spellsweep([command, file]);
     show(`${totalCells(spec)} stored cells, ${name}`, `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`);
   }
 }

@@ -12,19 +12,30 @@ function sentence(number: number, length: number): string {
   return Array.from({ length }, (_, at) => word(at)).join(' ');
 }
 
+const LABELS = ['north', 'south', 'east', 'west'];
+
 /** A task of distinct, meaningless texts, where only its size matters. A word is one token. */
 export async function madeUpTask(
   bench: Bench,
   size: { examples: number; prompts: number; words: number },
+  kind: 'unlabelled' | 'labelled' | 'word' = 'unlabelled',
 ): Promise<object> {
-  const labels = ['north', 'south', 'east', 'west'];
-  const name = `made-up-${Object.values(size).join('-')}`;
+  const name = `${kind}-${Object.values(size).join('-')}`;
   const rows = Array.from({ length: size.examples }, (_, at) => ({
     text: sentence(at, size.words),
-    label: labels[at % 4],
+    label: kind === 'unlabelled' ? '' : LABELS[at % 4],
   }));
   const file = path.join(bench.folder, `${name}.json`);
   await writeFile(file, JSON.stringify(rows));
-  const prompts = Array.from({ length: size.prompts }, (_, at) => `Is ${sentence(at, 8)}?`);
-  return { name, data: { file }, labels, prompts, examples: size.examples };
+  const prompts = Array.from(
+    { length: size.prompts },
+    (_, at) => `Is ${sentence(at, 8)}${kind === 'word' ? ' {word}' : '?'}`,
+  );
+  return {
+    name,
+    data: { file },
+    prompts,
+    examples: size.examples,
+    ...(kind === 'word' ? { kind } : { labels: LABELS }),
+  };
 }

@@ -36,10 +36,11 @@ const command = new Command('npm run bench --')
 const { data = {}, prompts = {} } = command.opts<Record<string, Record<string, string> | undefined>>();
 
 const bench: Bench = { folder: await mkdtemp(path.join(tmpdir(), 'spellsweep-bench-')), tasks: {} };
+// Every label is still scored. Gold labels would add the calibration's cells, which the peer isn't given.
 for (const name of [...Object.keys(data), 'antonyms']) {
   bench.tasks[name] = {
     extends: name,
-    data: name in data ? { file: data[name] } : undefined,
+    data: name in data ? { file: data[name], unlabelled: true } : undefined,
     prompts: prompts[name],
   };
 }

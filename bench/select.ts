@@ -12,7 +12,9 @@ const PEER_CELLS = 96;
 export async function selectAgainstPeer(bench: Bench): Promise<void> {
   const { data, prompts: pool = packagePath('configs/prompts/ag_news.yaml') } = bench.tasks.ag_news ?? {};
   if (!data) return show('select', 'not measured: it needs --data ag_news=FILE');
-  const { file, store } = await writeConfig(bench, { tasks: [{ name: 'news', data, prompts: pool }] });
+  const { file, store } = await writeConfig(bench, {
+    tasks: [{ name: 'news', data: { file: data.file }, prompts: pool }],
+  });
   const [task] = (await loadConfig(file)).tasks;
   const [{ sample }] = await loadSamples(task);
   const args = [

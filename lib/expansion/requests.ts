@@ -1,19 +1,9 @@
 import { languageName } from '../datasets/languages.js';
 import type { ChatTurn } from '../engine/generator.js';
+import { META_PROMPTS } from '../prompts/meta-prompts.js';
 import { fillPlaceholders } from '../scoring/render.js';
 
 export const ENGLISH = 'eng_Latn';
-
-/** Table 2 of Gonen et al. */
-const META_PROMPTS = [
-  'Write a paraphrase for the following sentence: {seed} Paraphrase:',
-  '{seed} Paraphrase:',
-  'Write a likely paraphrase of the text: {seed} Paraphrase:',
-  'Write a sentence similar to the following one: {seed} Paraphrase:',
-  'Paraphrase the following sentence: {seed} Paraphrase:',
-  'Write a variation of this sentence: {seed}',
-  'How would you say the following sentence in a different way? {seed}',
-];
 
 /**
  * Earlier turns that a chat model is shown before a meta-prompt. Without them it answers a seed that is a question.

@@ -7,7 +7,14 @@ import { languageOverlapTable, modelOverlapTable } from './tables/overlap.js';
 import { paperPromptsTable, rankingTables } from './tables/prompts.js';
 import { lengthTable, noisyTable, quotationTable, significanceTable } from './tables/robustness.js';
 import { selectionTable, selectorsTable } from './tables/selection.js';
-import { dataTable, modelsTable, poolsTable, seedsTable, textsTable } from './tables/setup.js';
+import {
+  dataTable,
+  metaPromptsTable,
+  modelsTable,
+  poolsTable,
+  seedsTable,
+  textsTable,
+} from './tables/setup.js';
 import { spellAverageTable, spellPoolTables, spellTable } from './tables/spell.js';
 
 export type { ReportTable };
@@ -34,6 +41,7 @@ const BUILDERS = [
   differencesTable,
   poolsTable,
   seedsTable,
+  metaPromptsTable,
   modelsTable,
   textsTable,
   dataTable,

@@ -7,7 +7,7 @@ export function setupSection(report: Report): Section {
     lead: 'What was run, and how it differs from the paper.',
     body: [
       ...shownTables(report, 'differences'),
-      ...foldedTables(report, 'models', 'pools', 'labels', 'data'),
+      ...foldedTables(report, 'models', 'pools', 'meta-prompts', 'labels', 'data'),
     ],
   };
 }

@@ -1,6 +1,7 @@
 import { groupBy } from '../../analysis/group-by.js';
 import { meanOfPresent } from '../../analysis/spread.js';
 import type { Summary, TaskResult } from '../../analysis/summary.js';
+import { META_PROMPTS } from '../../prompts/meta-prompts.js';
 import { parameterCount } from '../numbers.js';
 import { POOL_SIZES } from '../paper/numbers.js';
 import { buildTable, type ReportTable } from '../table-model.js';
@@ -79,6 +80,18 @@ export function seedsTable({ results }: Summary): ReportTable {
       numberColumn('paraphrases', 'Paraphrases', FORMATS.count, ({ children }) => children.length),
       textColumn('example', 'For example', ({ children }) => children.at(0)?.prompt),
     ],
+  );
+}
+
+export function metaPromptsTable({ results }: Summary): ReportTable {
+  return buildTable(
+    {
+      id: 'meta-prompts',
+      title: 'The meta-prompts that ask for paraphrases',
+      note: 'The paper’s Table 2, which step 1 of spellsweep expand uses. The built-in pools’ paraphrases were written without them.',
+    },
+    results.some(({ poolSizes }) => poolSizes.length > 0) ? META_PROMPTS : [],
+    [textColumn('meta_prompt', 'Meta-prompt', (text: string) => text)],
   );
 }
 

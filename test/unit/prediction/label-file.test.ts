@@ -1,6 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { packagePath } from '../../../lib/paths.js';
 import { labelFile } from '../../../lib/prediction/write-predictions.js';
 import { workspace } from '../../support/workspace.js';
 import { measuredOf } from '../selection/measured.js';
@@ -69,4 +70,29 @@ test('the input is never overwritten, and a changed or unwritable file is refuse
   );
   await expect(labelled('a.csv', 'text\nnew\n')).rejects.toThrow(/a.csv, row 2: its text has changed/);
   await expect(labelled('a.csv', 'text\n=crash\n', 'out.pdf')).rejects.toThrow(/End --out in \.csv/);
+});
+
+test.each([
+  [
+    'titled.xlsx',
+    'out.csv',
+    /^text,label,prediction,p_billing,p_bug\nDull\.,NEG,billing,1,0\n A joy\.,pos,bug,0,1\n$/i,
+  ],
+  [
+    'shard-0.parquet',
+    'out.jsonl',
+    /^\{"text":"Dull\.","label":0,"prediction":"billing".*\n\{"text":"A joy\.","label":1,"prediction":"bug"/,
+  ],
+])('%s keeps its columns and order in %s', async (name, out, expected) => {
+  const reviews = measuredOf({ inputs: ['Dull.', 'A joy.'], scores: [[[0, -800]], [[-800, 0]]] });
+  const files = {
+    data: { file: packagePath('test/fixtures/datasets', name) },
+    out: path.join(workspace(), out),
+  };
+  await labelFile(reviews, 'none', files);
+  expect(
+    readFileSync(files.out, 'utf8')
+      .replace(/^\uFEFF/, '')
+      .replaceAll('\r', ''),
+  ).toMatch(expected);
 });
