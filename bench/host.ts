@@ -4,6 +4,7 @@ import { timedSweep } from './timed-sweep.js';
 
 /** Everything but the model, with shards of a GPU's size: rendering, tokenizing, trees, the pipe, Arrow and Temporal. */
 export async function hostPath(bench: Bench): Promise<void> {
+  // Shards for a device that the planner doesn't know by name are sized as for a GPU.
   const env = { ...(await idleEngine(bench)), SPELLSWEEP_DEVICE: 'cpu:0' };
   const models = [{ id: 'distilbert/distilgpt2', dtype: 'float32' }];
   for (const name of ['ag_news', 'imdb', 'antonyms'].filter((task) => task in bench.tasks)) {
