@@ -1,10 +1,10 @@
 import { hostname } from 'node:os';
 import { resolveStore } from '../lib/config/store-address.js';
-import { codeOf } from '../lib/errors.js';
+import { hasEnded } from '../lib/processes/alive.js';
 import { listRuns } from '../lib/runs/catalog.js';
 import type { Run } from '../lib/runs/run.js';
 import { nameOf, pairsOf, totalCells, type Pair, type PairName } from '../lib/runs/spec.js';
-import type { Failure, LocalOwner, RunState, StatusRecord } from '../lib/runs/status-record.js';
+import type { Failure, RunState, StatusRecord } from '../lib/runs/status-record.js';
 import { surveyRun } from '../lib/runs/survey.js';
 import { Store } from '../lib/store/store.js';
 import type { PoolWorkers } from './pools.js';
@@ -85,19 +85,13 @@ function headOf(
   run: Run,
   record: StatusRecord | undefined,
 ): Pick<RunEntry, 'run' | 'name' | 'createdAt' | 'state'> {
-  const abandoned = !record || (record.state === 'running' && record.owner && hasEnded(record.owner));
+  const abandoned =
+    !record ||
+    (record.state === 'running' && record.owner?.host === hostname() && hasEnded(record.owner.pid));
   return {
     run: run.id,
     name: run.spec.name,
     createdAt: run.spec.createdAt,
     state: abandoned ? 'interrupted' : record.state,
   };
-}
-
-function hasEnded({ host, pid }: LocalOwner): boolean {
-  try {
-    return host === hostname() && !process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'ESRCH';
-  }
 }

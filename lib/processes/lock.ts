@@ -1,11 +1,12 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { codeOf } from '../errors.js';
 import { cachePath } from '../paths.js';
+import { hasEnded } from './alive.js';
 
-/** How long the lock of a killed process stands. */
-const STALE_MS = 5000;
+/** How long a lock stands without being renewed. On a busy machine a living holder can be late by many seconds. */
+const STALE_MS = { living: 60_000, ended: 3000 };
 
 /**
  * Runs `work` while no other process on this machine holds the lock of that name. A process that is suspended
@@ -17,12 +18,19 @@ export async function withLock<T>(
   work: () => Promise<T>,
 ): Promise<T> {
   await mkdir(cachePath('locks'), { recursive: true });
-  const options = { realpath: false, stale: STALE_MS, update: 1000, onCompromised: () => undefined };
+  const file = cachePath('locks', name);
   for (let attempt = 0; ; attempt++) {
-    const release = await lockfile.lock(cachePath('locks', name), options).catch((error: unknown) => {
+    const holder = Number(await readFile(file, 'utf8').catch(() => 0));
+    const stale = holder && hasEnded(holder) ? STALE_MS.ended : STALE_MS.living;
+    const options = { realpath: false, stale, update: 1000, onCompromised: () => undefined };
+    const release = await lockfile.lock(file, options).catch((error: unknown) => {
       if (codeOf(error) !== 'ELOCKED') throw error;
     });
-    if (release) return work().finally(() => release().catch(() => undefined));
+    if (release) {
+      return writeFile(file, String(process.pid))
+        .then(work)
+        .finally(() => release().catch(() => undefined));
+    }
     if (attempt === 0) waiting.onWait();
     await sleep(250, undefined, { signal: waiting.signal });
   }

@@ -1,8 +1,11 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { silentLog } from '../../../lib/log.js';
+import { packagePath } from '../../../lib/paths.js';
 import { installOnce } from '../../../lib/processes/install-once.js';
 import { redact } from '../../../lib/secrets.js';
 import { workspace } from '../../support/workspace.js';
@@ -20,6 +23,19 @@ test('a broken-off install is never used, and two at once install once', async (
   expect(attempts).toHaveLength(2);
   expect(folders).toEqual([attempts[1], attempts[1]]);
   expect(existsSync(attempts[0])).toBe(false);
+});
+
+test('after kill -9 in the middle of an install, the next process installs anew', async () => {
+  vi.stubEnv('SPELLSWEEP_CACHE', workspace());
+  const script = `
+    import { installOnce } from ${JSON.stringify(packagePath('dist/lib/processes/install-once.js'))};
+    await installOnce('tool', console, (folder) => new Promise(() => setInterval(() => console.log(folder), 10)));`;
+  const killed = spawn(process.execPath, ['--input-type=module', '-e', script]);
+  const halfBuilt = String((await once(killed.stdout, 'data'))[0]).split('\n')[0];
+  expect(existsSync(halfBuilt)).toBe(true);
+  killed.kill('SIGKILL');
+  expect(await installOnce('tool', silentLog, async () => undefined)).not.toBe(halfBuilt);
+  expect(existsSync(halfBuilt)).toBe(false);
 });
 
 test("an installer's message loses its secrets", () => {
