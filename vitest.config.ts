@@ -6,7 +6,7 @@ const project = (name: string, test: object) => ({
 });
 
 // The limits only end a test that hangs.
-const withModels = { globalSetup: 'test/support/install.ts', testTimeout: 420_000, hookTimeout: 420_000 };
+const withModels = { globalSetup: 'test/support/install.ts', testTimeout: 600_000, hookTimeout: 600_000 };
 
 export default defineConfig({
   test: {

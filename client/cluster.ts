@@ -38,6 +38,8 @@ export interface Following {
   signal?: AbortSignal;
   /** Called again and again. It may fail, as when no control worker is up, without ending the wait. */
   poll: () => Promise<void>;
+  /** Called before a local workflow is cancelled, which on a busy machine may not get to record that itself. */
+  onStop?: () => Promise<void>;
   /** What to tell the user when the job has stopped, and when it goes on without them. */
   stopped: string;
   detached: string;
@@ -47,7 +49,7 @@ export interface Following {
 export async function follow<T>(
   { client, local }: Cluster,
   handle: WorkflowHandle<() => Promise<T>>,
-  { signal, poll, stopped, detached }: Following,
+  { signal, poll, onStop, stopped, detached }: Following,
 ): Promise<T> {
   const finished = new AbortController();
   // Each long poll for the result leaves a listener, and Node would warn of the eleventh.
@@ -61,6 +63,7 @@ export async function follow<T>(
       await sleep(POLL_MS, undefined, { signal: waiting }).catch(() => undefined);
     }
     if (local && !finished.signal.aborted) {
+      await onStop?.();
       await handle.cancel();
       await sleep(CANCEL_SECONDS * 1000, undefined, { signal: finished.signal });
     }

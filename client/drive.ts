@@ -84,6 +84,9 @@ export async function followRun(
   const tally = await follow(cluster, handle, {
     signal: options.signal,
     poll,
+    onStop: async () => {
+      if ((await run.read('status'))?.state === 'running') await run.setStatus({ state: 'cancelled' });
+    },
     stopped: `The run ${run.id} was stopped. Its finished shards are kept: \`spellsweep resume ${run.id}\` goes on.`,
     detached: `The run ${run.id} goes on. \`spellsweep status ${run.id}\` shows it, and \`spellsweep cancel ${run.id}\` stops it.`,
   });

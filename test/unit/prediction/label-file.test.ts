@@ -76,7 +76,7 @@ test.each([
   [
     'titled.xlsx',
     'out.csv',
-    /^text,label,prediction,p_billing,p_bug\nDull\.,NEG,billing,1,0\n A joy\.,pos,bug,0,1\n$/i,
+    /^Text,Label ,prediction,p_billing,p_bug\nDull\.,NEG,billing,1,0\n A joy\.,pos,bug,0,1\n$/,
   ],
   [
     'shard-0.parquet',
