@@ -1,5 +1,6 @@
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Connection } from '@temporalio/client';
 import getPort from 'get-port';
 import { ExplainedError } from '../lib/errors.js';
 import type { Log } from '../lib/log.js';
@@ -43,7 +44,7 @@ export async function startDevServer(log: Log, options: DevServerOptions = {}): 
   let ended = false;
   void server.ended.then(() => (ended = true));
   const deadline = Date.now() + START_SECONDS * 1000;
-  while (!(await listens(port))) {
+  while (!(await listens(port)) || !(await answers(port))) {
     if (ended || Date.now() > deadline) {
       await server.stop();
       throw new ExplainedError(`Temporal didn't start on port ${port}:\n${server.output()}`);
@@ -51,6 +52,16 @@ export async function startDevServer(log: Log, options: DevServerOptions = {}): 
     await sleep(25);
   }
   return { ...server, address: `${HOST}:${port}` };
+}
+
+/** The port opens a moment before the server is healthy, and a worker that connects in between gives up. */
+async function answers(port: number): Promise<boolean> {
+  try {
+    await (await Connection.connect({ address: `${HOST}:${port}`, connectTimeout: '2s' })).close();
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export function listens(port: number): Promise<boolean> {
