@@ -1,8 +1,13 @@
 import { temporalProgram } from '../../infra/temporal-program.js';
+import { enginePython } from '../../lib/engine/python.js';
 import { weedProgram } from './s3-server.js';
 import { log, testModel, toolsPython } from './tools.js';
 
 /** Installs what the tests need before any of them starts its clock. */
 export default async function install() {
-  await Promise.all([testModel(), toolsPython(), temporalProgram(log).then(weedProgram)]);
+  await Promise.all([
+    enginePython(log).then(() => testModel()),
+    toolsPython(),
+    temporalProgram(log).then(weedProgram),
+  ]);
 }
