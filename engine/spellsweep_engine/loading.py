@@ -10,12 +10,21 @@ from .failures import UnusableModel, is_out_of_memory
 
 # The share of one GPU's free memory that weights may take before they are spread over all GPUs.
 ONE_GPU_SHARE = 0.75
+# GPT-2's and BLOOM's tanh GELU, written as eight operations where torch has one.
+UNFUSED_GELUS = {"NewGELUActivation", "BloomGelu"}
 
 
 def place(device: str, weight_bytes: int) -> str:
     if device == "cuda" and weight_bytes > ONE_GPU_SHARE * torch.cuda.mem_get_info()[0]:
         return "auto"
     return device
+
+
+def fuse_activations(model: Any) -> Any:
+    for name, module in list(model.named_modules()):
+        if type(module).__name__ in UNFUSED_GELUS:
+            model.set_submodule(name, torch.nn.GELU(approximate="tanh"))
+    return model
 
 
 def load_model(source: dict[str, Any], dtype: str, parameters: int, device: str) -> Any:
@@ -38,4 +47,4 @@ def load_model(source: dict[str, Any], dtype: str, parameters: int, device: str)
         raise UnusableModel(f"its weights don't load: {error}{fix}") from error
     if missing := sorted(report["missing_keys"]):
         raise UnusableModel(f"its checkpoint lacks weights, such as {missing[0]}. Scores would be random.")
-    return model.eval()
+    return fuse_activations(model).eval()

@@ -1,5 +1,6 @@
 """Log-probabilities of chosen tokens, in float32 whatever the model's dtype."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,6 +10,8 @@ import torch
 # Logits normalised at a time: what stays in a CPU's cache, and what keeps a GPU busy.
 CPU_SLICE = 1 << 19
 GPU_SLICE = 1 << 26
+# Vocabulary entries in one product of `from_states`.
+HEAD_SLICE = 512
 
 
 def from_logits(logits: torch.Tensor, rows: torch.Tensor, tokens: torch.Tensor) -> torch.Tensor:
@@ -20,13 +23,17 @@ def from_logits(logits: torch.Tensor, rows: torch.Tensor, tokens: torch.Tensor) 
 
 def from_states(head: Any, states: torch.Tensor, rows: torch.Tensor, tokens: torch.Tensor) -> torch.Tensor:
     """Applies the output layer to a slice of the vocabulary at a time, so that logits stay in the cache."""
-    totals = []
-    for weights in head.weight.split(max(256, CPU_SLICE // len(states))):
+    # In base 2, since exp2 takes half as long as exp.
+    states = states / math.log(2)
+    maxima, sums = [], []
+    for weights in head.weight.split(HEAD_SLICE):
         logits = states @ weights.T
-        largest = logits.amax(dim=1, keepdim=True)
-        totals.append(logits.sub_(largest).exp_().sum(dim=1).log_() + largest[:, 0])
+        maxima.append(logits.amax(dim=1))
+        sums.append(logits.sub_(maxima[-1][:, None]).exp2_().sum(dim=1))
+    largest = torch.stack(maxima).amax(dim=0)
+    totals = (torch.stack(sums) * (torch.stack(maxima) - largest).exp2()).sum(dim=0)
     chosen = torch.linalg.vecdot(states[rows], head.weight[tokens])
-    return chosen - torch.stack(totals).logsumexp(dim=0)[rows]
+    return (chosen - largest[rows] - totals.log2()[rows]) * math.log(2)
 
 
 @contextmanager

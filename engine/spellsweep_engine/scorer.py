@@ -11,9 +11,9 @@ from .plain_scoring import score_plainly
 from .tree import Tree
 from .tree_scoring import score_tree
 
-# Larger passes spend more on masked attention than they gain in the matrix products.
-CPU_PASS_TOKENS = 512
-GPU_PASS_TOKENS = 4096
+# On a CPU, larger passes no longer fit the cache. On a GPU, smaller ones wait for Python to launch kernels.
+CPU_PASS_TOKENS = 1024
+GPU_PASS_TOKENS = 8192
 CPU_LOGIT_BYTES = 1 << 28
 
 

@@ -6,7 +6,8 @@ keys and values of the next node's ancestors, which is all that later nodes can 
 
 import inspect
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -14,45 +15,38 @@ from transformers import DynamicCache
 
 from .logprobs import from_logits, from_states, states_for_logits
 from .tree import Tree
+from .tree_attention import Block, alibi_by_depth, attention_in_blocks, dense_mask, flex_mask, plan_blocks
+
+# Smaller blocks skip more of the masked pairs; a GPU needs larger ones to stay busy.
+CPU_BLOCK_TOKENS = 64
+GPU_BLOCK_TOKENS = 512
 
 
-def tree_mask(keys: torch.Tensor, ends: torch.Tensor, size: int, dtype: torch.dtype) -> torch.Tensor:
-    """Lets each of the last `size` keys see itself and its ancestors."""
-    queries = keys[-size:, None]
-    hidden = (keys > queries) | (ends <= queries)
-    mask = torch.zeros(hidden.shape, dtype=dtype, device=keys.device)
-    return mask.masked_fill_(hidden, torch.finfo(dtype).min)[None, None]
+@dataclass(frozen=True)
+class Pass:
+    nodes: slice
+    edges: slice
+    # The cached nodes and then its own, and the places of those among them that stay cached.
+    keys: torch.Tensor
+    kept: torch.Tensor
+    blocks: list[Block]
 
 
-def tree_block_mask(keys: torch.Tensor, ends: torch.Tensor, size: int, _: torch.dtype) -> Any:
-    """The same mask for FlexAttention, which skips the blocks in which nothing is seen."""
-    from torch.nn.attention.flex_attention import create_block_mask
-
-    queries = keys[-size:]
-
-    def visible(_batch: Any, _head: Any, query: Any, key: Any) -> Any:
-        return (keys[key] <= queries[query]) & (queries[query] < ends[key])
-
-    return create_block_mask(visible, None, None, size, len(keys), device=keys.device)
-
-
-@contextmanager
-def alibi_by_depth(model: Any, depths: torch.Tensor) -> Iterator[None]:
-    """BLOOM biases attention by each key's place in the row. In a tree that must be the key's depth."""
-    body = model.base_model
-    if not hasattr(body, "build_alibi_tensor"):
-        yield
-        return
-
-    def build(mask: torch.Tensor, heads: int, dtype: torch.dtype) -> torch.Tensor:
-        row = torch.ones((1, len(depths)), device=mask.device)
-        return type(body).build_alibi_tensor(body, row, heads, dtype)[..., depths.to(mask.device)]
-
-    body.build_alibi_tensor = build
-    try:
-        yield
-    finally:
-        del body.build_alibi_tensor
+def plan_passes(tree: Tree, pass_tokens: int, device: torch.device) -> Iterator[Pass]:
+    """Passes of even size, worked out on the CPU."""
+    count = -(-len(tree) // pass_tokens)
+    smallest_block = CPU_BLOCK_TOKENS if device.type == "cpu" else GPU_BLOCK_TOKENS
+    cached = torch.empty(0, dtype=torch.long)
+    for number in range(count):
+        start, stop = len(tree) * number // count, len(tree) * (number + 1) // count
+        keys = torch.cat([cached, torch.arange(start, stop)])
+        ends = tree.ends[keys]
+        kept = torch.nonzero(ends > stop).flatten()
+        # Each block copies its ancestors' keys, so below a long input there are fewer blocks.
+        size = max(smallest_block, int(tree.depths[start:stop].max()) // 6)
+        blocks = [(rows, seen.to(device)) for rows, seen in plan_blocks(keys, ends, stop - start, size)]
+        yield Pass(slice(start, stop), tree.edges(start, stop), keys.to(device), kept.to(device), blocks)
+        cached = keys[kept]
 
 
 def keep_in_cache(cache: Any, places: torch.Tensor) -> None:
@@ -61,40 +55,32 @@ def keep_in_cache(cache: Any, places: torch.Tensor) -> None:
         layer.keys, layer.values = layer.keys[:, :, here], layer.values[:, :, here]
 
 
-def plan_passes(tree: Tree, pass_tokens: int) -> Iterator[tuple[int, int, torch.Tensor, torch.Tensor]]:
-    """Passes of even size: their nodes' range, the nodes they may see, and which of those stay cached."""
-    count = -(-len(tree) // pass_tokens)
-    cached = torch.empty(0, dtype=torch.long)
-    for number in range(count):
-        start, stop = len(tree) * number // count, len(tree) * (number + 1) // count
-        keys = torch.cat([cached, torch.arange(start, stop)])
-        kept = torch.nonzero(tree.ends[keys] > stop).flatten()
-        yield start, stop, keys, kept
-        cached = keys[kept]
-
-
 def score_tree(model: Any, tree: Tree, pass_tokens: int, head: Any = None) -> Iterator[torch.Tensor]:
     """Yields the log-probabilities of the tree's edges, a pass at a time. `head` is from `separable_head`."""
     device = model.device
-    tokens, depths, ends, edge_nodes, edge_tokens = (column.to(device) for column in vars(tree).values())
     # Everything is sent ahead, so that no pass waits for the device.
-    passes = [(a, b, keys.to(device), kept.to(device)) for a, b, keys, kept in plan_passes(tree, pass_tokens)]
-    mask = tree_block_mask if model.config._attn_implementation == "flex_attention" else tree_mask
+    tokens, depths, ends, edge_nodes, edge_tokens = (column.to(device) for column in vars(tree).values())
+    passes = list(plan_passes(tree, pass_tokens, device))
+    make_mask = flex_mask if model.config._attn_implementation == "flex_attention" else dense_mask
     cache = DynamicCache()
     # transformers renamed this argument between the versions that are supported.
     cache_name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
-    for start, stop, keys, kept in passes:
-        with alibi_by_depth(model, depths[keys]), states_for_logits(head) if head else nullcontext():
+    for step in passes:
+        mask = make_mask(step.keys, ends[step.keys], step.nodes.stop - step.nodes.start, model.dtype)
+        with (
+            attention_in_blocks(mask, step.blocks),
+            alibi_by_depth(model, depths[step.keys]),
+            states_for_logits(head) if head else nullcontext(),
+        ):
             output = model(
-                input_ids=tokens[None, start:stop],
-                position_ids=depths[None, start:stop],
-                attention_mask=mask(keys, ends[keys], stop - start, model.dtype),
+                input_ids=tokens[None, step.nodes],
+                position_ids=depths[None, step.nodes],
+                attention_mask=mask,
                 use_cache=True,
                 **{cache_name: cache},
             ).logits[0]
-        keep_in_cache(cache, kept)
-        edges = tree.edges(start, stop)
-        chosen = edge_nodes[edges] - start, edge_tokens[edges]
+        keep_in_cache(cache, step.kept)
+        chosen = edge_nodes[step.edges] - step.nodes.start, edge_tokens[step.edges]
         yield from_states(head, output, *chosen) if head else from_logits(output, *chosen)
         # Two passes' logits must never be held at once.
         del output
