@@ -18,6 +18,8 @@ const FEWEST_PARAMETERS = 2e7;
 const MOST_TOKENS = 2e6;
 /** Prompts are split only where one example would take this long, since that gives up some sharing. */
 const MOST_SECONDS_AN_EXAMPLE = 60;
+/** In a word task it is a prompt's examples that share a start, so prompts are split to make room for these. */
+const WORDS_A_SHARD = 20;
 
 /** Examples that all lack the same prompts. */
 export interface Gap {
@@ -68,22 +70,19 @@ export async function planShards(
   const budget = Math.min(seconds * tokensPerSecond, MOST_TOKENS);
   // Demonstrations hold the prompt, so there it is a prompt's examples that share the most.
   const mostPrompts = limits?.prompts ?? (frame.demonstrations && 1);
+  const exampleBudget =
+    frame.kind === 'word' ? budget / WORDS_A_SHARD : MOST_SECONDS_AN_EXAMPLE * tokensPerSecond;
+  const promptCost = (prompt: string): number => tokenEstimator(frame, [prompt])({ input: '' });
   const shards: PlannedShard[] = [];
   for (const gap of gaps) {
     if (shards.length >= most) break;
-    const [examples, prompts] = await Promise.all([store.putBlob(gap.examples), store.putBlob(gap.prompts)]);
-    const promptCost = (prompt: string): number => tokenEstimator(frame, [prompt])({ input: '' });
-    for (const across of runsOf(
-      gap.prompts,
-      promptCost,
-      MOST_SECONDS_AN_EXAMPLE * tokensPerSecond,
-      mostPrompts,
-    )) {
-      const cost = tokenEstimator(frame, gap.prompts.slice(across.from, across.to));
-      for (const down of runsOf(gap.examples, cost, budget, limits?.examples).slice(
-        0,
-        most - shards.length,
-      )) {
+    // Sorted, so that prompts which start alike stay in one shard.
+    const pool = [...gap.prompts].sort();
+    const [examples, prompts] = await Promise.all([store.putBlob(gap.examples), store.putBlob(pool)]);
+    for (const across of runsOf(pool, promptCost, exampleBudget, mostPrompts)) {
+      const cost = tokenEstimator(frame, pool.slice(across.from, across.to));
+      const downs = runsOf(gap.examples, cost, budget, limits?.examples);
+      for (const down of downs.slice(0, most - shards.length)) {
         shards.push({
           examples: { list: examples, from: down.from, to: down.to },
           prompts: { list: prompts, from: across.from, to: across.to },

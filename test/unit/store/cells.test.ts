@@ -68,6 +68,21 @@ test('whatever was stored before, a plan holds exactly the missing cells, and ev
   await fc.assert(property, { seed: 3, numRuns: 25 });
 });
 
+test("a word task's shard has many words, and prompts that start alike", async () => {
+  const store = await Store.openOrCreate(workspace());
+  const prompts = Array.from(
+    { length: 60 },
+    (_, at) => `${'AB'[at % 2]} question ${at}: what opposes {word}?`,
+  );
+  const cells = wanted([...Array(100).keys()], prompts);
+  const sizing: any = { frame: { kind: 'word' }, pin: { device: 'cpu', parameters: 2e8 }, most: 99 };
+  const [first] = await planShards(store, findGaps(cells, await indexCells(store, cells)), sizing);
+  expect(first.examples.to).toBeGreaterThan(15);
+  const held = (await store.getBlob<string[]>(first.prompts.list)).slice(0, first.prompts.to);
+  expect(held.length).toBeGreaterThan(5);
+  expect(held.filter((prompt) => prompt.startsWith('B'))).toEqual([]);
+});
+
 test('on overlap the oldest shard wins, unless a run recorded another', async () => {
   const store = await Store.openOrCreate(workspace());
   const cells = wanted([1], [2]);
