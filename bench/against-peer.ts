@@ -1,36 +1,20 @@
-import { enginePython } from '../lib/engine/python.js';
-import { packagePath } from '../lib/paths.js';
 import { findRun } from '../lib/runs/catalog.js';
 import { measuredTasks } from '../lib/runs/measure.js';
 import { layOut } from '../lib/scoring/layout.js';
 import { Store } from '../lib/store/store.js';
+import { ratedSweep, showShare } from './matrix-rate.js';
 import { runPeer, type PeerCell } from './peer.js';
-import { log, output, show, type Bench } from './setup.js';
-import { timedSweep, type TimedSweep } from './timed-sweep.js';
+import { show, type Bench } from './setup.js';
+import type { TimedSweep } from './timed-sweep.js';
 
 const TOLERANCE = 1e-3;
 /** Examples that spellsweep scores with the whole pool, and how many of those cells the peer is given. */
 const SIZES: Record<string, { examples: number; peerCells: number }> = {
-  ag_news: { examples: 6, peerCells: 18 },
-  imdb: { examples: 6, peerCells: 6 },
-  dbpedia: { examples: 2, peerCells: 4 },
-  antonyms: { examples: 20, peerCells: 80 },
+  ag_news: { examples: 12, peerCells: 48 },
+  imdb: { examples: 12, peerCells: 12 },
+  dbpedia: { examples: 8, peerCells: 16 },
+  antonyms: { examples: 40, peerCells: 240 },
 };
-
-export async function matmulRate(): Promise<number> {
-  return Number(await output(await enginePython(log), [packagePath('bench/python/matmul.py')]));
-}
-
-/** Two operations for each weight and token. Attention is not counted, so this understates the work. */
-export function showShare(name: string, sweep: TimedSweep, rate: number): void {
-  const operations = (2 * sweep.summary.results[0].parameters * sweep.tokens) / sweep.scoringSeconds;
-  const waiting = 1 - sweep.engineSeconds / sweep.scoringSeconds;
-  show(
-    `${name}, scoring`,
-    `${(sweep.tokens / sweep.scoringSeconds).toFixed(0)} tokens/s, ${((100 * operations) / rate).toFixed(0)}% of ` +
-      `${(rate / 1e9).toFixed(0)} GFLOP/s; the engine waits ${(100 * waiting).toFixed(1)}% of the time`,
-  );
-}
 
 /** Every example alike, with prompts from all over the pool, and the values that the peer must agree with. */
 async function peerSubset(sweep: TimedSweep, size: number): Promise<{ cells: PeerCell[]; values: number[] }> {
@@ -54,11 +38,10 @@ async function peerSubset(sweep: TimedSweep, size: number): Promise<{ cells: Pee
 }
 
 export async function againstPeer(bench: Bench): Promise<void> {
-  const rate = await matmulRate();
   for (const [name, { examples, peerCells }] of Object.entries(SIZES).filter(
     ([task]) => task in bench.tasks,
   )) {
-    const sweep = await timedSweep(bench, { examples, tasks: [bench.tasks[name]] });
+    const sweep = await ratedSweep(bench, { examples, tasks: [bench.tasks[name]] });
     const { cells, values } = await peerSubset(sweep, peerCells);
     const peer = (await runPeer(bench, { [name]: cells }))[name];
     // A context's value is a sum over hundreds of tokens, so there the tolerance is for each 100 of its size.
@@ -75,6 +58,6 @@ export async function againstPeer(bench: Bench): Promise<void> {
         `${(sweep.seconds - sweep.scoringSeconds).toFixed(1)} s of start-up and analysis, against ${scaled.toFixed(0)} s ` +
         `(${cells.length} cells in ${peer.seconds.toFixed(1)} s at batch size ${peer.batchSize}). Values agree to ${worst.toExponential(0)}`,
     );
-    showShare(name, sweep, rate);
+    showShare(`${name}, scoring`, sweep);
   }
 }

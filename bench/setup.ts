@@ -59,7 +59,3 @@ export async function idleEngine(bench: Bench): Promise<NodeJS.ProcessEnv> {
   const script = packagePath('bench/python/idle_engine.py');
   return { SPELLSWEEP_PYTHON: launcher, REAL_PYTHON: await enginePython(log), IDLE_ENGINE: script };
 }
-
-export function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
