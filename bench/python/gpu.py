@@ -10,10 +10,12 @@ import json
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import torch
+from spellsweep_engine import passes
 from spellsweep_engine.tree import Tree
 from spellsweep_engine.tree_scoring import score_tree
 from transformers import AutoModelForCausalLM, OPTConfig
@@ -102,12 +104,16 @@ def main() -> None:
             seconds * len(texts) / len(some),
             scores - exact[name][[t[-1] for t in some]],
         )
+    pass_sizes, blocks = ((256,), (64,)) if args.small else ((2048, 4096, 8192, 16384), (256, 512, 1024))
     for attention in args.attention:
         model.set_attn_implementation(attention)
-        for name, (tree, _) in trees.items():
-            for pass_tokens in (256,) if args.small else (1024, 2048, 4096, 8192):
+        for (name, (tree, _)), pass_tokens in product(trees.items(), pass_sizes):
+            # A block as large as the pass is plain SDPA with the whole mask.
+            for block in (*blocks, pass_tokens) if attention == "sdpa" else (pass_tokens,):
+                passes.GPU_BLOCK_TOKENS = passes.CPU_BLOCK_TOKENS = block
                 seconds, scores = timed(partial(tree_scores, model, tree, pass_tokens))
-                show(name, f"{attention}, passes of {pass_tokens}", seconds, scores - exact[name])
+                method = f"{attention}, passes of {pass_tokens}, blocks of {block}"
+                show(name, method, seconds, scores - exact[name])
 
 
 with torch.inference_mode():

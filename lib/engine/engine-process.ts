@@ -51,7 +51,6 @@ const QUIET_ENGINE = {
 
 // Makes glibc reuse a pass's large buffers instead of mapping and faulting in fresh ones.
 const REUSE_BUFFERS = {
-  MALLOC_ARENA_MAX: '1',
   MALLOC_MMAP_MAX_: '0',
   MALLOC_TRIM_THRESHOLD_: String(2 ** 30),
 };

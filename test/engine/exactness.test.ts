@@ -3,7 +3,8 @@ import { scoreCells } from '../../lib/scoring/score-cells.js';
 import { classification, sharedEngine, words } from '../support/engine.js';
 import { classificationTexts, expectGridToMatch } from '../support/reference.js';
 
-const { engine, load, plain } = sharedEngine();
+// With two threads, passes overlap. The other files' engines have one.
+const { engine, load, plain } = sharedEngine({ OMP_NUM_THREADS: '2', OMP_WAIT_POLICY: 'passive' });
 
 const INPUTS = [
   'Rain fell.',
@@ -28,7 +29,7 @@ async function expectExact(name, passTokens?) {
 
 describe('scores equal one plain forward pass for each text', () => {
   test.each(['distilbert/distilgpt2', 'HuggingFaceTB/SmolLM2-135M'])('%s, as a tree', async (name) => {
-    const { note, model } = await expectExact(name);
+    const { note, model } = await expectExact(name, 80);
     expect(note).toBeUndefined();
     expect(model.pin).toMatchObject({ dtype: 'float32', revision: expect.stringMatching(/^[0-9a-f]{40}$/) });
     const cells = words(

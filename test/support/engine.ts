@@ -5,10 +5,10 @@ import { startReference } from './reference.js';
 import { testModel } from './tools.js';
 
 /** One engine and one reference process for all tests of a file. */
-export function sharedEngine() {
+export function sharedEngine(env = {}) {
   const messages: string[] = [];
   const keep = (text) => void messages.push(text);
-  const engine = new Engine({ log: { info: keep, warn: keep } });
+  const engine = new Engine({ log: { info: keep, warn: keep }, env });
   let reference;
   beforeAll(async () => void (reference = await startReference()));
   afterAll(async () => {

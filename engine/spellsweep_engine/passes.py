@@ -1,0 +1,63 @@
+"""Cuts a tree into forward passes, and runs them."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import torch
+
+from .relay_cache import Relay, RelayCache
+from .tree import Tree
+from .tree_attention import Block, plan_blocks
+
+# Smaller blocks skip more of the masked pairs; a GPU needs larger ones to stay busy.
+CPU_BLOCK_TOKENS = 64
+GPU_BLOCK_TOKENS = 512
+
+
+@dataclass(frozen=True)
+class Pass:
+    nodes: slice
+    edges: slice
+    # The ancestors of its first node, and then its own nodes.
+    keys: torch.Tensor
+    blocks: list[Block]
+    cache: RelayCache
+
+
+def plan_passes(tree: Tree, count: int, device: torch.device) -> Iterator[Pass]:
+    """Passes of even size, worked out on the CPU."""
+    smallest_block = CPU_BLOCK_TOKENS if device.type == "cpu" else GPU_BLOCK_TOKENS
+    cached, inbox = torch.empty(0, dtype=torch.long), Relay()
+    for number in range(count):
+        start, stop = len(tree) * number // count, len(tree) * (number + 1) // count
+        keys = torch.cat([cached, torch.arange(start, stop)])
+        ends = tree.ends[keys]
+        kept = torch.nonzero(ends > stop).flatten()
+        # Each block copies its ancestors' keys, so below a long input there are fewer blocks.
+        size = max(smallest_block, int(tree.depths[start:stop].max()) // 6)
+        blocks = [(rows, seen.to(device)) for rows, seen in plan_blocks(keys, ends, stop - start, size)]
+        cache = RelayCache(inbox, len(cached), Relay(), kept.to(device))
+        yield Pass(slice(start, stop), tree.edges(start, stop), keys.to(device), blocks, cache)
+        cached, inbox = keys[kept], cache.outbox
+
+
+def run_passes(
+    tree: Tree, pass_tokens: int, device: torch.device, score: Callable[[Pass], torch.Tensor]
+) -> Iterator[torch.Tensor]:
+    """On a CPU two passes run at once, each on half of the threads, which then wait less for each other."""
+
+    def finish(step: Pass) -> torch.Tensor:
+        try:
+            with torch.inference_mode():
+                return score(step)
+        finally:
+            step.cache.outbox.put(None)
+
+    count, threads = -(-len(tree) // pass_tokens), torch.get_num_threads()
+    if device.type != "cpu" or threads % 2 or not 1 < count < len(tree):
+        # All are planned and sent first, so that none waits for the device.
+        yield from map(finish, list(plan_passes(tree, count, device)))
+        return
+    with ThreadPoolExecutor(2, initializer=torch.set_num_threads, initargs=(threads // 2,)) as lanes:
+        yield from lanes.map(finish, plan_passes(tree, count + count % 2, device))
