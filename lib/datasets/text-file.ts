@@ -8,12 +8,6 @@ const READ_FAULTS: Record<string, string> = {
   EACCES: 'permission denied.',
 };
 
-/** Short files fit several legacy encodings equally well, so only these are read without being named. */
-const UNNAMED = /^(ascii|utf-|windows-1252)/i;
-/** The other scripts are candidates so that they are refused, not read as Windows-1252. */
-const CANDIDATES =
-  'ascii utf-8 utf-16-le utf-16-be cp1252 cp1251 cp1253 cp1255 cp1256 cp932 cp949 gb18030'.split(' ');
-
 export async function readBytes(file: string): Promise<Buffer> {
   try {
     checkLimit('bytes', (await stat(file)).size, file, USE_A_PART);
@@ -24,29 +18,17 @@ export async function readBytes(file: string): Promise<Buffer> {
   }
 }
 
-export async function decodeText(bytes: Uint8Array, name: string, encoding?: string): Promise<string> {
+/** Legacy encodings can't be told apart for certain, so they are read only when named. */
+export async function decodeText(bytes: Uint8Array, name: string, encoding = 'UTF-8'): Promise<string> {
   // Node 20's own TextDecoder turns Windows-1252's quotes and dashes into control characters.
   const { TextDecoder, getBOMEncoding } = await import('@exodus/bytes/encoding.js');
-  const fix = 'Save it as UTF-8 or, for a data file, name its encoding in data.encoding.';
-  const chosen = getBOMEncoding(bytes) ?? encoding ?? (await detectEncoding(bytes));
-  if (!encoding && !UNNAMED.test(chosen)) {
-    throw new InputError(`${name} is not UTF-8, and may be ${chosen}. ${fix}`);
-  }
+  const chosen = getBOMEncoding(bytes) ?? encoding;
   try {
-    return new TextDecoder(chosen.replace('16-', '16'), { fatal: true }).decode(bytes);
+    return new TextDecoder(chosen, { fatal: true }).decode(bytes);
   } catch {
-    throw new InputError(`${name} cannot be read as ${chosen} text. ${fix}`);
+    throw new InputError(
+      `${name} is not in the encoding ${chosen}. Save it as UTF-8 (in Excel, "CSV UTF-8") or, for a data file, ` +
+        'name its encoding in data.encoding, such as windows-1252.',
+    );
   }
-}
-
-async function detectEncoding(bytes: Uint8Array): Promise<string> {
-  const { chardet } = await import('jschardet');
-  return (
-    chardet.detect(bytes, { includeEncodings: CANDIDATES, maxBytes: bytes.length + 1 }).encoding ?? 'utf-8'
-  );
-}
-
-/** A file's text, without its byte order mark. */
-export async function readTextFile(file: string, encoding?: string): Promise<string> {
-  return decodeText(await readBytes(file), file, encoding);
 }

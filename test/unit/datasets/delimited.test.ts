@@ -17,7 +17,6 @@ describe('a file as people save it', () => {
   test.each<[string, string | Buffer]>([
     ['clean', CLEAN],
     ['byte order mark', `\ufeff${CLEAN}`],
-    ['Windows-1252', Buffer.from(CLEAN.replace('’', '\x92'), 'latin1')],
     ['UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le')],
     ['mixed line ends', 'text,label\r\n"It’s down, again",bug\rCafé prices,sales\n'],
     ['semicolons', 'text;label\nIt’s down, again;bug\nCafé prices;sales'],

@@ -19,7 +19,6 @@ test.each([
   ['padded', `\n  ${TEXTS.join(' \t\n \n')}\u00a0\n\n`],
   ['repeats.txt', `${LINES}\n${LINES}`],
   ['utf-16.txt', Buffer.from(`\uFEFF${LINES}`, 'utf16le')],
-  ['latin.txt', Buffer.from(LINES, 'latin1')],
   ['list.YML', "\uFEFF- Which café is it?\r\n- text: '# Task: {decide}'\r\n- 1.0\r\n"],
   ['old-mac.yaml', `format: 1.0\rprompts:\r${TEXTS.map((text) => `- '${text}'\r`).join('')}`],
   ['list.json', JSON.stringify(TEXTS, null, '\t')],
