@@ -96,6 +96,8 @@ async function fitBaseline(
       `The baseline ${run.id} is not completed. \`spellsweep resume ${run.id}\` finishes it.`,
     );
   }
+  if (run.spec.selection?.raced)
+    throw new InputError(`The baseline ${run.id} was a race, and lacks most cells. Choose a sweep.`);
   const { missing } = matchResults({ spec: run.spec, unfinished: [] }, { spec, unfinished: [] }, pairs);
   if (missing.length === 0) return run.id;
   const problem = `The baseline ${run.id} has results that the config lacks. Choose a run with the config's tasks.`;

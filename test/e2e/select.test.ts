@@ -134,6 +134,10 @@ test('without labels the context ends with the prompt, and mistakes name their f
   const mistakes: [string[], RegExp][] = [
     [bare, /no column "text".*--text/],
     [[...bare, '--text', 'body', '--by', 'ge'], /--by ge needs labels/],
+    [
+      ['schedule', 'create', 'sweep.yaml', '--name', 'n', '--cron', '0 3 * * *', '--baseline', raced.run],
+      /was a race/,
+    ],
     [['predict', 'bare.csv'], /Run select with --labels/],
     [['predict', 'tickets.csv', '--run', raced.run, '--out', './tickets.csv'], /is the file to be labelled/],
   ];
