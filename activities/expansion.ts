@@ -3,7 +3,13 @@ import { batchesOf } from '../lib/expansion/batches.js';
 import { askEndpoint } from '../lib/expansion/endpoint.js';
 import { Generations } from '../lib/expansion/generations.js';
 import { grow } from '../lib/expansion/grow.js';
-import type { EndpointModel, Generator, Generators, LocalModel, Plan } from '../lib/expansion/plan.js';
+import type {
+  EndpointModel,
+  Generator,
+  Generators,
+  LocalModel,
+  ExpansionPlan,
+} from '../lib/expansion/plan.js';
 import type { Request } from '../lib/expansion/requests.js';
 import type { StoreRef } from '../lib/store/store.js';
 import type { Stores } from './stores.js';
@@ -34,7 +40,7 @@ export function createExpansionActivities(stores: Stores): ExpansionActivities {
   return {
     async surveyExpansion(ref, plan, generators) {
       const store = await stores.open(ref);
-      const { next, generations } = await grow(store, await store.getBlob<Plan>(plan), generators);
+      const { next, generations } = await grow(store, await store.getBlob<ExpansionPlan>(plan), generators);
       if (!next) return null;
       const batches = [];
       for (const requests of batchesOf(next))

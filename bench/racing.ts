@@ -5,9 +5,9 @@ import { mean, quantile } from 'simple-statistics';
 import { formatRows } from '../cli/table.js';
 import { openRun, summaryOf } from '../client/results.js';
 import type { MeasuredTask } from '../lib/analysis/measured-task.js';
+import { places, sumOf } from '../lib/lists.js';
 import { measuredTasks } from '../lib/runs/measure.js';
 import { measuredPart, withoutOverlap, type Part } from '../lib/runs/parts.js';
-import { places } from '../lib/selection/answers.js';
 import { wholeSelection } from '../lib/selection/choose.js';
 import { racedSelection } from '../lib/selection/raced-selection.js';
 import type { Selection } from '../lib/selection/selection.js';
@@ -35,10 +35,7 @@ function replay(measured: MeasuredTask): { found: string[]; cells: number } {
   const asked: Part[] = [];
   let step = steps.next();
   for (; !step.done; step = steps.next()) asked.push(step.value);
-  const cells = withoutOverlap(asked).reduce(
-    (sum, { rows, prompts }) => sum + rows.length * prompts.length,
-    0,
-  );
+  const cells = sumOf(withoutOverlap(asked), ({ rows, prompts }) => rows.length * prompts.length);
   return { found: best(step.value), cells };
 }
 

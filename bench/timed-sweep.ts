@@ -32,7 +32,11 @@ export async function timedSweep(bench: Bench, config: object, env?: NodeJS.Proc
   }
   shards.sort((a, b) => a.stored - b.stored);
   return {
-    ...{ file, store, seconds, megabytes, summary: JSON.parse(stdout) as Summary },
+    file,
+    store,
+    seconds,
+    megabytes,
+    summary: JSON.parse(stdout) as Summary,
     scoringSeconds: shards[shards.length - 1].stored - shards[0].stored + shards[0].busy,
     engineSeconds: sum(shards.map(({ busy }) => busy)),
     tokens: sum(shards.map(({ tokens }) => tokens)),

@@ -13,7 +13,7 @@ import { summaryTables } from '../lib/report/tables.js';
 import { writeOutput } from '../lib/write-output.js';
 import type { ResultFlags } from './options.js';
 import { say } from './output.js';
-import { describeMissing } from './run-result.js';
+import { describeUnfinished } from './run-result.js';
 
 const ENDINGS = {
   csv: 'csv',
@@ -48,7 +48,7 @@ const TABLE_FORMATS = {
 export async function exportRun(run: string, flags: ExportFlags): Promise<void> {
   const summary = await readSummary(run, flags);
   if (summary.missing.length > 0)
-    say(`warning: The run ${summary.run} is incomplete. ${describeMissing(summary)}`);
+    say(`warning: The run ${summary.run} is incomplete. ${describeUnfinished(summary)}`);
   if (flags.table !== undefined) return exportTables(summary, flags.table, flags);
   if (flags.figure !== undefined) return exportFigures(summary, flags.figure, flags);
   const format = formatOf(flags, 'Rows', ['csv', 'jsonl', 'json', 'arrow']);

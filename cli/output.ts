@@ -1,4 +1,5 @@
 import type { Summary } from '../lib/analysis/summary.js';
+import { count } from '../lib/report/numbers.js';
 
 /** Shows control characters as escapes, so that a prompt or a file's text can't drive the terminal. */
 export function printable(text: string): string {
@@ -18,12 +19,8 @@ export function printResult<T>(result: T, flags: { json?: boolean }, format: (re
   process.stdout.write(`${flags.json ? JSON.stringify(result, null, 2) : printable(format(result))}\n`);
 }
 
-export function formatCount(count: number): string {
-  return Math.round(count).toLocaleString('en-US');
-}
-
 export function describeCells({ total, computed, reused }: Summary['cells']): string {
   const spared = total - computed - reused;
-  const counts = `${formatCount(total)} cells, ${formatCount(computed)} computed, ${formatCount(reused)} reused`;
-  return spared > 0 ? `${counts}, ${formatCount(spared)} not scored` : counts;
+  const counts = `${count(total)} cells, ${count(computed)} computed, ${count(reused)} reused`;
+  return spared > 0 ? `${counts}, ${count(spared)} not scored` : counts;
 }

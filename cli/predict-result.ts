@@ -1,16 +1,12 @@
 import type { PredictResult } from '../client/predict.js';
-import { counted, percent } from '../lib/report/numbers.js';
+import { count, counted, percent } from '../lib/report/numbers.js';
 import type { ResultFlags } from './options.js';
-import { describeCells, formatCount, printResult, say } from './output.js';
+import { describeCells, printResult, say } from './output.js';
 import { formatRows } from './table.js';
 
 export function printPrediction(result: PredictResult, flags: ResultFlags): void {
   const { run, cells, out, columns, calibration, rows, counts, warnings } = result;
-  const shares = counts.map((own) => [
-    own.label,
-    formatCount(own.rows),
-    `${percent(own.rows / rows.labelled)}%`,
-  ]);
+  const shares = counts.map((own) => [own.label, count(own.rows), `${percent(own.rows / rows.labelled)}%`]);
   const calibrated = calibration === 'none' ? '' : `, calibrated by ${calibration.toUpperCase()}`;
   const skipped = rows.skipped > 0 ? ` ${counted(rows.skipped, 'row')} had no text.` : '';
   printResult(result, flags, () =>

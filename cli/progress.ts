@@ -1,5 +1,6 @@
 import type { JobOptions, Progress, RunEvent } from '../client/events.js';
-import { formatCount, say } from './output.js';
+import { count } from '../lib/report/numbers.js';
+import { say } from './output.js';
 
 const BAR_WIDTH = 24;
 const PLAIN_LINE_MS = 15_000;
@@ -11,8 +12,8 @@ function formatDuration(seconds: number): string {
 }
 
 export function describeProgress({ cells, unit, tokensPerSecond, secondsLeft }: Progress): string {
-  const parts = [`${formatCount(cells.done)} of ${formatCount(cells.total)} ${unit ?? 'cells'}`];
-  if (tokensPerSecond) parts.push(`${formatCount(tokensPerSecond)} tokens/s`);
+  const parts = [`${count(cells.done)} of ${count(cells.total)} ${unit ?? 'cells'}`];
+  if (tokensPerSecond) parts.push(`${count(tokensPerSecond)} tokens/s`);
   if (secondsLeft && cells.done < cells.total) parts.push(`${formatDuration(secondsLeft)} left`);
   return parts.join(', ');
 }

@@ -1,10 +1,11 @@
 import type { RunResult } from '../client/run.js';
 import type { Summary } from '../lib/analysis/summary.js';
+import { count, percent } from '../lib/report/numbers.js';
 import { summaryTables } from '../lib/report/tables.js';
 import { describePair } from '../lib/runs/spec.js';
 import { EXIT } from './exit.js';
 import type { ResultFlags } from './options.js';
-import { describeCells, formatCount, printResult, say } from './output.js';
+import { describeCells, printResult, say } from './output.js';
 import { formatRows, formatTable } from './table.js';
 
 const LOWEST_SHOWN = 3;
@@ -13,16 +14,16 @@ const LOWEST_SHOWN = 3;
 export function printRunResult(result: RunResult, flags: ResultFlags): void {
   printResult(result, flags, formatRunResult);
   if (result.state === 'completed') return;
-  say(`error: The run ${result.run} failed. ${describeMissing(result)}`);
+  say(`error: The run ${result.run} failed. ${describeUnfinished(result)}`);
   say(`Finished shards are kept: \`spellsweep resume ${result.run}\` computes only what is missing.`);
   process.exitCode = result.missing.every(({ badInput }) => badInput) ? EXIT.badInput : EXIT.failure;
 }
 
-export function describeMissing({ missing }: Summary): string {
+export function describeUnfinished({ missing }: Summary): string {
   const lines = [...new Set(missing.map(({ reason }) => reason))].flatMap((reason) => [
     ...missing
       .filter((part) => part.reason === reason)
-      .map((part) => `  ${describePair(part)}: ${formatCount(part.cells)} cells`),
+      .map((part) => `  ${describePair(part)}: ${count(part.cells)} cells`),
     `    ${reason}`,
   ]);
   return ['These results are missing:', ...lines].join('\n');
@@ -46,8 +47,8 @@ function formatRunResult(result: RunResult): string {
 function formatLowest(task: Summary['results'][number]): string {
   const rows = task.rankings.lowestPerplexity.slice(0, LOWEST_SHOWN).map((place) => {
     const { perplexity, score, accuracy, prompt } = task.prompts[place];
-    const percent = accuracy === null ? '–' : `${(100 * accuracy).toFixed(1)}%`;
-    return [perplexity.toFixed(2), score?.toFixed(2) ?? '–', percent, prompt];
+    const share = accuracy === null ? '–' : `${percent(accuracy)}%`;
+    return [perplexity.toFixed(2), score?.toFixed(2) ?? '–', share, prompt];
   });
   const shown = [['Perplexity', 'Score', 'Accuracy', 'Prompt'], ...rows].map((row) =>
     task.averageAccuracy === null ? row.toSpliced(2, 1) : row,

@@ -1,6 +1,6 @@
 import type { ScheduleEntry } from '../client/schedule-entry.js';
 import type { Triggered } from '../client/schedule.js';
-import { counted } from '../lib/report/numbers.js';
+import { counted, toMinute } from '../lib/report/numbers.js';
 import { formatRows } from './table.js';
 
 export function formatSchedules(entries: ScheduleEntry[]): string {
@@ -9,7 +9,7 @@ export function formatSchedules(entries: ScheduleEntry[]): string {
     name,
     cron,
     timezone,
-    paused ? 'paused' : (next?.slice(0, 16).replace('T', ' ') ?? 'never'),
+    paused ? 'paused' : next ? toMinute(next) : 'never',
     last?.run ?? '–',
     last?.outcome ?? '–',
   ]);

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import type { SelectResult } from '../client/select.js';
-import { distinct } from '../lib/report/names.js';
+import { distinct } from '../lib/lists.js';
 import { counted, percent } from '../lib/report/numbers.js';
 import { selectionFinding, standingOf } from '../lib/report/selection-finding.js';
-import { CHOICE_NAMES } from '../lib/report/tables/selection.js';
-import type { Comparison } from '../lib/selection/selection.js';
+import { calibrationTitle, CHOICE_NAMES } from '../lib/report/tables/selection.js';
+import type { SelectorComparison } from '../lib/selection/selection.js';
 import type { ResultFlags } from './options.js';
 import { describeCells, printResult } from './output.js';
 import { formatRows } from './table.js';
@@ -26,7 +26,7 @@ export function printSelection(result: SelectResult, flags: Flags, data?: string
   );
 }
 
-function formatComparison({ choosingRows, judgedRows, contenders }: Comparison): string {
+function formatComparison({ choosingRows, judgedRows, contenders }: SelectorComparison): string {
   const calibrations = distinct(contenders.map(({ calibration }) => calibration));
   const rows = distinct(contenders.map(({ choice }) => choice)).map((choice) => [
     CHOICE_NAMES[choice] ?? choice,
@@ -38,10 +38,7 @@ function formatComparison({ choosingRows, judgedRows, contenders }: Comparison):
       ),
   ]);
   const whole = contenders.some(({ choice }) => choice === 'average');
-  const header = [
-    'Selector',
-    ...calibrations.map((name) => (name === 'none' ? 'Uncalibrated' : name.toUpperCase())),
-  ];
+  const header = ['Selector', ...calibrations.map(calibrationTitle)];
   return [
     `Accuracy (%, 95% interval) of each selector's first choice, on ${counted(judgedRows, 'labelled row')} that didn't choose it`,
     formatRows(

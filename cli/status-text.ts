@@ -1,6 +1,7 @@
 import type { RunStatus } from '../client/status.js';
+import { taskName } from '../lib/report/names.js';
+import { count } from '../lib/report/numbers.js';
 import { describePair } from '../lib/runs/spec.js';
-import { formatCount } from './output.js';
 import { formatRows } from './table.js';
 
 export function formatStatus({
@@ -14,10 +15,10 @@ export function formatStatus({
 }: RunStatus): string {
   const tasks = progress.map(({ model, task, language, pool, done, total }) => [
     model,
-    language ? `${task} (${language})` : task,
+    taskName({ task, language }),
     pool,
-    formatCount(done),
-    formatCount(total),
+    count(done),
+    count(total),
   ]);
   const workers = pools.map(({ pool, workers }) => [pool ?? '(control)', workers.join(', ') || 'none']);
   const notes = [
@@ -30,7 +31,7 @@ export function formatStatus({
       : [`\`spellsweep resume ${run}\` computes what is missing.`]),
   ];
   return [
-    `${run}: ${state}, ${formatCount(cells.done)} of ${formatCount(cells.total)} cells`,
+    `${run}: ${state}, ${count(cells.done)} of ${count(cells.total)} cells`,
     formatRows([['Model', 'Task', 'Pool', 'Done', 'Cells'], ...tasks], [3, 4]),
     workers.length > 0 && formatRows([['Pool', 'Workers'], ...workers]),
     notes.join('\n'),

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { DTYPES } from '../lib/config/types.js';
 import { commaList, jsonOption, positiveInteger, remoteCodeOption, storeOption } from './options.js';
 
 function wholeNumber(written: string): number {
@@ -44,9 +45,7 @@ export function addTaskOptions(command: Command): Command {
     .option('--seed <n>', 'chooses the sample and the shots (default: 0)', wholeNumber)
     .option('--max-input-tokens <n>', 'cut longer inputs', positiveInteger)
     .option('--revision <name>', 'a branch, tag or commit of the model')
-    .addOption(
-      new Option('--dtype <type>', "the model's precision").choices(['float32', 'float16', 'bfloat16']),
-    )
+    .addOption(new Option('--dtype <type>', "the model's precision").choices(DTYPES))
     .option('--pool <name>', 'the pool of workers that runs the model')
     .addOption(remoteCodeOption)
     .addOption(storeOption)

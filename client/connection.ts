@@ -17,6 +17,13 @@ export function configuredTemporal(): TemporalTarget | undefined {
   }
 }
 
+/** `need` is a sentence that says why a private server won't do. */
+export function requiredTemporal(need: string): TemporalTarget {
+  const target = configuredTemporal();
+  if (target) return target;
+  throw new InputError(`${need} Set TEMPORAL_ADDRESS; \`spellsweep serve\` starts a server on this machine.`);
+}
+
 export function localTemporal(address: string): TemporalTarget {
   return { connectionOptions: { address }, namespace: 'default' };
 }

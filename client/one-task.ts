@@ -2,10 +2,8 @@ import path from 'node:path';
 import { resolveConfig } from '../lib/config/load.js';
 import type { Config, Dtype } from '../lib/config/types.js';
 import type { DataSource } from '../lib/datasets/source.js';
-import { ExplainedError, InputError } from '../lib/errors.js';
 import type { JobOptions } from './events.js';
 import type { StoreOptions } from './results.js';
-import type { RunResult } from './run.js';
 
 /** What `select` and `predict` take in place of a config file. The keys mean what they do in one. */
 export interface TaskOptions extends StoreOptions, JobOptions {
@@ -54,26 +52,4 @@ export function nameOfData(data: string): string {
 
 function defined(settings: object): object {
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
-}
-
-/** Messages about data and settings name a config's keys. These commands have flags for them. */
-export function rethrowWithFlags(error: unknown): never {
-  if (!(error instanceof InputError)) throw error;
-  const message = error.message
-    .replace(/^[^,]*, (?:tasks|models)\[0\](?:\.id)?(?=:)/, '--model')
-    .replace(/^[^,]*, (?:tasks|models)\[0\]\.(?!data)/, '--')
-    .replace(/^[^,]*, tasks\[0\]\.data\.?/, '--data ')
-    .replace(/\bin data\.(text|label)\b/g, 'with --$1')
-    .replace(/\bdata\.(text|label)\b/g, '--$1')
-    .replace('labels (--labels)', '--labels')
-    .replace('add it to labels', 'add it to --labels, as VALUE or VALUE=WORD');
-  const key = /\b(?:[Ss]et|in|Correct|or) data\.(\w+)/.exec(message)?.[1];
-  throw new InputError(key ? `${message} (Here that is --data ${key}=VALUE.)` : message);
-}
-
-/** Why a run of one task failed. */
-export function failureOf({ run, missing: [{ reason, badInput }] }: RunResult): Error {
-  return badInput
-    ? new InputError(reason)
-    : new ExplainedError(`${reason}\nFinished shards are kept: \`spellsweep resume ${run}\` goes on.`);
 }

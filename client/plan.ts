@@ -4,6 +4,7 @@ import type { ModelConfig } from '../lib/config/types.js';
 import type { Sample } from '../lib/datasets/sample-types.js';
 import { folderHash } from '../lib/engine/folder-hash.js';
 import type { Pin } from '../lib/engine/pin.js';
+import { distinct, groupBy, sumOf } from '../lib/lists.js';
 import type { Prompt } from '../lib/prompts/prompt.js';
 import { distinctExamples, pairCells, taskFrame, type Blobs } from '../lib/runs/pair-cells.js';
 import { estimateTokens } from '../lib/runs/plan-shards.js';
@@ -51,11 +52,12 @@ export async function plan(file: ConfigSource, overrides: Overrides = {}): Promi
       tokens,
     });
   }
-  const pools = [...new Set(tasks.map(({ pool }) => pool))].map((pool) => {
-    const own = tasks.filter((task) => task.pool === pool);
-    return { pool, models: [...new Set(own.map(({ model }) => model))], ...sum(own) };
-  });
-  return { name: spec.name, store: config.store, ...sum(tasks), pools, tasks };
+  const pools = groupBy(tasks, ({ pool }) => pool).map((own) => ({
+    pool: own[0].pool,
+    models: distinct(own.map(({ model }) => model)),
+    ...together(own),
+  }));
+  return { name: spec.name, store: config.store, ...together(tasks), pools, tasks };
 }
 
 async function lastPin(store: Store, model: ModelConfig): Promise<Pin | undefined> {
@@ -73,15 +75,10 @@ async function whole(blobs: Blobs, task: TaskSpec): Promise<Remaining> {
   };
 }
 
-function sum(parts: Workload[]): Workload {
-  const total = (value: (part: Workload) => number): number =>
-    parts.reduce((sum, part) => sum + value(part), 0);
+function together(parts: Workload[]): Workload {
+  const cells = (kind: keyof Workload['cells']): number => sumOf(parts, (part) => part.cells[kind]);
   return {
-    cells: {
-      total: total(({ cells }) => cells.total),
-      stored: total(({ cells }) => cells.stored),
-      missing: total(({ cells }) => cells.missing),
-    },
-    tokens: total(({ tokens }) => tokens),
+    cells: { total: cells('total'), stored: cells('stored'), missing: cells('missing') },
+    tokens: sumOf(parts, ({ tokens }) => tokens),
   };
 }

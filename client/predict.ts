@@ -15,7 +15,8 @@ import { distinctExamples } from '../lib/runs/pair-cells.js';
 import type { Spec } from '../lib/runs/spec.js';
 import { calibrationNamed } from '../lib/selection/choices.js';
 import { Store } from '../lib/store/store.js';
-import { dataOf, failureOf, nameOfData, rethrowWithFlags } from './one-task.js';
+import { errorOf, rethrowWithFlags } from './one-task-errors.js';
+import { dataOf, nameOfData } from './one-task.js';
 import { recipeOf, type PredictOptions } from './predict-recipe.js';
 import { runSpec, type RunResult } from './run.js';
 
@@ -33,7 +34,7 @@ export async function predict(file: string, options: PredictOptions = {}): Promi
 
 export function predictResultOf(result: RunResult): PredictResult {
   const { run, state, cells, prediction, results } = result;
-  if (!prediction) throw failureOf(result);
+  if (!prediction) throw errorOf(result);
   const [{ truncatedInputs, maxInputTokens }] = results;
   const { counts, rows, calibration } = prediction;
   const crowded = counts.find((label) => rows.labelled >= 10 && label.rows >= 0.8 * rows.labelled);

@@ -1,17 +1,18 @@
 import type { Summary } from '../lib/analysis/summary.js';
 import { loadConfig, type ConfigSource, type Overrides } from '../lib/config/load.js';
-import { InputError } from '../lib/errors.js';
 import type { Prediction } from '../lib/prediction/write-predictions.js';
 import { runFor } from '../lib/runs/catalog.js';
 import type { Run } from '../lib/runs/run.js';
-import { storeSnapshot, takeSnapshot } from '../lib/runs/snapshot.js';
+import { freeze } from '../lib/runs/snapshot.js';
 import type { Spec } from '../lib/runs/spec.js';
-import { Store } from '../lib/store/store.js';
+import type { Store } from '../lib/store/store.js';
 import { withCluster } from './cluster.js';
-import { configuredTemporal } from './connection.js';
+import { requiredTemporal } from './connection.js';
 import { followRun, idlePoolWarnings, oneAtATime, startRun } from './drive.js';
 import { logOf, type JobOptions } from './events.js';
 import { openRun, summaryOf, type StoreOptions } from './results.js';
+
+const DETACHED_NEED = 'A detached run needs a Temporal server that outlives this command.';
 
 export type RunOptions = Overrides & JobOptions;
 
@@ -50,7 +51,7 @@ export async function resume(idOrName: string, options: StoreOptions & JobOption
 
 /** Starts a config's sweep on the configured Temporal server, and gives the run's id without waiting. */
 export async function runDetached(config: ConfigSource, options: RunOptions = {}): Promise<string> {
-  requireServer();
+  requiredTemporal(DETACHED_NEED);
   const { store, spec } = await prepare(config, options);
   return detach(await runFor(store, spec), false, options);
 }
@@ -59,20 +60,15 @@ export async function resumeDetached(
   idOrName: string,
   options: StoreOptions & JobOptions = {},
 ): Promise<string> {
-  requireServer();
+  requiredTemporal(DETACHED_NEED);
   return detach(await openRun(idOrName, options), true, options);
 }
 
-/** Validates a config and its data, and freezes the sample and prompts in its store. */
 export async function prepare(
   file: ConfigSource,
   overrides: Overrides,
 ): Promise<{ store: Store; spec: Spec }> {
-  const config = await loadConfig(file, overrides);
-  const snapshot = await takeSnapshot(config);
-  const store = await Store.openOrCreate(config.store);
-  await storeSnapshot(store, snapshot);
-  return { store, spec: snapshot.spec };
+  return freeze(await loadConfig(file, overrides));
 }
 
 async function complete(run: Run, keepPins: boolean, options: JobOptions): Promise<RunResult> {
@@ -92,12 +88,4 @@ function detach(run: Run, keepPins: boolean, options: JobOptions): Promise<strin
     for (const warning of await idlePoolWarnings(cluster, run)) logOf(options).warn(warning);
     return run.id;
   });
-}
-
-function requireServer(): void {
-  if (configuredTemporal()) return;
-  throw new InputError(
-    'A detached run needs a Temporal server that outlives this command. ' +
-      'Set TEMPORAL_ADDRESS; `spellsweep serve` starts a server on this machine.',
-  );
 }

@@ -3,7 +3,7 @@ import { ScheduleNotFoundError, type Client, type ScheduleDescription } from '@t
 import { suggest } from '../lib/config/suggest.js';
 import { InputError } from '../lib/errors.js';
 import type { NightPlan } from '../lib/nightly/night.js';
-import { configuredTemporal, withClient } from './connection.js';
+import { requiredTemporal, withClient } from './connection.js';
 
 const WAIT_SECONDS = 10;
 
@@ -16,11 +16,9 @@ export interface Schedule extends ScheduleDescription {
 }
 
 export async function withScheduleServer<T>(work: (client: Client) => Promise<T>): Promise<T> {
-  const target = configuredTemporal();
-  if (target) return withClient(target, work);
-  throw new InputError(
-    'Schedules live on a Temporal server that outlives this command. ' +
-      'Set TEMPORAL_ADDRESS; `spellsweep serve` starts a server on this machine.',
+  return withClient(
+    requiredTemporal('Schedules live on a Temporal server that outlives this command.'),
+    work,
   );
 }
 

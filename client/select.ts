@@ -12,7 +12,7 @@ import { InputError } from '../lib/errors.js';
 import type { ExpandOptions } from '../lib/expansion/options.js';
 import { packagePath } from '../lib/paths.js';
 import type { Prompt } from '../lib/prompts/prompt.js';
-import { storeSnapshot, takeSnapshot } from '../lib/runs/snapshot.js';
+import { freeze } from '../lib/runs/snapshot.js';
 import {
   calibrationNamed,
   canRace,
@@ -22,9 +22,9 @@ import {
   type Selector,
 } from '../lib/selection/choices.js';
 import type { Selection } from '../lib/selection/selection.js';
-import { Store } from '../lib/store/store.js';
 import { logOf } from './events.js';
-import { dataOf, failureOf, oneTaskConfig, rethrowWithFlags, type TaskOptions } from './one-task.js';
+import { errorOf, rethrowWithFlags } from './one-task-errors.js';
+import { dataOf, oneTaskConfig, type TaskOptions } from './one-task.js';
 import { runSpec, type RunResult } from './run.js';
 
 const GENERIC_SEEDS = packagePath('configs', 'select', 'seeds.yaml');
@@ -58,15 +58,13 @@ export async function select(data: string, options: SelectOptions): Promise<Sele
   if (options.expand) config.tasks[0].prompts = await expanded(config.tasks[0], labels, options);
   if (!selection.raced && !options.exhaustive)
     logOf(options).info(`${selection.by} can't be raced here, so every cell is scored.`);
-  const snapshot = await takeSnapshot(config);
-  const store = await Store.openOrCreate(config.store);
-  await storeSnapshot(store, snapshot);
-  return selectResultOf(await runSpec(store, { ...snapshot.spec, selection }, options));
+  const { store, spec } = await freeze(config);
+  return selectResultOf(await runSpec(store, { ...spec, selection }, options));
 }
 
 export function selectResultOf(result: RunResult): SelectResult {
   const { run, state, cells, selection, report } = result;
-  if (!selection) throw failureOf(result);
+  if (!selection) throw errorOf(result);
   return { run, state, cells, ...selection, report };
 }
 

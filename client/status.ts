@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import { resolveStore } from '../lib/config/store-address.js';
+import { sumOf } from '../lib/lists.js';
 import { hasEnded } from '../lib/processes/alive.js';
 import { listRuns } from '../lib/runs/catalog.js';
 import type { Run } from '../lib/runs/run.js';
@@ -63,7 +64,7 @@ export async function status(idOrName?: string, options: StoreOptions = {}): Pro
   return {
     ...head,
     state: live?.state ?? head.state,
-    cells: { total: totalCells(spec), done: progress.reduce((sum, { done }) => sum + done, 0) },
+    cells: { total: totalCells(spec), done: sumOf(progress, ({ done }) => done) },
     progress,
     pools: live?.pools,
     failures: [

@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import type { ExpandOptions, Expansion } from '../../client/expand.js';
 import { InputError } from '../../lib/errors.js';
 import { DROP_REASONS, type DropReason } from '../../lib/expansion/drops.js';
+import { sumOf } from '../../lib/lists.js';
 import { writeOutput } from '../../lib/write-output.js';
 import { generatorOptions } from '../generator-options.js';
 import * as options from '../options.js';
@@ -59,7 +60,7 @@ function countsOf({ prompts, dropped, generations }: Expansion): string[][] {
   return [
     ['Prompts', prompts.length],
     ...['seeds', 'paraphrases', 'backtranslations'].map((name, step) => [`  ${name}`, ofStep(step)]),
-    ['Dropped', drops.reduce((sum, [, count]) => sum + count, 0)],
+    ['Dropped', sumOf(drops, ([, count]) => count)],
     ...drops.map(([reason, count]) => [`  ${DROP_REASONS[reason as DropReason]}`, count]),
     ['Generations', generations.total],
     ['  reused from the store', generations.reused],

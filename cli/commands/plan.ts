@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import type { Workload } from '../../client/plan.js';
 import type { Overrides } from '../../lib/config/load.js';
+import { taskName } from '../../lib/report/names.js';
+import { count } from '../../lib/report/numbers.js';
 import {
   examplesOption,
   jsonOption,
@@ -9,12 +11,12 @@ import {
   tasksOption,
   type ResultFlags,
 } from '../options.js';
-import { formatCount, printResult } from '../output.js';
+import { printResult } from '../output.js';
 
 const COUNTS = ['Cells', 'Stored', 'To do', 'Tokens (est.)'];
 
 function counts({ cells, tokens }: Workload): string[] {
-  return [cells.total, cells.stored, cells.missing, tokens].map(formatCount);
+  return [cells.total, cells.stored, cells.missing, tokens].map(count);
 }
 
 export function planCommand(program: Command): void {
@@ -33,11 +35,7 @@ export function planCommand(program: Command): void {
         import('../table.js'),
       ]);
       printResult(await plan(config, flags), flags, (planned) => {
-        const tasks = planned.tasks.map((part) => [
-          part.model,
-          part.language ? `${part.task} (${part.language})` : part.task,
-          ...counts(part),
-        ]);
+        const tasks = planned.tasks.map((part) => [part.model, taskName(part), ...counts(part)]);
         const pools = planned.pools.map((part) => [part.pool, part.models.join(', '), ...counts(part)]);
         return [
           formatRows([['Model', 'Task', ...COUNTS], ...tasks], [2, 3, 4, 5]),

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { toMinute } from '../../lib/report/numbers.js';
 import { jsonOption, storeOption, type ResultFlags } from '../options.js';
 import { printResult } from '../output.js';
 
@@ -17,7 +18,7 @@ export function runsCommand(program: Command): void {
         const rows = entries.map(({ run, state, createdAt, models, tasks }) => [
           run,
           state,
-          createdAt.slice(0, 16).replace('T', ' '),
+          toMinute(createdAt),
           models.join(', '),
           tasks.join(', '),
         ]);

@@ -30,12 +30,8 @@ async function runWorker(flags: Flags): Promise<void> {
   if (pools.length === 0 && (flags.gpus || flags.gpusPerWorker))
     throw new InputError('A control worker uses no GPU. Add --pool NAME.');
   const signal = stopSignal();
-  const target = (await import('../../client/connection.js')).configuredTemporal();
-  if (!target) {
-    throw new InputError(
-      'A worker needs a Temporal server. Set TEMPORAL_ADDRESS; `spellsweep serve` starts one on this machine.',
-    );
-  }
+  const { requiredTemporal } = await import('../../client/connection.js');
+  const target = requiredTemporal('A worker needs a Temporal server.');
   const log = (await import('../../workers/json-log.js')).jsonLog();
   const options = { ...flags, control, pools, log, signal };
   const { work } = await import('../../client/work.js');

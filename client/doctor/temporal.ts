@@ -1,6 +1,5 @@
 import { existingTemporal } from '../../infra/temporal-program.js';
-import { ExplainedError } from '../../lib/errors.js';
-import { configuredTemporal, requireNamespace, withClient } from '../connection.js';
+import { configuredTemporal, requiredTemporal, requireNamespace, withClient } from '../connection.js';
 import { findWorkers, missingWorkerWarnings, type PoolWorkers } from '../pools.js';
 import { check, type Check } from './check.js';
 
@@ -8,8 +7,8 @@ import { check, type Check } from './check.js';
 export async function checkTemporal(pools: string[], needsServer: boolean): Promise<Check[]> {
   let found: PoolWorkers[] = [];
   const server = await check('Temporal', async () => {
-    const target = configuredTemporal();
-    if (!target) return describePrivateServer(needsServer);
+    const target = needsServer ? requiredTemporal('Pools need a server.') : configuredTemporal();
+    if (!target) return describePrivateServer();
     found = await withClient(target, async (client) => {
       await requireNamespace(client);
       return findWorkers(client, pools);
@@ -25,12 +24,7 @@ export async function checkTemporal(pools: string[], needsServer: boolean): Prom
   return [server, ...workers];
 }
 
-async function describePrivateServer(needsServer: boolean): Promise<string> {
-  if (needsServer) {
-    throw new ExplainedError(
-      'Pools need a server. Set TEMPORAL_ADDRESS; `spellsweep serve` starts one on this machine.',
-    );
-  }
+async function describePrivateServer(): Promise<string> {
   const program = await existingTemporal();
   const source = program
     ? `with ${program}`

@@ -1,5 +1,6 @@
+import { isPresent } from '../lists.js';
 import type { Prompt } from '../prompts/prompt.js';
-import { compareSelectors } from '../selection/comparison.js';
+import { compareSelectors } from '../selection/compare-selectors.js';
 import { cellValues } from './cell-values.js';
 import { classBalance } from './classes.js';
 import type { MeasuredTask } from './measured-task.js';
@@ -7,7 +8,7 @@ import { poolCorrelations } from './pool-correlations.js';
 import { promptResults } from './prompt-results.js';
 import { highest, lowest } from './ranking.js';
 import { analyseSpell } from './spell.js';
-import { bestHalfMean, isPresent, meanOfPresent, spreadOf } from './spread.js';
+import { bestHalfMean, meanOfPresent, spreadOf } from './spread.js';
 import type { TaskResult } from './summary.js';
 import { warningsFor } from './warnings.js';
 

@@ -1,7 +1,7 @@
 import { combinations, mean } from 'simple-statistics';
-import { groupBy } from './group-by.js';
+import { groupBy, isPresent } from '../lists.js';
 import { highest, lowest } from './ranking.js';
-import { isPresent, meanOfPresent } from './spread.js';
+import { meanOfPresent } from './spread.js';
 import type { LanguageOverlap, Measure, ModelOverlap, TaskResult } from './summary.js';
 
 const BEST = 10;

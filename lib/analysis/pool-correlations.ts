@@ -1,4 +1,5 @@
 import type { TaskKind } from '../config/types.js';
+import { isPresent } from '../lists.js';
 import {
   byMethod,
   type Column,
@@ -8,7 +9,6 @@ import {
   type Method,
   notDefined,
 } from './correlation.js';
-import { isPresent } from './spread.js';
 import type { Correlation, Correlations, Measure, PoolPart, PromptResult, TaskResult } from './summary.js';
 
 type PoolCorrelations = Pick<

@@ -1,9 +1,8 @@
 import { mean } from 'simple-statistics';
+import { groupBy, isPresent } from '../lists.js';
 import type { AnalysedTask } from './analyse-task.js';
 import { RESAMPLES } from './bootstrap.js';
-import { groupBy } from './group-by.js';
 import { gainOf } from './spell.js';
-import { isPresent } from './spread.js';
 import type { GroupMean, SpellAverage } from './summary.js';
 
 /** Each model's average over its tasks, taken before any rounding. */

@@ -1,8 +1,9 @@
 import { mean, standardDeviation } from 'simple-statistics';
+import { isPresent } from '../lists.js';
 import { percentileInterval, resamples } from './bootstrap.js';
 import { type CellValues, meanAt } from './cell-values.js';
 import { lowest } from './ranking.js';
-import { groupMean, isPresent } from './spread.js';
+import { groupMean } from './spread.js';
 import type { Gain, Measure, PromptResult, TaskResult } from './summary.js';
 
 /** The paper's k. */

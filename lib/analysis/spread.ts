@@ -1,4 +1,5 @@
 import { mean, quantile, sampleStandardDeviation, standardDeviation } from 'simple-statistics';
+import { isPresent } from '../lists.js';
 import type { GroupMean, Spread } from './summary.js';
 
 /** Quartiles interpolate linearly, as NumPy's do. */
@@ -20,10 +21,6 @@ export function groupMean(values: number[]): GroupMean {
         ? null
         : { sample: sampleStandardDeviation(values), population: standardDeviation(values) },
   };
-}
-
-export function isPresent<T>(value: T | null | undefined): value is T {
-  return value !== null && value !== undefined;
 }
 
 /** The mean of the values that are there, or null where none is. */

@@ -1,6 +1,6 @@
 import type { TaskKind } from '../config/types.js';
 import type { Prompt } from '../prompts/prompt.js';
-import type { Comparison, Selection } from '../selection/selection.js';
+import type { SelectorComparison, Selection } from '../selection/selection.js';
 import type { RunFacts } from './measured-task.js';
 
 // A summary is stored for ever and printed by `run --json`: add fields, never rename them.
@@ -137,7 +137,7 @@ export interface TaskResult {
   /** `selected` holds places in `prompts`. */
   spell: { selected: number[]; score: SpellComparison | null; accuracy: SpellComparison | null };
   /** Label-free ways to choose a prompt, compared. Null without classes, labelled rows or a choice to make. */
-  selectors: Comparison | null;
+  selectors: SelectorComparison | null;
   warnings: string[];
 }
 

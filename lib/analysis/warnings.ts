@@ -6,14 +6,14 @@ export function warningsFor(result: Omit<TaskResult, 'bonferroni' | 'warnings'>)
   const warnings: string[] = [];
   if (result.collapsed && commonestPrediction) {
     warnings.push(
-      `Predictions collapse onto one class: ${percent(commonestPrediction.share)} are "${commonestPrediction.label}", ` +
+      `Predictions collapse onto one class: ${wholePercent(commonestPrediction.share)} are "${commonestPrediction.label}", ` +
         `and ${result.collapsedPrompts} of ${prompts.length} prompts give nearly every row the same label. ` +
         'Accuracy then says more about label bias than about the task.',
     );
   }
   if (majorityBaseline && accuracySpread && accuracySpread.best <= majorityBaseline.accuracy) {
     warnings.push(
-      `No prompt beats always answering "${majorityBaseline.label}" (${percent(majorityBaseline.accuracy)}).`,
+      `No prompt beats always answering "${majorityBaseline.label}" (${wholePercent(majorityBaseline.accuracy)}).`,
     );
   }
   if (result.truncatedInputs > 0) {
@@ -29,6 +29,6 @@ export function warningsFor(result: Omit<TaskResult, 'bonferroni' | 'warnings'>)
   return warnings;
 }
 
-function percent(share: number): string {
+function wholePercent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }

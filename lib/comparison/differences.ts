@@ -2,6 +2,7 @@ import { mean } from 'simple-statistics';
 import { percentileInterval, resamples } from '../analysis/bootstrap.js';
 import { meanAt } from '../analysis/cell-values.js';
 import type { Interval, Measure } from '../analysis/summary.js';
+import { sumOf } from '../lists.js';
 import type { ChangedPredictions, Difference } from './comparison.js';
 import { meansOver, type Places, type SharedCells } from './shared-cells.js';
 
@@ -40,7 +41,7 @@ export function changedPredictions(shared: SharedCells): Pooled<ChangedPredictio
     .filter(({ cells }) => cells > 0)
     .sort((a, b) => b.cells - a.cells);
   const pool = {
-    cells: moves.reduce((sum, { cells }) => sum + cells, 0),
+    cells: sumOf(moves, ({ cells }) => cells),
     share: mean(byRow),
     interval: intervalOfMean(byRow),
     examples: byRow.filter((share) => share > 0).length,

@@ -16,8 +16,3 @@ export function chooseEntries<T>(
   const added = [...new Set(flag.values)].filter((name) => !kept.some(({ value }) => nameOf(value) === name));
   return [...kept, ...added.map((name) => ({ value: create(name), place: new Place(flag.name) }))];
 }
-
-/** The index of the first value that an earlier one equals, or -1. */
-export function firstRepeat(values: readonly unknown[]): number {
-  return values.findIndex((value, index) => values.indexOf(value) < index);
-}

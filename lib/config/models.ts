@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { chooseEntries, firstRepeat } from './entries.js';
+import { firstRepeat } from '../lists.js';
+import { chooseEntries } from './entries.js';
 import { resolvePath } from './local-path.js';
 import type { Placed } from './place.js';
 import type { WrittenModel } from './schema.js';

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { dataSourceSchema } from '../datasets/source.js';
 import { promptListSchema } from '../prompts/prompt-list.js';
 import { filledText, looseText, section, typedScalars } from './scalars.js';
+import { DTYPES } from './types.js';
 
 export const MAX_NAME_LENGTH = 64;
 const MAX_LABELS = 1_000;
@@ -34,10 +35,7 @@ const modelSchema = section({
   id: filledText.describe('A Hugging Face Hub id, or a folder.'),
   revision: filledText.optional().describe('A branch, tag or commit on the Hub.'),
   pool: keyName.optional().describe('The pool of workers that runs this model. Default: default.'),
-  dtype: z
-    .enum(['float32', 'float16', 'bfloat16'])
-    .optional()
-    .describe("Default: float32 on a CPU, the checkpoint's on a GPU."),
+  dtype: z.enum(DTYPES).optional().describe("Default: float32 on a CPU, the checkpoint's on a GPU."),
   chat: chat.describe("Uses this model's chat template."),
   languages: languages.optional().describe('Limits translation tasks to these languages for this model.'),
 });

@@ -1,7 +1,7 @@
 import { languageName } from '../datasets/languages.js';
 import { InputError } from '../errors.js';
+import { firstRepeat } from '../lists.js';
 import { toPrompt, type WrittenPrompt } from '../prompts/prompt-list.js';
-import { firstRepeat } from './entries.js';
 import type { Place, Placed } from './place.js';
 import type { WrittenTask } from './schema.js';
 import type { Label } from './types.js';

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
+import { firstRepeat } from '../lists.js';
 import { readWrittenPrompts } from '../prompts/pool-file.js';
 import { distinctPrompts, type WrittenPrompt } from '../prompts/prompt-list.js';
 import { BUILT_IN_FOLDER, BUILT_IN_TASKS, readBuiltInTask } from './built-in-tasks.js';
-import { chooseEntries, firstRepeat } from './entries.js';
+import { chooseEntries } from './entries.js';
 import { resolvePath } from './local-path.js';
 import type { Place, Placed } from './place.js';
 import type { WrittenTask } from './schema.js';

@@ -2,7 +2,8 @@ import type { DataSource } from '../datasets/source.js';
 import type { Prompt } from '../prompts/prompt.js';
 
 export type TaskKind = 'classification' | 'word';
-export type Dtype = 'float32' | 'float16' | 'bfloat16';
+export const DTYPES = ['float32', 'float16', 'bfloat16'] as const;
+export type Dtype = (typeof DTYPES)[number];
 
 export interface ModelConfig {
   /** A Hub id or a folder, as the user wrote it. */

@@ -13,7 +13,7 @@ export interface BuiltInLayout {
 
 export async function readBuiltInLayout(name: string | undefined): Promise<BuiltInLayout> {
   if (name === undefined) return { data: {} };
-  const { data = {}, labels } = await readBuiltInTask(name, new Place(name, () => undefined));
+  const { data = {}, labels } = await readBuiltInTask(name, new Place(name));
   return { data, classNames: labels instanceof Map ? [...labels.keys()] : labels };
 }
 

@@ -13,7 +13,7 @@ import type { DataSource } from './source.js';
 import type { Table } from './table.js';
 
 /** A row that has text, with its label or target as the data spells it. */
-interface Example {
+interface WrittenExample {
   row: number;
   input: string;
   answer: string;
@@ -67,7 +67,11 @@ async function loadTranslations(
   });
 }
 
-function readExamples(table: Table, text: DataSource['text'], answerColumn: number | undefined): Example[] {
+function readExamples(
+  table: Table,
+  text: DataSource['text'],
+  answerColumn: number | undefined,
+): WrittenExample[] {
   const inputOf = inputReader(table, text);
   const examples = table.rows.flatMap((row) => {
     const input = inputOf(row);
@@ -84,7 +88,7 @@ function readExamples(table: Table, text: DataSource['text'], answerColumn: numb
   return examples;
 }
 
-function toWordRow({ row, input, answer }: Example): SampleRow {
+function toWordRow({ row, input, answer }: WrittenExample): SampleRow {
   return marksNoLabel(answer) ? { input, row } : { input, target: answer, row };
 }
 

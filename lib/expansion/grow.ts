@@ -5,7 +5,7 @@ import { BASIC_PIVOTS } from './defaults.js';
 import type { Dropped } from './drops.js';
 import { Generations } from './generations.js';
 import { hopeless, judge, sentenceOf } from './judge.js';
-import type { Generator, Generators, Plan } from './plan.js';
+import type { Generator, Generators, ExpansionPlan } from './plan.js';
 import { GrowingPool } from './pool.js';
 import { ENGLISH, nameOfPivot, paraphraseRequests, translationRequest, type Request } from './requests.js';
 import { tidy } from './tidy.js';
@@ -29,7 +29,7 @@ export interface Growth {
 type Rounds = IterableIterator<Round, void, string[]>;
 
 /** Section 3 of the paper, taken as far as the stored generations go. */
-export async function grow(store: Store, plan: Plan, generators: Generators): Promise<Growth> {
+export async function grow(store: Store, plan: ExpansionPlan, generators: Generators): Promise<Growth> {
   const pool = new GrowingPool(plan.seeds);
   const growth: Growth = { prompts: pool.prompts, dropped: pool.dropped, generations: 0 };
   const asked = new Set<string>();
@@ -48,7 +48,7 @@ export async function grow(store: Store, plan: Plan, generators: Generators): Pr
   return growth;
 }
 
-function* allRounds(pool: GrowingPool, plan: Plan, { paraphraser, translator }: Generators): Rounds {
+function* allRounds(pool: GrowingPool, plan: ExpansionPlan, { paraphraser, translator }: Generators): Rounds {
   if (paraphraser) yield* paraphrase(pool, plan, paraphraser);
   if (!translator) return;
   const parents = pool.prompts.map(({ text }) => text);
@@ -57,7 +57,7 @@ function* allRounds(pool: GrowingPool, plan: Plan, { paraphraser, translator }: 
     yield* backtranslate(pool, plan, translator, parents, plan.pivots.slice(BASIC_PIVOTS));
 }
 
-function* paraphrase(pool: GrowingPool, plan: Plan, generator: Generator): Rounds {
+function* paraphrase(pool: GrowingPool, plan: ExpansionPlan, generator: Generator): Rounds {
   const asks = plan.seeds.flatMap(({ text: parent }) =>
     paraphraseRequests(sentenceOf(parent, plan.rules)).map((request) => ({ parent, request })),
   );
@@ -68,7 +68,7 @@ function* paraphrase(pool: GrowingPool, plan: Plan, generator: Generator): Round
 
 function* backtranslate(
   pool: GrowingPool,
-  plan: Plan,
+  plan: ExpansionPlan,
   generator: Generator,
   parents: string[],
   pivots: string[],

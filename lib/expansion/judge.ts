@@ -1,6 +1,6 @@
 import type { DropReason, Verdict } from './drops.js';
 import { fillStandIns, restore, writeOut } from './placeholders.js';
-import type { Plan, Rules } from './plan.js';
+import type { ExpansionPlan, Rules } from './plan.js';
 import { tidy } from './tidy.js';
 import { contentOf, occurrences, wordsOf } from './words.js';
 
@@ -36,7 +36,7 @@ export function hopeless(sentence: string, source: string): DropReason | undefin
 }
 
 /** Makes a prompt of a generator's raw output, or says why there is none. */
-export function judge(output: string, origin: Origin, plan: Pick<Plan, 'seeds' | 'rules'>): Verdict {
+export function judge(output: string, origin: Origin, plan: Pick<ExpansionPlan, 'seeds' | 'rules'>): Verdict {
   const { rules } = plan;
   const source = sentenceOf(origin.parent, rules);
   const sentence = tidy(output, source);

@@ -12,7 +12,7 @@ import { DEFAULT_PIVOTS, DEFAULT_TARGET } from './defaults.js';
 import { isQuestion } from './judge.js';
 import type { ExpandOptions } from './options.js';
 import { restore, writeOut } from './placeholders.js';
-import type { Plan, StandIns } from './plan.js';
+import type { ExpansionPlan, StandIns } from './plan.js';
 
 /** With seven paraphrases and eight pivots, this many stay within what a pool file may hold. */
 const MOST_SEEDS = 120;
@@ -21,7 +21,7 @@ const ANTONYM: StandIns = { word: 'good', answer: 'bad' };
 const TRANSLATION: StandIns = { word: 'dog', answer: 'chien', language: 'French' };
 
 /** `source` is the seeds themselves, a built-in task's name or a prompt file. */
-export async function makePlan(source: Prompt[] | string, options: ExpandOptions): Promise<Plan> {
+export async function makePlan(source: Prompt[] | string, options: ExpandOptions): Promise<ExpansionPlan> {
   const { prompts, labels = [] } = typeof source === 'string' ? await readSeeds(source) : { prompts: source };
   const place = new Place(typeof source === 'string' ? source : 'The seeds');
   const seeds = distinctPrompts(prompts).map((seed) => ({ ...seed, step: seed.step ?? 0 }));

@@ -17,7 +17,7 @@ export interface Rules {
 }
 
 /** Everything but the generators that decides an expansion's result. */
-export interface Plan {
+export interface ExpansionPlan {
   seeds: Prompt[];
   rules: Rules;
   /** NLLB's codes, such as deu_Latn. */

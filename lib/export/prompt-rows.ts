@@ -26,18 +26,16 @@ export function promptRows({ results, selection }: Summary): Rows {
     rows: (selection?.raced ? racedResults(selection) : results).flatMap(
       ({ model, task, language, examples, prompts }) =>
         prompts.map(({ prompt, perplexity, score, accuracy, macroF1, tokens, ...origin }) => ({
-          ...{
-            model,
-            task,
-            language: language ?? null,
-            prompt,
-            perplexity,
-            score,
-            accuracy,
-            macro_f1: macroF1,
-            tokens,
-            examples,
-          },
+          model,
+          task,
+          language: language ?? null,
+          prompt,
+          perplexity,
+          score,
+          accuracy,
+          macro_f1: macroF1,
+          tokens,
+          examples,
           step: origin.step ?? null,
           parent: origin.parent ?? null,
           generator: origin.generator ?? null,

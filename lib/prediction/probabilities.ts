@@ -1,4 +1,6 @@
-import { answersOf, likeliest, places, type Grids } from '../selection/answers.js';
+import { places } from '../lists.js';
+import { likeliest } from '../scoring/grid.js';
+import { answersOf, type Grids } from '../selection/answers.js';
 import type { Calibration } from '../selection/choices.js';
 
 export interface Answer {

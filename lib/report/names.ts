@@ -5,10 +5,6 @@ export function taskName({ task, language }: Pick<TaskResult, 'task' | 'language
   return language ? `${task} (${language})` : task;
 }
 
-export function distinct<T>(values: T[]): T[] {
-  return [...new Set(values)];
-}
-
 export function listed(names: string[]): string {
   return new Intl.ListFormat('en-GB').format(names);
 }

@@ -17,11 +17,16 @@ export function pText(p: number): string {
 }
 
 export function count(value: number): string {
-  return value.toLocaleString('en');
+  return Math.round(value).toLocaleString('en');
 }
 
 export function counted(value: number, noun: string): string {
   return `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+}
+
+/** An ISO 8601 time as `2027-01-05 02:00`. */
+export function toMinute(time: string): string {
+  return time.slice(0, 16).replace('T', ' ');
 }
 
 /** 135M, 1.3B. */

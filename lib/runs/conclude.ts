@@ -2,6 +2,7 @@ import { analyseTask } from '../analysis/analyse-task.js';
 import type { RunFacts } from '../analysis/measured-task.js';
 import { summarise } from '../analysis/summarise.js';
 import type { Summary } from '../analysis/summary.js';
+import { sumOf } from '../lists.js';
 import { wholeSelection } from '../selection/choose.js';
 import type { Selection } from '../selection/selection.js';
 import { setAside } from '../store/shards.js';
@@ -9,7 +10,7 @@ import { calibratesContentFree } from './content-free.js';
 import { measurePair } from './measure.js';
 import { storeReport } from './report.js';
 import type { Records, Run } from './run.js';
-import { nameOf, pairsOf, totalCells } from './spec.js';
+import { nameOf, pairsOf, totalCells, type Pair, type Spec } from './spec.js';
 import type { Failure } from './status-record.js';
 
 export interface Conclusion {
@@ -50,8 +51,7 @@ export async function concludeRun(
       selection = spec.selection && wholeSelection(found.measured, spec.selection, analysis.result.selectors);
     } else {
       const cells = found?.missing ?? spec.tasks[pair.task].cells;
-      const reason = failure?.message ?? 'Its shards were damaged or removed.';
-      missing.push({ ...nameOf(spec, pair), cells, reason, badInput: failure?.input });
+      missing.push(missingResult(spec, pair, cells, failure));
     }
   }
   if (damaged > 0 && !final) return { damaged };
@@ -61,11 +61,21 @@ export async function concludeRun(
   return { damaged: 0 };
 }
 
+export function missingResult(
+  spec: Spec,
+  pair: Pair,
+  cells: number,
+  failure?: Failure,
+): RunFacts['missing'][number] {
+  const reason = failure?.message ?? 'Its shards were damaged or removed.';
+  return { ...nameOf(spec, pair), cells, reason, badInput: failure?.input };
+}
+
 /** `used` is the number of cells that the run needs, where that is not its whole grid. */
 export function runFacts(run: Run, computed: number, missing: RunFacts['missing'], used?: number): RunFacts {
   const { spec } = run;
   const total = totalCells(spec);
-  const done = missing.reduce((left, { cells }) => left - cells, used ?? total);
+  const done = (used ?? total) - sumOf(missing, ({ cells }) => cells);
   const state = missing.length > 0 ? 'failed' : 'completed';
   const cells = { total, computed: Math.min(computed, done), reused: Math.max(done - computed, 0) };
   const planned = pairsOf(spec).map((pair) => nameOf(spec, pair));

@@ -1,5 +1,6 @@
 import type { Pin } from '../engine/pin.js';
 import { hashBytes } from '../hash.js';
+import { sumOf } from '../lists.js';
 import { runsOf, tokenEstimator } from '../scoring/estimate.js';
 import type { Example, Frame } from '../scoring/frame.js';
 import type { CellIndex, WantedCells } from '../store/cell-index.js';
@@ -51,13 +52,12 @@ export function findGaps(wanted: WantedCells, index: CellIndex): Gap[] {
 }
 
 export function estimateTokens(frame: Parameters<typeof tokenEstimator>[0], gaps: Gap[]): number {
-  const tokens = gaps.flatMap((gap) => gap.examples.map(tokenEstimator(frame, gap.prompts)));
-  return Math.round(tokens.reduce((sum, count) => sum + count, 0));
+  return Math.round(sumOf(gaps, (gap) => sumOf(gap.examples, tokenEstimator(frame, gap.prompts))));
 }
 
 /**
  * Cuts gaps into at most `most` shards, and stores the lists that they name. A cut depends only on the examples
- * before it, so a resumed run makes the shards that an undisturbed one would have made.
+ * before it, so where shards hold all prompts, a resumed run makes those that an undisturbed one would have.
  */
 export async function planShards(
   store: Store,

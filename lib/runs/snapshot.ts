@@ -4,7 +4,7 @@ import { loadSamples } from '../datasets/sample.js';
 import { InputError } from '../errors.js';
 import { hashValue } from '../hash.js';
 import { DEFAULT_TEMPLATE } from '../scoring/render.js';
-import type { Store } from '../store/store.js';
+import { Store } from '../store/store.js';
 import { distinctExamples } from './pair-cells.js';
 import { pairsOf, type Spec, type TaskSpec } from './spec.js';
 
@@ -57,6 +57,10 @@ export async function takeSnapshot(config: Config): Promise<Snapshot> {
   return { spec, blobs };
 }
 
-export async function storeSnapshot(store: Store, { blobs }: Snapshot): Promise<void> {
+/** Puts a config's samples and prompts into its store, which is created only once they prove sound. */
+export async function freeze(config: Config): Promise<{ store: Store; spec: Spec }> {
+  const { spec, blobs } = await takeSnapshot(config);
+  const store = await Store.openOrCreate(config.store);
   await Promise.all([...blobs.values()].map((value) => store.putBlob(value)));
+  return { store, spec };
 }

@@ -1,4 +1,5 @@
 import type { Config, ModelConfig, TaskKind } from '../config/types.js';
+import { sumOf } from '../lists.js';
 import type { Calibration, SelectionSpec } from '../selection/choices.js';
 
 /** One task, or one language of a translation task, with its data and prompts frozen in the store. */
@@ -64,5 +65,5 @@ export function describePair({ model, task, language }: PairName): string {
 }
 
 export function totalCells(spec: Spec): number {
-  return pairsOf(spec).reduce((sum, pair) => sum + spec.tasks[pair.task].cells, 0);
+  return sumOf(pairsOf(spec), (pair) => spec.tasks[pair.task].cells);
 }

@@ -1,3 +1,4 @@
+import { sumOf } from '../lists.js';
 import type { Example, Frame } from './frame.js';
 import { renderContext } from './render.js';
 
@@ -13,8 +14,8 @@ function tokensIn(text: string): number {
 /** Gives a function that estimates the tokens that the engine computes for one example with these prompts. */
 export function tokenEstimator(frame: AnyFrame, prompts: string[]): (example: Example) => number {
   // A label's last token is never computed.
-  const labels = (frame.labels ?? []).reduce((sum, label) => sum + Math.max(0, tokensIn(label) - 1), 0);
-  const own = prompts.reduce((sum, prompt) => sum + tokensIn(renderContext(frame, prompt, '')) + labels, 0);
+  const labels = sumOf(frame.labels ?? [], (label) => Math.max(0, tokensIn(label) - 1));
+  const own = sumOf(prompts, (prompt) => tokensIn(renderContext(frame, prompt, '')) + labels);
   const inputFirst =
     frame.kind === 'classification' &&
     !frame.demonstrations &&

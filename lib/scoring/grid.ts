@@ -51,12 +51,15 @@ export function cellPerplexity(grid: Grid, cell: number): number {
   return Math.exp(-grid.contextLogprob[cell] / grid.contextTokens[cell]);
 }
 
-/** The label with the highest score, the first on a tie. */
-export function cellPrediction(grid: Grid, cell: number): number {
-  const first = cell * grid.labels;
+/** The label with the highest value on a row, the first on a tie. */
+export function likeliest(values: Float64Array, row: number, labels: number): number {
   let best = 0;
-  for (let label = 1; label < grid.labels; label++) {
-    if (grid.labelLogprobs[first + label] > grid.labelLogprobs[first + best]) best = label;
+  for (let label = 1; label < labels; label++) {
+    if (values[row * labels + label] > values[row * labels + best]) best = label;
   }
   return best;
+}
+
+export function cellPrediction(grid: Grid, cell: number): number {
+  return likeliest(grid.labelLogprobs, cell, grid.labels);
 }

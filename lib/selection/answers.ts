@@ -1,6 +1,7 @@
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import { PermanentError } from '../errors.js';
-import type { Grid } from '../scoring/grid.js';
+import { places } from '../lists.js';
+import { likeliest, type Grid } from '../scoring/grid.js';
 import type { Calibration } from './choices.js';
 
 export type Grids = Pick<MeasuredTask, 'grid' | 'contentFree'>;
@@ -60,18 +61,4 @@ function softmax(grid: Grid, prompt: number, rows: number[], bias: Float64Array)
     for (let at = from; at < to; at++) entropy[row] -= (probabilities[at] /= sum) * (logs[at] -= logSum);
   }
   return { labels, logProbabilities: logs, probabilities, entropy, label };
-}
-
-/** The label with the highest value on a row, the first on a tie. */
-export function likeliest(values: Float64Array, row: number, labels: number): number {
-  let best = 0;
-  for (let label = 1; label < labels; label++) {
-    if (values[row * labels + label] > values[row * labels + best]) best = label;
-  }
-  return best;
-}
-
-/** 0, 1, … up to but not with `count`. */
-export function places(count: number): number[] {
-  return Array.from({ length: count }, (_, place) => place);
 }

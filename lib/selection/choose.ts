@@ -1,11 +1,11 @@
 import { RESAMPLES, resamples } from '../analysis/bootstrap.js';
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import { highest } from '../analysis/ranking.js';
+import { places, sumOf } from '../lists.js';
 import type { Frame } from '../scoring/frame.js';
 import { layOut } from '../scoring/layout.js';
-import { places } from './answers.js';
 import type { SelectionSpec } from './choices.js';
-import type { Comparison, RankedPrompt, Selection } from './selection.js';
+import type { SelectorComparison, RankedPrompt, Selection } from './selection.js';
 import { evidenceOf, MERITS, meritsOf, type Evidence } from './selectors.js';
 
 /** The pool best first, and each prompt's evidence on a prefix of the same list of rows. */
@@ -19,7 +19,7 @@ interface Standings {
 export function wholeSelection(
   measured: MeasuredTask,
   spec: SelectionSpec,
-  comparison: Comparison | null,
+  comparison: SelectorComparison | null,
 ): Selection {
   const { prompts, examples } = measured.grid;
   const rows = places(examples);
@@ -32,7 +32,7 @@ export function selectionOf(
   measured: MeasuredTask,
   spec: SelectionSpec,
   { ranking, rows, evidence }: Standings,
-  comparison: Comparison | null,
+  comparison: SelectorComparison | null,
 ): Selection {
   const { grid, frame, sample } = measured;
   const merit = (prompt: number, picks: number[]) => MERITS[spec.by](evidence[prompt], picks);
@@ -48,8 +48,7 @@ export function selectionOf(
       prompt: text,
       examples: own.length,
       perplexity: -MERITS.perplexity(evidence[prompt], own),
-      tokens:
-        own.reduce((sum, at) => sum + grid.contextTokens[rows[at] * grid.prompts + prompt], 0) / own.length,
+      tokens: sumOf(own, (at) => grid.contextTokens[rows[at] * grid.prompts + prompt]) / own.length,
       value: value(prompt, own),
       gap: value(prompt, common) - value(ranking[0], common),
       ...origin,

@@ -1,9 +1,10 @@
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import { highest } from '../analysis/ranking.js';
 import type { Interval } from '../analysis/summary.js';
-import { answersOf, places } from './answers.js';
+import { places, sumOf } from '../lists.js';
+import { answersOf } from './answers.js';
 import { CALIBRATIONS, SELECTOR_NAMES, usesContentFree, type Calibration } from './choices.js';
-import type { Comparison, Contender } from './selection.js';
+import type { SelectorComparison, Contender } from './selection.js';
 import { evidenceOf, meritsOf } from './selectors.js';
 
 const Z_95 = 1.959963984540054;
@@ -31,7 +32,7 @@ export function hitsOf(
   const { label } = answersOf(measured, prompt, rows, calibration);
   const right = new Uint8Array(measured.grid.examples);
   rows.forEach((row, place) => (right[row] = Number(label[place] === measured.sample.rows[row].gold)));
-  return folds.map(({ judging }) => judging.reduce((count, row) => count + right[row], 0));
+  return folds.map(({ judging }) => sumOf(judging, (row) => right[row]));
 }
 
 /** An accuracy with its 95% Wilson interval. */
@@ -47,7 +48,7 @@ export function judged(hits: number, rows: number): Pick<Contender, 'accuracy' |
  * Compares the selectors on a whole grid. Each half of the rows chooses the prompt that answers the other half, so
  * every labelled row judges once, and never a choice that it had a part in. Null where there is nothing to judge.
  */
-export function compareSelectors(measured: MeasuredTask): Comparison | null {
+export function compareSelectors(measured: MeasuredTask): SelectorComparison | null {
   const { sample, prompts, contentFree } = measured;
   const judgedRows = sample.rows.filter(({ gold }) => gold !== undefined).length;
   const [even, odd] = halves(sample.rows.map(({ input }) => input));
@@ -71,8 +72,7 @@ export function compareSelectors(measured: MeasuredTask): Comparison | null {
       ...judged(count, judgedRows),
       prompts: chosen,
     });
-    const meanOver = (group: number[]) =>
-      group.reduce((sum, prompt) => sum + totals[prompt], 0) / group.length;
+    const meanOver = (group: number[]) => sumOf(group, (prompt) => totals[prompt]) / group.length;
     const best = highest(totals, 1);
     return [
       ...SELECTOR_NAMES.map((by, place) => {

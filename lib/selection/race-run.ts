@@ -2,11 +2,12 @@ import type { MeasuredTask } from '../analysis/measured-task.js';
 import { summarise } from '../analysis/summarise.js';
 import type { Pin } from '../engine/pin.js';
 import { ExplainedError } from '../errors.js';
-import { publish, runFacts, type Conclusion } from '../runs/conclude.js';
+import { sumOf } from '../lists.js';
+import { missingResult, publish, runFacts, type Conclusion } from '../runs/conclude.js';
 import { readPair } from '../runs/measure.js';
 import { cellsOfPart, measuredPart, withoutOverlap, type Part } from '../runs/parts.js';
 import type { Run } from '../runs/run.js';
-import { nameOf, ONLY_PAIR } from '../runs/spec.js';
+import { ONLY_PAIR } from '../runs/spec.js';
 import { remainingOf, type SurveyedJob } from '../runs/survey.js';
 import { setAside } from '../store/shards.js';
 import type { SelectionSpec } from './choices.js';
@@ -35,10 +36,7 @@ async function replay(run: Run, pin: Pin) {
     if (!contentFreeStored || !rows.every((row) => prompts.every((prompt) => isStored(row, prompt)))) break;
   }
   const parts = withoutOverlap(asked);
-  const needed = parts.reduce(
-    (sum, part) => sum + cellsOfPart(cells, part).examples.length * part.prompts.length,
-    0,
-  );
+  const needed = sumOf(parts, (part) => cellsOfPart(cells, part).examples.length * part.prompts.length);
   return { cells, shards, parts, needed, step };
 }
 
@@ -60,12 +58,8 @@ export async function concludeRace(
   const [pin] = await run.pins();
   const found = pin ? await replay(run, pin) : undefined;
   const selection = found?.step.done ? found.step.value : undefined;
-  const lacking = {
-    ...nameOf(run.spec, ONLY_PAIR),
-    cells: found ? (await remainingOf(run.store, found.cells)).missing : run.spec.tasks[0].cells,
-    reason: failures.at(0)?.message ?? 'Its shards were damaged or removed.',
-    badInput: failures.at(0)?.input,
-  };
+  const unscored = found ? (await remainingOf(run.store, found.cells)).missing : run.spec.tasks[0].cells;
+  const lacking = missingResult(run.spec, ONLY_PAIR, unscored, failures.at(0));
   const facts = selection ? runFacts(run, computed, [], found?.needed) : runFacts(run, computed, [lacking]);
   const shards = { keys: found?.shards ?? [], parts: selection && found?.parts };
   await publish(run, { ...summarise(facts, []), selection }, shards, failures);

@@ -1,5 +1,6 @@
 import studentCdf from '@stdlib/stats-base-dists-t-cdf';
-import { places } from './answers.js';
+import { mean, sampleVariance, sum } from 'simple-statistics';
+import { places } from '../lists.js';
 
 export const FIRST_ROUND = 8;
 const GROWTH = 1.5;
@@ -48,7 +49,7 @@ export class Race {
   finishRound(lossesOf: Losses): void {
     for (const prompt of this.active) this.reached[prompt] = this.rows;
     const losses = new Map(this.active.map((prompt) => [prompt, Array.from(lossesOf(prompt, this.rows))]));
-    const sums = new Map([...losses].map(([prompt, own]) => [prompt, own.reduce((a, b) => a + b)]));
+    const sums = new Map([...losses].map(([prompt, own]) => [prompt, sum(own)]));
     const sorted = this.active.toSorted((a, b) => Number(sums.get(a)) - Number(sums.get(b)) || a - b);
     // A settled prompt keeps its place, and the active ones share the others.
     const standing = this.standing.map((prompt) =>
@@ -83,10 +84,9 @@ export class Race {
     const rows = ahead.length;
     if (rows === this.allRows) return 0;
     const gaps = ahead.map((loss, row) => behind[row] - loss);
-    const mean = gaps.reduce((sum, gap) => sum + gap) / rows;
-    const variance = gaps.reduce((sum, gap) => sum + (gap - mean) ** 2, 0) / (rows - 1);
+    const [lead, variance] = [mean(gaps), sampleVariance(gaps)];
     // Rows that all give the same gap, as repeats of one text do, say nothing of the others.
-    if (!(variance > 1e-20 * mean ** 2)) return 1;
-    return studentCdf(-mean / Math.sqrt((variance / rows) * (1 - rows / this.allRows)), rows - 1);
+    if (!(variance > 1e-20 * lead ** 2)) return 1;
+    return studentCdf(-lead / Math.sqrt((variance / rows) * (1 - rows / this.allRows)), rows - 1);
   }
 }

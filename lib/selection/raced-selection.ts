@@ -1,12 +1,13 @@
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import type { SampleRow } from '../datasets/sample-types.js';
+import { places } from '../lists.js';
 import type { Part } from '../runs/parts.js';
-import { places, type Grids } from './answers.js';
+import type { Grids } from './answers.js';
 import { SELECTOR_NAMES, type Calibration, type SelectionSpec } from './choices.js';
 import { selectionOf } from './choose.js';
-import { compareSelectors, hitsOf, judged, picksOf } from './comparison.js';
+import { compareSelectors, hitsOf, judged, picksOf } from './compare-selectors.js';
 import { FIRST_ROUND, Race, type Losses } from './race.js';
-import type { Comparison, Contender, Selection } from './selection.js';
+import type { SelectorComparison, Contender, Selection } from './selection.js';
 import { evidenceOf, MERITS } from './selectors.js';
 
 /** Each costs a cell for every prompt that some selector chose. */
@@ -59,7 +60,7 @@ function* roughComparison(
   rows: number[],
   race: Race,
   asked: Calibration,
-): Steps<Comparison | null> {
+): Steps<SelectorComparison | null> {
   const sample = measured.sample.rows;
   const unseenAfter = (count: number) => {
     const seen = new Set(rows.slice(0, count).map((row) => sample[row].input));

@@ -38,7 +38,7 @@ export interface Contender {
   prompts?: number[];
 }
 
-export interface Comparison {
+export interface SelectorComparison {
   /** The rows that each choice was made on. */
   choosingRows: number;
   /** The labelled rows behind each accuracy. */
@@ -60,5 +60,5 @@ export interface Selection extends SelectionSpec {
   /** The whole pool, best first. */
   ranking: RankedPrompt[];
   /** Null without labelled rows. */
-  comparison: Comparison | null;
+  comparison: SelectorComparison | null;
 }

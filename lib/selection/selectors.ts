@@ -1,5 +1,7 @@
-import { cellPerplexity } from '../scoring/grid.js';
-import { answersOf, likeliest, places, type Answers, type Grids } from './answers.js';
+import { meanAt } from '../analysis/cell-values.js';
+import { places } from '../lists.js';
+import { cellPerplexity, likeliest } from '../scoring/grid.js';
+import { answersOf, type Answers, type Grids } from './answers.js';
 import type { Calibration, Selector } from './choices.js';
 
 /** What selectors see of one prompt on some rows. They never see a gold label. */
@@ -81,10 +83,6 @@ function consensusOf(answers: Answers[], rows: number, labels: number): Evidence
   }
   const winners = (values: Float64Array) => places(rows).map((row) => likeliest(values, row, labels));
   return { zlp: winners(logs), zpm: winners(sums), zmv: winners(votes) };
-}
-
-function meanAt(values: Float64Array, picks: number[]): number {
-  return picks.reduce((sum, row) => sum + values[row], 0) / picks.length;
 }
 
 function entropyOf(amounts: Float64Array, total: number): number {

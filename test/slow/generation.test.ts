@@ -2,9 +2,8 @@ import { afterAll, expect, test } from 'vitest';
 import { Engine } from '../../lib/engine/engine.js';
 import { askLocalModel } from '../../lib/expansion/local-model.js';
 import { ENGLISH, translationRequest } from '../../lib/expansion/requests.js';
-import { silentLog } from '../../lib/log.js';
 import { CHAT_MODEL, testTranslator } from '../support/generators.js';
-import { testModel } from '../support/tools.js';
+import { silentLog, testModel } from '../support/tools.js';
 
 const engine = new Engine({ log: silentLog });
 afterAll(() => engine.close());

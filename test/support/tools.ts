@@ -8,6 +8,8 @@ import { runLeashed } from '../../lib/processes/leashed.js';
 
 export const log = { info: console.error, warn: console.error };
 
+export const silentLog = { info: () => undefined, warn: () => undefined };
+
 const versionOf = (file) => hashBytes(readFileSync(file)).slice(0, 12);
 
 /** The Python that has the checkers and the reference libraries of test/requirements.txt. */

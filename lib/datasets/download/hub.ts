@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../errors.js';
+import { sumOf } from '../../lists.js';
 import { quote, quoteAll } from '../cell.js';
 import type { DataSource } from '../source.js';
 import { checkDownloadSize, type Download, download, DownloadError } from './fetch.js';
@@ -53,7 +54,7 @@ export async function downloadSplit(source: DataSource): Promise<Buffer[]> {
   const shards = [];
   for (const url of choose(splits, 'split', source)) {
     shards.push(checkWhole((await get(url.replace(`${HUB}/`, `${endpoint()}/`))).bytes));
-    checkDownloadSize(shards.reduce((sum, shard) => sum + shard.length, 0));
+    checkDownloadSize(sumOf(shards, ({ length }) => length));
   }
   return shards;
 }

@@ -2,6 +2,7 @@ import { type FileMetaData, parquetMetadata, parquetReadObjects, parquetSchema }
 import { compressors } from 'hyparquet-compressors';
 import { z } from 'zod';
 import { InputError, messageOf } from '../../errors.js';
+import { sumOf } from '../../lists.js';
 import { checkLimit, USE_A_PART } from '../limits.js';
 import type { Table } from '../table.js';
 
@@ -12,7 +13,7 @@ export async function readParquet(bytes: Uint8Array, name: string): Promise<Tabl
   const file = new Uint8Array(bytes).buffer;
   try {
     const metadata = parquetMetadata(file);
-    const unpacked = metadata.row_groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0);
+    const unpacked = sumOf(metadata.row_groups, (group) => Number(group.total_byte_size));
     checkLimit('rows', Number(metadata.num_rows), name, USE_A_PART);
     checkLimit('bytes when unpacked', unpacked, name, USE_A_PART);
 

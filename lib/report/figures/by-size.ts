@@ -1,8 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { mean } from 'simple-statistics';
-import { groupBy } from '../../analysis/group-by.js';
 import type { Summary } from '../../analysis/summary.js';
-import { distinct } from '../names.js';
+import { distinct, groupBy } from '../../lists.js';
 import { parameterCount } from '../numbers.js';
 import { describePoint, paperPoints, type Point, POINT_AXIS, runPoints } from './correlation-points.js';
 import { axis, COLOURS, draw, type Figure } from './draw.js';

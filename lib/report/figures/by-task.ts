@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import type { Summary } from '../../analysis/summary.js';
-import { distinct } from '../names.js';
+import { distinct } from '../../lists.js';
 import { describePoint, paperPoints, type Point, POINT_AXIS, runPoints } from './correlation-points.js';
 import { axis, COLOURS, draw, type Figure, xmlSafe } from './draw.js';
 

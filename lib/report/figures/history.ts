@@ -1,8 +1,9 @@
 import * as Plot from '@observablehq/plot';
-import { groupBy } from '../../analysis/group-by.js';
+import { groupBy } from '../../lists.js';
 import type { NightResult, PastNight } from '../../nightly/history.js';
 import { describePair } from '../../runs/spec.js';
 import { taskName } from '../names.js';
+import { toMinute } from '../numbers.js';
 import { FORMATS } from '../tables/columns.js';
 import { axis, COLOURS, draw, type Figure, xmlSafe } from './draw.js';
 
@@ -15,10 +16,6 @@ const MEASURES = [
   { key: 'score', label: 'Mean score', scale: 1, range: [-Infinity, 0] },
   { key: 'changed', label: 'Changed predictions (%)', scale: 100, range: [0, 100] },
 ] as const;
-
-export function nightTime({ firedAt }: PastNight): string {
-  return firedAt.slice(0, 16).replace('T', ' ');
-}
 
 /** One figure for each model and task that any night measured. */
 export function historyFigures(history: PastNight[]): Figure[] {
@@ -62,7 +59,7 @@ function historyFigure(history: PastNight[], results: NightResult[]): Figure | u
         domain: [-0.5, history.length - 0.5],
         insetRight: 24,
         ticks: points.map(({ x }) => x).filter((x) => (history.length - 1 - x) % step === 0),
-        tickFormat: (x: number) => nightTime(history[x]).slice(5),
+        tickFormat: (x: number) => toMinute(history[x].firedAt).slice(5),
       },
       y: {
         ...axis(measure.label),

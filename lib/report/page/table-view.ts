@@ -1,5 +1,5 @@
 import { type ComponentChild, h } from 'preact';
-import { groupBy } from '../../analysis/group-by.js';
+import { groupBy } from '../../lists.js';
 import { withMinusSigns } from '../numbers.js';
 import {
   type Cell,

@@ -1,8 +1,8 @@
 import { h } from 'preact';
 import { comparisonTables } from '../../comparison/tables.js';
 import type { PastNight } from '../../nightly/history.js';
-import { historyFigures, nightTime } from '../figures/history.js';
-import { counted } from '../numbers.js';
+import { historyFigures } from '../figures/history.js';
+import { counted, toMinute } from '../numbers.js';
 import { foldedTableView, tableView } from '../page/table-view.js';
 import { buildTable, type ReportTable } from '../table-model.js';
 import { textColumn } from '../tables/columns.js';
@@ -33,7 +33,7 @@ export function historySection(history: PastNight[]): Section {
 
 function nightsTable(history: PastNight[]): ReportTable {
   return buildTable({ id: 'nights', title: 'Nights', note: 'The latest first.' }, history.toReversed(), [
-    textColumn('fired', 'Fired (UTC)', nightTime),
+    textColumn('fired', 'Fired (UTC)', ({ firedAt }) => toMinute(firedAt)),
     textColumn('run', 'Run', ({ run }) => run),
     textColumn('outcome', 'Outcome', ({ outcome }) => outcome),
     textColumn('base', 'Compared with', ({ base }) => base),

@@ -1,8 +1,9 @@
 import { type ComponentChild, h } from 'preact';
 import { sum } from 'simple-statistics';
 import type { Summary } from '../../analysis/summary.js';
+import { distinct } from '../../lists.js';
 import { findingOf } from '../finding.js';
-import { distinct, taskName } from '../names.js';
+import { taskName } from '../names.js';
 import { count, counted, withMinusSigns } from '../numbers.js';
 import { selectionFinding } from '../selection-finding.js';
 import { onePerTask } from '../tables/setup.js';

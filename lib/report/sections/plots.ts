@@ -1,6 +1,6 @@
 import { type ComponentChild, h } from 'preact';
-import { groupBy } from '../../analysis/group-by.js';
 import type { TaskResult } from '../../analysis/summary.js';
+import { groupBy } from '../../lists.js';
 import { type Against, scatterAxes, scatterFigure } from '../figures/scatter.js';
 import { counted, withMinusSigns } from '../numbers.js';
 import { correlationCell, METHODS } from '../tables/columns.js';

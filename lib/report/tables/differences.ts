@@ -1,6 +1,6 @@
-import { groupBy } from '../../analysis/group-by.js';
 import type { Summary, TaskResult } from '../../analysis/summary.js';
-import { distinct, listed } from '../names.js';
+import { distinct, groupBy } from '../../lists.js';
+import { listed } from '../names.js';
 import { count, counted, parameterCount } from '../numbers.js';
 import { PAPER_MODELS } from '../paper/models.js';
 import { buildTable, type ReportTable } from '../table-model.js';

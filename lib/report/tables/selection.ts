@@ -1,7 +1,7 @@
 import type { Summary } from '../../analysis/summary.js';
-import { CALIBRATIONS } from '../../selection/choices.js';
-import type { Comparison, Contender, RankedPrompt } from '../../selection/selection.js';
-import { distinct } from '../names.js';
+import { distinct } from '../../lists.js';
+import { CALIBRATIONS, type Calibration } from '../../selection/choices.js';
+import type { SelectorComparison, Contender, RankedPrompt } from '../../selection/selection.js';
 import { fixed } from '../numbers.js';
 import { buildTable, type ReportTable } from '../table-model.js';
 import { FORMATS, grouped, intervalColumns, numberColumn, textColumn } from './columns.js';
@@ -12,6 +12,10 @@ export const CHOICE_NAMES: Partial<Record<Contender['choice'], string>> = {
   seeds: 'average seed',
   best: 'best in hindsight',
 };
+
+export function calibrationTitle(calibration: Calibration): string {
+  return calibration === 'none' ? 'Uncalibrated' : calibration.toUpperCase();
+}
 
 export function selectionTable({ selection }: Summary): ReportTable {
   const ranking = selection?.ranking ?? [];
@@ -33,7 +37,7 @@ export function selectionTable({ selection }: Summary): ReportTable {
 interface ChoiceRow {
   model: string;
   task: string;
-  comparison: Comparison;
+  comparison: SelectorComparison;
   choice: Contender['choice'];
 }
 
@@ -70,14 +74,10 @@ export function selectorsTable({ results, selection }: Summary): ReportTable {
     ...CALIBRATIONS.flatMap((calibration) => {
       const own = ({ comparison, choice }: ChoiceRow) =>
         comparison.contenders.find((other) => other.choice === choice && other.calibration === calibration);
-      return grouped<ChoiceRow>(
-        calibration,
-        calibration === 'none' ? 'Uncalibrated' : calibration.toUpperCase(),
-        [
-          numberColumn('accuracy', 'Accuracy', FORMATS.percent, (row) => own(row)?.accuracy),
-          ...intervalColumns(FORMATS.percent, (row: ChoiceRow) => own(row)?.interval),
-        ],
-      );
+      return grouped<ChoiceRow>(calibration, calibrationTitle(calibration), [
+        numberColumn('accuracy', 'Accuracy', FORMATS.percent, (row) => own(row)?.accuracy),
+        ...intervalColumns(FORMATS.percent, (row: ChoiceRow) => own(row)?.interval),
+      ]);
     }),
   ]);
 }

@@ -1,6 +1,6 @@
-import { groupBy } from '../../analysis/group-by.js';
 import { meanOfPresent } from '../../analysis/spread.js';
 import type { Summary, TaskResult } from '../../analysis/summary.js';
+import { groupBy } from '../../lists.js';
 import { META_PROMPTS } from '../../prompts/meta-prompts.js';
 import { parameterCount } from '../numbers.js';
 import { POOL_SIZES } from '../paper/numbers.js';

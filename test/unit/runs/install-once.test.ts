@@ -4,10 +4,10 @@ import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { silentLog } from '../../../lib/log.js';
 import { packagePath } from '../../../lib/paths.js';
 import { installOnce } from '../../../lib/processes/install-once.js';
 import { redact } from '../../../lib/secrets.js';
+import { silentLog } from '../../support/tools.js';
 import { workspace } from '../../support/workspace.js';
 
 test('a broken-off install is never used, and two at once install once', async () => {

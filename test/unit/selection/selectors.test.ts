@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { places } from '../../../lib/lists.js';
 import { jointAnswers } from '../../../lib/prediction/probabilities.js';
-import { places } from '../../../lib/selection/answers.js';
 import { CALIBRATIONS, SELECTOR_NAMES, selectorNamed } from '../../../lib/selection/choices.js';
 import { wholeSelection } from '../../../lib/selection/choose.js';
-import { compareSelectors } from '../../../lib/selection/comparison.js';
+import { compareSelectors } from '../../../lib/selection/compare-selectors.js';
 import { measuredOf, reference } from './measured.js';
 
 const measured = measuredOf(reference);
