@@ -76,8 +76,8 @@ export async function planShards(
   const shards: PlannedShard[] = [];
   for (const gap of gaps) {
     if (shards.length >= most) break;
-    // Sorted, so that prompts which start alike stay in one shard.
-    const pool = [...gap.prompts].sort();
+    // Sorted, so that word prompts which start alike stay in one shard.
+    const pool = frame.kind === 'word' ? gap.prompts.toSorted() : gap.prompts;
     const [examples, prompts] = await Promise.all([store.putBlob(gap.examples), store.putBlob(pool)]);
     for (const across of runsOf(pool, promptCost, exampleBudget, mostPrompts)) {
       const cost = tokenEstimator(frame, pool.slice(across.from, across.to));
