@@ -1,4 +1,13 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** The fault test is the longest and mostly waits, so the others should run beside it. */
+class FaultsFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isFaults = ({ moduleId }: TestSpecification) => Number(moduleId.endsWith('faults.test.ts'));
+    return (await super.sort(files)).sort((a, b) => isFaults(b) - isFaults(a));
+  }
+}
 
 const project = (name: string, test: object) => ({
   extends: true as const,
@@ -17,6 +26,7 @@ export default defineConfig({
       OMP_NUM_THREADS: '1',
     },
     maxWorkers: 3,
+    sequence: { sequencer: FaultsFirst },
     projects: [
       project('unit', { testTimeout: 120_000 }),
       project('browser', { testTimeout: 120_000, hookTimeout: 600_000 }),
