@@ -9,6 +9,8 @@ import { temporalProgram } from './temporal-program.js';
 
 const HOST = '127.0.0.1';
 const START_SECONDS = 60;
+/** The server now and then crashes as it starts, when other programs start beside it. */
+const START_ATTEMPTS = 3;
 const SETTINGS = [
   'frontend.enableServerVersionCheck=false',
   // With one partition a lone worker never polls where the work is not.
@@ -40,18 +42,24 @@ export async function startDevServer(log: Log, options: DevServerOptions = {}): 
     ...(uiPort ? ['--ui-port', String(uiPort)] : ['--headless']),
     ...(database ? ['--db-filename', database, '--sqlite-pragma', 'journal_mode=WAL'] : []),
   ];
-  const server = startLeashed(program, args, { env: { TEMPORAL_VERSION_CHECK_DISABLED: '1' } });
+  const deadline = Date.now() + START_SECONDS * 1000;
+  for (let attempt = 1; ; attempt++) {
+    const server = startLeashed(program, args, { env: { TEMPORAL_VERSION_CHECK_DISABLED: '1' } });
+    if (await becomesHealthy(server, port, deadline)) return { ...server, address: `${HOST}:${port}` };
+    await server.stop();
+    if (attempt === START_ATTEMPTS || Date.now() > deadline)
+      throw new ExplainedError(`Temporal didn't start on port ${port}:\n${server.output()}`);
+  }
+}
+
+async function becomesHealthy(server: Leashed, port: number, deadline: number): Promise<boolean> {
   let ended = false;
   void server.ended.then(() => (ended = true));
-  const deadline = Date.now() + START_SECONDS * 1000;
   while (!(await listens(port)) || !(await answers(port))) {
-    if (ended || Date.now() > deadline) {
-      await server.stop();
-      throw new ExplainedError(`Temporal didn't start on port ${port}:\n${server.output()}`);
-    }
+    if (ended || Date.now() > deadline) return false;
     await sleep(25);
   }
-  return { ...server, address: `${HOST}:${port}` };
+  return true;
 }
 
 /** The port opens a moment before the server is healthy, and a worker that connects in between gives up. */
