@@ -9,7 +9,7 @@ import { temporalProgram } from './temporal-program.js';
 
 const HOST = '127.0.0.1';
 const START_SECONDS = 60;
-/** The server now and then crashes as it starts, when other programs start beside it. */
+/** The server now and then crashes as it starts. The cause is not known. */
 const START_ATTEMPTS = 3;
 const SETTINGS = [
   'frontend.enableServerVersionCheck=false',
