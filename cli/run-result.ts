@@ -1,5 +1,6 @@
 import type { RunResult } from '../client/run.js';
 import type { Summary } from '../lib/analysis/summary.js';
+import { distinct } from '../lib/lists.js';
 import { count, percent } from '../lib/report/numbers.js';
 import { summaryTables } from '../lib/report/tables.js';
 import { describePair } from '../lib/runs/spec.js';
@@ -20,7 +21,7 @@ export function printRunResult(result: RunResult, flags: ResultFlags): void {
 }
 
 export function describeUnfinished({ missing }: Summary): string {
-  const lines = [...new Set(missing.map(({ reason }) => reason))].flatMap((reason) => [
+  const lines = distinct(missing.map(({ reason }) => reason)).flatMap((reason) => [
     ...missing
       .filter((part) => part.reason === reason)
       .map((part) => `  ${describePair(part)}: ${count(part.cells)} cells`),

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { LOOPBACK, type ListenAddress } from '../client/ports.js';
+import { distinct } from '../lib/lists.js';
 import { commaList, remoteCodeOption } from './options.js';
 
 export const DEFAULT_POOLS = ['default'];
@@ -40,7 +41,7 @@ function listOf(shape: RegExp, fix: string): (written: string, earlier?: string[
   return (written, earlier) => {
     const items = commaList(written, earlier);
     if (items.length === 0 || !items.every((item) => shape.test(item))) throw new InvalidArgumentError(fix);
-    return [...new Set(items)];
+    return distinct(items);
   };
 }
 

@@ -1,5 +1,6 @@
 import type { Client } from '@temporalio/client';
 import { CONTROL_QUEUE, poolQueue, WORKER_HEARTBEAT_SECONDS } from '../activities/queues.js';
+import { distinct } from '../lib/lists.js';
 
 const ACTIVITY_QUEUE = 2;
 const RUNNING = 1;
@@ -51,7 +52,7 @@ async function workersOn(
   );
   const unheard = pollers.filter(({ identity }) => beats.every((beat) => beat.workerIdentity !== identity));
   const names = [...living.map((beat) => beat.workerIdentity), ...unheard.map(({ identity }) => identity)];
-  return [...new Set(names.flatMap((name) => name ?? []))].sort();
+  return distinct(names.flatMap((name) => name ?? [])).sort();
 }
 
 export function missingWorkerWarnings(found: PoolWorkers[]): string[] {

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { resolveStore } from '../lib/config/store-address.js';
-import { sumOf } from '../lib/lists.js';
+import { distinct, sumOf } from '../lib/lists.js';
 import { hasEnded } from '../lib/processes/alive.js';
 import { listRuns } from '../lib/runs/catalog.js';
 import type { Run } from '../lib/runs/run.js';
@@ -37,7 +37,7 @@ export async function runs(options: StoreOptions = {}): Promise<RunEntry[]> {
   const entries = (store ? await listRuns(store) : []).map(async (run) => ({
     ...headOf(run, await run.read('status')),
     models: run.spec.models.map(({ id }) => id),
-    tasks: [...new Set(run.spec.tasks.map(({ name }) => name))],
+    tasks: distinct(run.spec.tasks.map(({ name }) => name)),
   }));
   return Promise.all(entries);
 }

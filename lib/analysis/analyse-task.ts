@@ -1,4 +1,4 @@
-import { isPresent } from '../lists.js';
+import { distinct, isPresent } from '../lists.js';
 import type { Prompt } from '../prompts/prompt.js';
 import { compareSelectors } from '../selection/compare-selectors.js';
 import { cellValues } from './cell-values.js';
@@ -81,7 +81,7 @@ function flaggedRuns(flags: Uint8Array, length: number): number {
 
 function poolSizes(prompts: Prompt[]): TaskResult['poolSizes'] {
   const steps = prompts.map((prompt) => prompt.step).filter(isPresent);
-  return [...new Set(steps)]
+  return distinct(steps)
     .sort((a, b) => a - b)
     .map((step) => ({ step, prompts: steps.filter((other) => other <= step).length }));
 }

@@ -1,3 +1,4 @@
+import { distinct } from '../lists.js';
 import { Place, type Placed } from './place.js';
 
 /**
@@ -13,6 +14,6 @@ export function chooseEntries<T>(
   if (!flag.values) return entries;
   const wanted = new Set<string | undefined>(flag.values);
   const kept = entries.filter(({ value }) => wanted.has(nameOf(value)));
-  const added = [...new Set(flag.values)].filter((name) => !kept.some(({ value }) => nameOf(value) === name));
+  const added = distinct(flag.values).filter((name) => !kept.some(({ value }) => nameOf(value) === name));
   return [...kept, ...added.map((name) => ({ value: create(name), place: new Place(flag.name) }))];
 }

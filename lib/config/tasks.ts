@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { firstRepeat } from '../lists.js';
+import { distinct, firstRepeat } from '../lists.js';
 import { readWrittenPrompts } from '../prompts/pool-file.js';
 import { distinctPrompts, type WrittenPrompt } from '../prompts/prompt-list.js';
 import { BUILT_IN_FOLDER, BUILT_IN_TASKS, readBuiltInTask } from './built-in-tasks.js';
@@ -40,7 +40,7 @@ export async function resolveTasks(
     throw place.at(repeat).error(`two tasks are named "${names[repeat]}". Give one of them another "name".`);
   }
 
-  const known = [...new Set([...written.flatMap((task) => task.value.name ?? []), ...BUILT_IN_TASKS])];
+  const known = distinct([...written.flatMap((task) => task.value.name ?? []), ...BUILT_IN_TASKS]);
   const chosen = chooseEntries(written, { name: '--tasks', values: flag }, nameOf, (name) => ({
     extends: name,
   }));

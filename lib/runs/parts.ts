@@ -1,4 +1,5 @@
 import type { MeasuredTask } from '../analysis/measured-task.js';
+import { distinct } from '../lists.js';
 import { copyCell, emptyGrid } from '../scoring/grid.js';
 import type { WantedCells } from '../store/cell-index.js';
 import type { PairCells } from './pair-cells.js';
@@ -12,7 +13,7 @@ export interface Part {
 export function cellsOfPart(cells: PairCells, { rows, prompts }: Part): WantedCells {
   return {
     prefix: cells.prefix,
-    examples: [...new Set(rows.map((row) => cells.examples[cells.exampleOfRow[row]]))],
+    examples: distinct(rows.map((row) => cells.examples[cells.exampleOfRow[row]])),
     prompts: prompts.map((prompt) => cells.prompts[prompt]),
   };
 }
@@ -26,7 +27,7 @@ export function withoutOverlap(parts: Part[]): Part[] {
   const merged = new Map<string, Part>();
   for (const [prompt, own] of partsOfPrompt) {
     const part = merged.get(own.join()) ?? {
-      rows: [...new Set(own.flatMap((place) => parts[place].rows))].sort((a, b) => a - b),
+      rows: distinct(own.flatMap((place) => parts[place].rows)).sort((a, b) => a - b),
       prompts: [],
     };
     part.prompts.push(prompt);

@@ -1,7 +1,7 @@
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import { highest } from '../analysis/ranking.js';
 import type { Interval } from '../analysis/summary.js';
-import { places, sumOf } from '../lists.js';
+import { distinct, places, sumOf } from '../lists.js';
 import { answersOf } from './answers.js';
 import { CALIBRATIONS, SELECTOR_NAMES, usesContentFree, type Calibration } from './choices.js';
 import type { SelectorComparison, Contender } from './selection.js';
@@ -89,6 +89,6 @@ export function compareSelectors(measured: MeasuredTask): SelectorComparison | n
 
 /** Distinct texts go to the two halves in turn, and the repeats of a text stay together. */
 function halves(inputs: string[]): number[][] {
-  const sides = new Map([...new Set(inputs)].map((input, place) => [input, place % 2]));
+  const sides = new Map(distinct(inputs).map((input, place) => [input, place % 2]));
   return [0, 1].map((side) => places(inputs.length).filter((row) => sides.get(inputs[row]) === side));
 }

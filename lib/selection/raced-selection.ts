@@ -1,6 +1,6 @@
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import type { SampleRow } from '../datasets/sample-types.js';
-import { places } from '../lists.js';
+import { distinct, places } from '../lists.js';
 import type { Part } from '../runs/parts.js';
 import type { Grids } from './answers.js';
 import { SELECTOR_NAMES, type Calibration, type SelectionSpec } from './choices.js';
@@ -84,7 +84,7 @@ function* roughComparison(
       prompt,
     })),
   ]);
-  yield { rows: judging, prompts: [...new Set(choices.map(({ prompt }) => prompt))].sort((a, b) => a - b) };
+  yield { rows: judging, prompts: distinct(choices.map(({ prompt }) => prompt)).sort((a, b) => a - b) };
   const contenders = choices.map(({ prompt, ...choice }): Contender => {
     const [hits] = hitsOf(measured, prompt, [{ choosing, judging }], choice.calibration);
     return { ...choice, ...judged(hits, judging.length), prompts: [prompt] };

@@ -1,3 +1,5 @@
+import { distinct } from '../../lists.js';
+
 const TICKS = 5;
 
 /**
@@ -11,5 +13,5 @@ export function logTicks(low: number, high: number): number[] {
     const roundings = [1, 2, 3, 4, 5].map((digits) => Number(exact.toPrecision(digits)));
     return roundings.find((rounded) => Math.abs(Math.log(rounded / exact)) < step / 4) ?? roundings[4];
   });
-  return [...new Set(ticks)];
+  return distinct(ticks);
 }

@@ -15,14 +15,20 @@ import { workspace } from '../../support/workspace.js';
 const fixture = (name) => packagePath('test/fixtures/store/format-1', name);
 const options = { store: fixture('store') };
 
+async function cellsOf(run, where) {
+  const rows: unknown[] = [];
+  for await (const row of (await readRows(run, 'cells', where)).rows) rows.push(row);
+  return rows;
+}
+
 test("today's hashes find every stored cell", async () => {
   expect((await plan(fixture('sweep.yaml'))).cells).toEqual({ total: 16, stored: 16, missing: 0 });
 });
 
 test('its cells read back as they were exported then', async () => {
-  const rows: unknown[] = [];
-  for await (const row of (await readRows('fixture', 'cells', options)).rows) rows.push(row);
-  expect(rows).toMatchObject(JSON.parse(readFileSync(fixture('cells.json'), 'utf8')));
+  expect(await cellsOf('fixture', options)).toMatchObject(
+    JSON.parse(readFileSync(fixture('cells.json'), 'utf8')),
+  );
 });
 
 test('its run has a status, a summary and a report', async () => {
@@ -36,10 +42,9 @@ test('its run has a status, a summary and a report', async () => {
 const selected = (name) => packagePath('test/fixtures/store/format-1-select', name);
 
 test("a race's cells read back as they were exported then", async () => {
-  const rows: unknown[] = [];
-  for await (const row of (await readRows('select-tickets', 'cells', { store: selected('store') })).rows)
-    rows.push(row);
-  expect(rows).toMatchObject(JSON.parse(readFileSync(selected('cells.json'), 'utf8')));
+  expect(await cellsOf('select-tickets', { store: selected('store') })).toMatchObject(
+    JSON.parse(readFileSync(selected('cells.json'), 'utf8')),
+  );
 });
 
 test('a run of predict labels its file as it did then', async () => {
