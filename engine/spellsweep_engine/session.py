@@ -19,7 +19,7 @@ SAMPLE_TEXT = "The ferry stayed in the harbour, and its passengers had to wait."
 
 
 class Session:
-    # Set by `load` and `load_generator`.
+    # Set by `load`, `load_tokenizer` and `load_generator`.
     generator: "Generator"
     tokenizer: "Tokenizer"
     scorer: "Scorer"
@@ -65,23 +65,23 @@ class Session:
         from .describe import read_config
         from .loading import load_model
         from .scorer import Scorer
-        from .tokenizing import Tokenizer
 
         files = self._files(model, revision)
         # Another worker may have pinned a model whose code this one may not run.
         read_config(files)
         files.gather()
         self._unload()
-        self.tokenizer = Tokenizer(files)
+        tokenizer_facts = self.load_tokenizer(model, revision)
         weights, warnings = load_model(files, dtype, parameters, choose_device())
         self.scorer = Scorer(weights)
         self.scorer.check_causal(self.tokenizer.encode([SAMPLE_TEXT])[0])
-        return {
-            "startToken": self.tokenizer.start_token(),
-            "separable": self.tokenizer.is_separable(),
-            "passTokens": self.scorer.pass_tokens(),
-            "warnings": warnings,
-        }
+        return {**tokenizer_facts, "passTokens": self.scorer.pass_tokens(), "warnings": warnings}
+
+    def load_tokenizer(self, model: str, revision: str | None = None) -> dict[str, Any]:
+        from .tokenizing import Tokenizer
+
+        self.tokenizer = Tokenizer(self._files(model, revision))
+        return {"startToken": self.tokenizer.start_token(), "separable": self.tokenizer.is_separable()}
 
     def tokenize(self, texts: list[str]) -> list[list[int]]:
         return self.tokenizer.encode(texts)

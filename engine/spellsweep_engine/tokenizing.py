@@ -11,7 +11,7 @@ from .failures import UnusableModel
 from .files import ModelFiles
 from .tokenizer_loading import load_tokenizer
 
-# lib/backends/engine/pieces.ts cuts texts between one of these and a space that a letter follows.
+# lib/backends/tokens/pieces.ts cuts texts between one of these and a space that a letter follows.
 BEFORE_CUT = "[A-Za-z0-9.,:;?!]"
 SPANS_CUT = re.compile(f"{BEFORE_CUT}[ Ġ▁]([A-Za-z]|$)")
 TOUCHES_CUT = re.compile(f"^ ?[A-Za-z]|{BEFORE_CUT}$")

@@ -1,4 +1,4 @@
-"""A prefix tree of tokens, as lib/backends/engine/token-tree.ts lays it out."""
+"""A prefix tree of tokens, as lib/backends/tokens/token-tree.ts lays it out."""
 
 import base64
 from dataclasses import dataclass

@@ -1,18 +1,13 @@
 import { PermanentError } from '../../errors.js';
 import type { Log } from '../../log.js';
-import type { Frame } from '../../prompts/frame.js';
-import type { ChatLayout } from '../../scoring/layout.js';
 import type { Pin } from '../backend.js';
-import { chatLayout } from './chat.js';
-import { PieceTokenizer } from './pieces.js';
+import type { FlatTree } from '../tokens/token-tree.js';
+import { LoadedTokenizer } from './loaded-tokenizer.js';
 import { EngineError, type EngineProcess } from './process.js';
 import { sourceOf, type Loaded } from './protocol.js';
-import type { FlatTree } from './token-tree.js';
 
 /** A model in the engine's memory. */
-export class LoadedModel {
-  readonly pieces: PieceTokenizer;
-  readonly startToken: number;
+export class LoadedModel extends LoadedTokenizer {
   readonly warnings: string[];
   /** The most tokens in one forward pass. It shrinks when memory runs out. */
   passTokens: number;
@@ -22,15 +17,14 @@ export class LoadedModel {
   busySeconds = 0;
 
   private constructor(
-    private readonly process: EngineProcess,
-    readonly pin: Pin,
+    process: EngineProcess,
+    pin: Pin,
     loaded: Loaded,
     private readonly log: Log,
   ) {
-    this.startToken = loaded.startToken;
+    super(process, pin, loaded);
     this.passTokens = loaded.passTokens;
     this.warnings = loaded.warnings.map((warning) => `${pin.id} ${warning}`);
-    this.pieces = new PieceTokenizer((texts) => this.tokenize(texts), loaded.separable);
   }
 
   static async load(process: EngineProcess, pin: Pin, log: Log): Promise<LoadedModel> {
@@ -42,19 +36,6 @@ export class LoadedModel {
     const model = new LoadedModel(process, pin, loaded, log);
     for (const warning of model.warnings) log.warn(warning);
     return model;
-  }
-
-  async tokenize(texts: string[]): Promise<number[][]> {
-    return texts.length === 0 ? [] : this.process.call('tokenize', { texts });
-  }
-
-  /** For each text, the code point where token `limit` + 1 begins, or null where it has no more than `limit`. */
-  async cutPoints(texts: string[], limit: number): Promise<(number | null)[]> {
-    return texts.length === 0 ? [] : this.process.call('cut_points', { texts, limit });
-  }
-
-  chatLayout(frame: Frame): Promise<ChatLayout> {
-    return chatLayout(this.process, this.pin.id, frame);
   }
 
   /** The log-probability of each of the tree's edges. Out of memory, the passes are halved. */

@@ -1,7 +1,7 @@
 import type { Dtype } from '../../config/types.js';
+import { TokenTree } from '../tokens/token-tree.js';
 import type { LoadedModel } from './loaded-model.js';
 import { EngineError } from './process.js';
-import { TokenTree } from './token-tree.js';
 
 /** The largest mean difference in a token's log-probability that counts as rounding. */
 const TOLERANCE: Record<Dtype, number> = { float32: 5e-5, float16: 0.03, bfloat16: 0.2 };

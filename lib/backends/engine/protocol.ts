@@ -28,10 +28,13 @@ export interface Description {
   quantization: string | null;
 }
 
-export interface Loaded {
+export interface TokenizerFacts {
   startToken: number;
   /** No token of the vocabulary reaches across the cuts of pieces.ts. */
   separable: boolean;
+}
+
+export interface Loaded extends TokenizerFacts {
   passTokens: number;
   /** Sentences that go on from the model's name, such as that it is offloaded. */
   warnings: string[];
@@ -47,6 +50,8 @@ export interface Operations {
   describe: { args: ModelSource; result: Description };
   stored_dtype: { args: ModelSource; result: Dtype };
   load: { args: ModelSource & { dtype: Dtype; parameters: number }; result: Loaded };
+  /** Loads a tokenizer alone, for a process that holds no model. */
+  load_tokenizer: { args: ModelSource; result: TokenizerFacts };
   tokenize: { args: { texts: string[] }; result: number[][] };
   cut_points: { args: { texts: string[]; limit: number }; result: (number | null)[] };
   /** Renders with a model's tokenizer alone. `render_chats` uses the loaded model's. */

@@ -5,9 +5,9 @@ import { CellError, type Cells } from '../../scoring/cells.js';
 import { BATCH_TOKENS, TokenEstimate } from '../../scoring/estimate.js';
 import { emptyGrid, type Grid } from '../../scoring/grid.js';
 import type { Scored } from '../backend.js';
-import { cellEncoder, type EncodedCell } from './encode-cells.js';
+import { cellEncoder, type EncodedCell } from '../tokens/encode-cells.js';
+import { TokenTree, type FlatTree } from '../tokens/token-tree.js';
 import type { LoadedModel } from './loaded-model.js';
-import { TokenTree, type FlatTree } from './token-tree.js';
 
 /** While the engine works on one tree, the next is prepared. */
 const TREES_IN_FLIGHT = 2;

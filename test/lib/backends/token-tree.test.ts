@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PieceTokenizer } from '../../../lib/backends/engine/pieces.js';
-import { TokenTree } from '../../../lib/backends/engine/token-tree.js';
+import { PieceTokenizer } from '../../../lib/backends/tokens/pieces.js';
+import { TokenTree } from '../../../lib/backends/tokens/token-tree.js';
 
 test('in the flat tree each node sees exactly its own text, and totals sum along it', () => {
   const texts = fc.array(fc.array(fc.nat(3), { minLength: 1, maxLength: 6 }), { minLength: 1 });

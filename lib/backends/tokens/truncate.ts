@@ -1,13 +1,13 @@
 import type { Example } from '../../datasets/sample.js';
 import { groupBy, lowest, sumOf } from '../../lists.js';
-import type { LoadedModel } from './loaded-model.js';
+import type { Tokenizer } from './tokenizer.js';
 
 /**
  * Cuts each example to `limit` tokens over its input and fields, the longest first. Options are never cut.
  * An example that fits is returned as it is.
  */
 export async function truncateInputs<T extends Example>(
-  model: LoadedModel,
+  tokenizer: Tokenizer,
   examples: T[],
   limit: number,
 ): Promise<T[]> {
@@ -17,7 +17,7 @@ export async function truncateInputs<T extends Example>(
   );
   const parts = long.map(partsOf);
   const counted = parts.filter((texts) => texts.length > 1).flat();
-  const tokens = (await model.tokenize(counted)).values();
+  const tokens = (await tokenizer.tokenize(counted)).values();
   const shares = parts.map((texts) =>
     texts.length > 1
       ? shareOut(
@@ -35,7 +35,7 @@ export async function truncateInputs<T extends Example>(
     cuts.filter(({ most }) => most < Infinity),
     ({ most }) => most,
   )) {
-    const points = await model.cutPoints(
+    const points = await tokenizer.cutPoints(
       group.map(({ text }) => text),
       group[0].most,
     );

@@ -2,8 +2,8 @@ import { render } from '../../prompts/render.js';
 import type { Cells } from '../../scoring/cells.js';
 import type { Grid } from '../../scoring/grid.js';
 import { layOut } from '../../scoring/layout.js';
-import type { LoadedModel } from './loaded-model.js';
 import type { CellTokens } from './pieces.js';
+import type { Tokenizer } from './tokenizer.js';
 import { truncateInputs } from './truncate.js';
 
 export interface EncodedCell extends CellTokens {
@@ -19,23 +19,23 @@ export interface CellEncoder {
   encode: (from: number, to: number) => Promise<EncodedCell[]>;
 }
 
-export async function cellEncoder(model: LoadedModel, cells: Cells, grid: Grid): Promise<CellEncoder> {
+export async function cellEncoder(tokenizer: Tokenizer, cells: Cells, grid: Grid): Promise<CellEncoder> {
   const { prompts } = cells;
   const { maxInputTokens, demonstrations = [] } = cells.frame;
   const frame = {
     ...cells.frame,
-    demonstrations: await truncateInputs(model, demonstrations, maxInputTokens),
+    demonstrations: await truncateInputs(tokenizer, demonstrations, maxInputTokens),
   };
-  const chat = frame.chat && (await model.chatLayout(frame));
+  const chat = frame.chat && (await tokenizer.chatLayout(frame));
 
   const encode = async (from: number, to: number): Promise<EncodedCell[]> => {
-    const examples = await truncateInputs(model, cells.examples.slice(from, to), maxInputTokens);
+    const examples = await truncateInputs(tokenizer, cells.examples.slice(from, to), maxInputTokens);
     const texts = examples.map((example, at) => {
       const first = (from + at) * prompts.length;
       if (example !== cells.examples[from + at]) grid.inputTruncated.fill(1, first, first + prompts.length);
       return prompts.map((prompt) => layOut(render(frame, prompt, example), frame.separator, chat));
     });
-    const encoded = await model.pieces.encode(texts, typeof chat?.startToken === 'number');
+    const encoded = await tokenizer.pieces.encode(texts, typeof chat?.startToken === 'number');
     return encoded.map((tokens, at) => {
       const { head, joint, body, question, endings } = tokens;
       const ending = Math.max(question.length, ...endings.map(({ length }) => length));
@@ -43,5 +43,5 @@ export async function cellEncoder(model: LoadedModel, cells: Cells, grid: Grid):
       return Object.assign(tokens, { index: from * prompts.length + at, length });
     });
   };
-  return { startToken: chat?.startToken ?? model.startToken, encode };
+  return { startToken: chat?.startToken ?? tokenizer.startToken, encode };
 }

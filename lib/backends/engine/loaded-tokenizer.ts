@@ -1,0 +1,35 @@
+import type { Frame } from '../../prompts/frame.js';
+import type { ChatLayout } from '../../scoring/layout.js';
+import type { Pin } from '../backend.js';
+import { PieceTokenizer } from '../tokens/pieces.js';
+import type { Tokenizer } from '../tokens/tokenizer.js';
+import { chatLayout } from './chat.js';
+import type { EngineProcess } from './process.js';
+import type { TokenizerFacts } from './protocol.js';
+
+/** The tokenizer that a Python process holds, with or without its model's weights. */
+export class LoadedTokenizer implements Tokenizer {
+  readonly pieces: PieceTokenizer;
+  readonly startToken: number;
+
+  constructor(
+    protected readonly process: EngineProcess,
+    readonly pin: Pin,
+    facts: TokenizerFacts,
+  ) {
+    this.startToken = facts.startToken;
+    this.pieces = new PieceTokenizer((texts) => this.tokenize(texts), facts.separable);
+  }
+
+  async tokenize(texts: string[]): Promise<number[][]> {
+    return texts.length === 0 ? [] : this.process.call('tokenize', { texts });
+  }
+
+  async cutPoints(texts: string[], limit: number): Promise<(number | null)[]> {
+    return texts.length === 0 ? [] : this.process.call('cut_points', { texts, limit });
+  }
+
+  chatLayout(frame: Frame): Promise<ChatLayout> {
+    return chatLayout(this.process, this.pin.id, frame);
+  }
+}
