@@ -19,6 +19,7 @@ const PARTS = [
   'summary',
   'comparison',
   'selection',
+  'ensemble',
   'analysis',
   'store',
   'backends',
