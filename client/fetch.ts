@@ -2,7 +2,7 @@ import { temporalProgram } from '../infra/programs.js';
 import { Engine } from '../lib/backends/engine/engine.js';
 import { enginePython } from '../lib/backends/engine/python.js';
 import { loadConfig, type Overrides } from '../lib/config/load.js';
-import type { ModelConfig } from '../lib/config/types.js';
+import { modelName, type ModelConfig } from '../lib/config/types.js';
 import { logOf, type JobOptions } from '../runs/common/options.js';
 import { takeSnapshot } from '../runs/common/snapshot.js';
 import { configuredTemporal } from './temporal/connection.js';
@@ -30,7 +30,7 @@ export async function fetchAhead(file: string, options: Overrides & JobOptions =
   const engine = new Engine({ log, allowRemoteCode: options.allowRemoteCode });
   options.signal?.addEventListener('abort', () => void engine.close());
   const download = async (model: ModelConfig): Promise<string> => {
-    log.info(`Fetching ${model.id}.`);
+    log.info(`Fetching ${modelName(model)}.`);
     const pin = await engine.pin(model);
     await engine.download(pin);
     return pin.revision;
@@ -38,7 +38,7 @@ export async function fetchAhead(file: string, options: Overrides & JobOptions =
   try {
     const models: Fetched['models'] = [];
     for (const model of config.models)
-      models.push({ model: model.id, revision: model.folder ? undefined : await download(model) });
+      models.push({ model: modelName(model), revision: model.folder ? undefined : await download(model) });
     return { python, temporal, tasks, models };
   } finally {
     await engine.close();

@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import type { ResultName } from '../lib/analysis/results.js';
 import { resolveStore } from '../lib/config/store-address.js';
+import { modelName } from '../lib/config/types.js';
 import { distinct, sumOf } from '../lib/lists.js';
 import { hasEnded } from '../lib/processes/lock.js';
 import { Store } from '../lib/store/store.js';
@@ -53,7 +54,7 @@ async function entryOf(run: Run): Promise<RunEntry> {
       : headOf(run, record);
   return {
     ...head,
-    models: run.spec.models.map(({ id }) => id),
+    models: run.spec.models.map(modelName),
     tasks: distinct(run.spec.tasks.map(({ name }) => name)),
   };
 }
@@ -84,7 +85,7 @@ export async function status(idOrName?: string, options: StoreOptions = {}): Pro
     };
   });
   const named = ({ model, task, message }: Failure): RunStatus['failures'][number] => ({
-    ...(task === undefined ? { model: spec.models[model].id } : nameOf(spec, { model, task })),
+    ...(task === undefined ? { model: modelName(spec.models[model]) } : nameOf(spec, { model, task })),
     message,
   });
   const error = live?.error ?? record?.error;

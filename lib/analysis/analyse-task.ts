@@ -1,4 +1,4 @@
-import type { Prompt } from '../config/types.js';
+import { modelName, type Prompt } from '../config/types.js';
 import { PermanentError } from '../errors.js';
 import { distinct, highest, isPresent, lowest } from '../lists.js';
 import { cellPrompt, hasClasses, type CellPrompt } from '../prompts/cell-prompt.js';
@@ -30,7 +30,8 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
   const classed = prompts.filter((prompt) => hasClasses(kind, prompt));
   const labels = classed.length > 0 ? classesOf(measured) : [];
   const result = {
-    model: model.id,
+    model: modelName(model),
+    modelId: model.name && model.id,
     task: measured.task,
     language: measured.language,
     seed: measured.seed,
@@ -106,7 +107,7 @@ function promptResults(measured: MeasuredTask, values: CellValues): PromptResult
     };
     if (!Number.isFinite(result.perplexity + (result.score ?? 0))) {
       throw new PermanentError(
-        `${measured.model.id} has no finite perplexity or score for the prompt "${text}" of ${measured.task}. ` +
+        `${modelName(measured.model)} has no finite perplexity or score for the prompt "${text}" of ${measured.task}. ` +
           'Score it with dtype: float32.',
       );
     }

@@ -8,6 +8,8 @@ import { cellPerplexity, cellPrediction, copyCell, emptyGrid, type Grid } from '
 /** A model as it was run. */
 export interface MeasuredModel {
   id: string;
+  /** What its results are called, where that is not its id. */
+  name?: string;
   revision: string;
   dtype: string;
   /** Counted from the architecture, without loading weights. */

@@ -84,6 +84,8 @@ export interface SpellComparison {
 
 /** One model on one task, or on one language of a translation task. */
 export interface TaskAnalysis extends ResultName {
+  /** The Hub id or the folder, where `model` is another name. */
+  modelId?: string;
   /** The seed that drew its sample, listed or not. The first release didn't record it. */
   sampleSeed?: number;
   builtIn?: string;

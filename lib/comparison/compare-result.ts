@@ -2,6 +2,7 @@ import { mean } from 'simple-statistics';
 import { classesOf, meanAt, type MeasuredTask } from '../analysis/measured-task.js';
 import type { Interval, Measure } from '../analysis/results.js';
 import { percentileInterval, resamples } from '../analysis/statistics.js';
+import { modelName } from '../config/types.js';
 import { goldAnswer } from '../datasets/sample.js';
 import { hashValue } from '../hash.js';
 import { sumOf } from '../lists.js';
@@ -18,7 +19,7 @@ export function compareResult(
   run: MeasuredTask,
   maxDrop: number,
 ): ResultComparison | Uncompared {
-  const name = { model: run.model.id, task: run.task, language: run.language, seed: run.seed };
+  const name = { model: modelName(run.model), task: run.task, language: run.language, seed: run.seed };
   if (base.kind !== run.kind) return { ...name, reason: 'The task is of another kind in each run.' };
   const shared = sharedCells(base, run);
   const { rows, labelled, prompts } = shared;
@@ -34,7 +35,7 @@ export function compareResult(
   const drop = accuracy ? -accuracy.pool.difference : score ? -Math.expm1(score.pool.difference) : 0;
   return {
     ...name,
-    baseModel: base.model.id,
+    baseModel: modelName(base.model),
     revision: run.model.revision,
     baseRevision: base.model.revision,
     examples: rows.length,

@@ -5,7 +5,7 @@ import { resolvePath } from '../paths.js';
 import { checkLanguages } from './languages.js';
 import { chooseEntries, type Placed } from './place.js';
 import type { WrittenModel } from './schema.js';
-import type { ModelConfig } from './types.js';
+import { modelName, type ModelConfig } from './types.js';
 
 const HUB_ID = /^\w[\w.-]*(?:\/\w[\w.-]*)?$/;
 
@@ -18,23 +18,19 @@ export function resolveModels(
     value: typeof model === 'string' ? { id: model } : model,
     place: place.at(index),
   }));
-  const ids = written.map((model) => model.value.id);
-  const repeat = firstRepeat(ids);
+  const names = written.map((model) => modelName(model.value));
+  const repeat = firstRepeat(names);
   if (repeat >= 0) {
-    throw place
-      .at(repeat)
-      .error('this model is listed twice. To compare its revisions or dtypes, use two runs.');
+    const problem = written[repeat].value.name
+      ? 'another model has this name. Give each its own.'
+      : 'this model is listed twice. To compare its revisions or dtypes, add a different `name` to each.';
+    throw place.at(repeat).error(problem);
   }
 
-  const chosen = chooseEntries(
-    written,
-    { name: '--models', values: flag },
-    ({ id }) => id,
-    (id) => ({ id }),
-  );
+  const chosen = chooseEntries(written, { name: '--models', values: flag }, modelName, (id) => ({ id }));
   if (chosen.length === 0)
     throw place.error('lists no model. Add one, such as "models: [distilbert/distilgpt2]".');
-  return chosen.map((model) => resolveModel(model, ids.includes(model.value.id) ? folder : '.'));
+  return chosen.map((model) => resolveModel(model, written.includes(model) ? folder : '.'));
 }
 
 export function resolveModel({ value: model, place }: Placed<WrittenModel>, base: string): ModelConfig {

@@ -29,6 +29,10 @@ const languages = z.array(z.string()).min(1);
 
 const modelSchema = section({
   id: filledText.describe('A Hugging Face Hub id, or a folder.'),
+  name: filledText
+    .refine((name) => !/\p{Cc}/u.test(name), 'must be one line, without tabs or control characters.')
+    .optional()
+    .describe('Names the model in results. Default: its id.'),
   revision: filledText.optional().describe('A branch, tag or commit on the Hub.'),
   pool: keyName.optional().describe('The pool of workers that runs this model. Default: default.'),
   dtype: z.enum(DTYPES).optional().describe("Default: float32 on a CPU, the checkpoint's on a GPU."),

@@ -29,6 +29,8 @@ export type Dtype = (typeof DTYPES)[number];
 export interface ModelConfig {
   /** A Hub id or a folder, as the user wrote it. */
   id: string;
+  /** What its results are called, where that is not its id. No cell depends on it. */
+  name?: string;
   /** The absolute path, where `id` names a folder. It need exist only on the pool's workers. */
   folder?: string;
   /** Of a folder, only `predict` sets it: the content hash that the folder must still have. */
@@ -39,6 +41,11 @@ export interface ModelConfig {
   chat?: boolean;
   /** Limits translation tasks to these languages for this model. */
   languages?: string[];
+}
+
+/** What a result's `model` holds. It is unique in a run. */
+export function modelName({ id, name }: Pick<ModelConfig, 'id' | 'name'>): string {
+  return name ?? id;
 }
 
 /** A value in the data, and the word that is scored for it. */

@@ -1,5 +1,5 @@
 import type { MeasuredTask } from '../analysis/measured-task.js';
-import type { Prompt } from '../config/types.js';
+import { modelName, type Prompt } from '../config/types.js';
 import { cellPrompt } from '../prompts/cell-prompt.js';
 import { answerTexts } from '../prompts/render.js';
 import { cellPerplexity, cellPrediction } from '../scoring/grid.js';
@@ -122,7 +122,7 @@ function cellRow(run: string, measured: MeasuredTask, cell: number): Row {
   const logprobs = [...grid.labelLogprobs.subarray(first, first + labels.length)];
   const right = target === undefined ? gold : 0;
   return {
-    model: model.id,
+    model: modelName(model),
     task,
     language: language ?? null,
     prompt: prompt.text,

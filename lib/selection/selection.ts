@@ -1,7 +1,7 @@
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import type { Interval } from '../analysis/results.js';
 import { resamples, RESAMPLES } from '../analysis/statistics.js';
-import type { Prompt } from '../config/types.js';
+import { modelName, type Prompt } from '../config/types.js';
 import type { Example } from '../datasets/sample.js';
 import { highest, range, sumOf } from '../lists.js';
 import { cellPrompt, promptText, type CellPrompt } from '../prompts/cell-prompt.js';
@@ -138,7 +138,7 @@ export function selectionOf(
   }));
   return {
     ...spec,
-    model: measured.model.id,
+    model: modelName(measured.model),
     task: measured.task,
     labels: sample.labels,
     ...(measured.kind === 'choice' && { hasOptions: true }),

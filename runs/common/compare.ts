@@ -8,6 +8,7 @@ import type {
   Uncompared,
   Verdict,
 } from '../../lib/comparison/comparison.js';
+import { modelName } from '../../lib/config/types.js';
 import { InputError } from '../../lib/errors.js';
 import { describeMissing } from '../../lib/report/tables/comparison.js';
 import type { Summary } from '../../lib/summary/summary.js';
@@ -73,7 +74,7 @@ export interface Matching {
 
 /** Sets each result of the base against the run's result of the same task and the paired model. */
 export function matchResults(base: Side, run: Side, pairs?: ModelPair[]): Matching {
-  const [baseModels, runModels] = [base, run].map(({ spec }) => spec.models.map(({ id }) => id));
+  const [baseModels, runModels] = [base, run].map(({ spec }) => spec.models.map(modelName));
   const models = pairs ? checkPairs(pairs, baseModels, runModels) : pairModels(baseModels, runModels);
   const matches: Matching['matches'] = [];
   const missing: Uncompared[] = [];
@@ -96,7 +97,7 @@ export function matchResults(base: Side, run: Side, pairs?: ModelPair[]): Matchi
   return { matches, missing, added };
 }
 
-/** Models of one id belong together. Of the others, a lone one in the base stands against each of the run's. */
+/** Models of one name belong together. Of the others, a lone one in the base stands against each of the run's. */
 function pairModels(base: string[], run: string[]): ModelPair[] {
   const same = base.filter((id) => run.includes(id)).map((id): ModelPair => [id, id]);
   const onlyBase = base.filter((id) => !run.includes(id));

@@ -62,7 +62,13 @@ export async function readTask(
   const [own, contentFree] = await Promise.all([read(cells), read(contentFreeCells(run.kind, cells))]);
   const { name, builtIn, kind, language, seed, sampleSeed } = run.spec.tasks[result.task];
   const measured = {
-    model: { id: pin.id, revision: pin.revision, dtype: pin.dtype, parameters: pin.parameters },
+    model: {
+      id: pin.id,
+      name: run.spec.models[result.model].name,
+      revision: pin.revision,
+      dtype: pin.dtype,
+      parameters: pin.parameters,
+    },
     task: name,
     builtIn,
     kind,

@@ -1,5 +1,5 @@
 import type { ResultName } from '../../lib/analysis/results.js';
-import type { Config, ModelConfig, TaskKind } from '../../lib/config/types.js';
+import { modelName, type Config, type ModelConfig, type TaskKind } from '../../lib/config/types.js';
 import { sumOf } from '../../lib/lists.js';
 import type { Calibration, SelectionSpec } from '../../lib/selection/choices.js';
 
@@ -64,7 +64,7 @@ export function resultsOf(spec: Spec): ResultIndex[] {
 export function nameOf(spec: Spec, result: ResultIndex): ResultName {
   const task = spec.tasks[result.task];
   return {
-    model: spec.models[result.model].id,
+    model: modelName(spec.models[result.model]),
     task: task.name,
     language: task.language?.code,
     seed: task.seed,

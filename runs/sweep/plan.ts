@@ -56,7 +56,7 @@ export async function plan(file: ConfigSource, options: PlanOptions = {}): Promi
     const { missing, tokens } =
       store && pin ? await remainingOf(store, await taskCells(blobs, task, pin)) : await whole(blobs, task);
     const cells = { total: task.cells, stored: task.cells - missing, missing };
-    if (pin && cells.stored > 0 && lacksAnswerPlace(task, pin)) unchecked.push(pin.id);
+    if (pin && cells.stored > 0 && lacksAnswerPlace(task, pin)) unchecked.push(nameOf(spec, result).model);
     tasks.push({
       ...nameOf(spec, result),
       pool: spec.models[result.model].pool,
