@@ -39,7 +39,7 @@ export function runCommand(program: Command): void {
 export function planCommand(program: Command): void {
   program
     .command('plan')
-    .description('show the cells, tokens and pools that a sweep needs, without running it')
+    .description('show the cells, tokens, time and pools that a sweep needs, without running it')
     .argument('<config>', 'a YAML config')
     .option('--show', 'also print the exact texts of one cell of each task')
     .addOption(examplesOption)

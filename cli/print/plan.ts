@@ -1,22 +1,24 @@
 import { taskName } from '../../lib/analysis/results.js';
-import { count } from '../../lib/wording.js';
-import type { Plan, Workload } from '../../runs/sweep/plan.js';
+import type { Workload } from '../../runs/common/estimate.js';
+import type { Plan } from '../../runs/sweep/plan.js';
 import type { ShownCell } from '../../runs/sweep/show.js';
-import { formatRows } from './table.js';
-
-const COUNTS = ['Cells', 'Stored', 'To do', 'Tokens (est.)'];
-
-function counts({ cells, tokens }: Workload): string[] {
-  return [cells.total, cells.stored, cells.missing, tokens].map(count);
-}
+import { formatPaces, formatWorkloads } from './estimate.js';
 
 export function formatPlan(planned: Plan): string {
-  const tasks = planned.tasks.map((part) => [part.model, taskName(part), ...counts(part)]);
-  const pools = planned.pools.map((part) => [part.pool, part.models.join(', '), ...counts(part)]);
   return [
     ...(planned.shown ?? []).flatMap(formatCell),
-    formatRows([['Model', 'Task', ...COUNTS], ...tasks], [2, 3, 4, 5]),
-    formatRows([['Pool', 'Models', ...COUNTS], ...pools, ['All', '', ...counts(planned)]], [2, 3, 4, 5]),
+    formatWorkloads(
+      ['Model', 'Task'],
+      planned.tasks.map((part) => [[part.model, taskName(part)], part]),
+    ),
+    formatWorkloads(
+      ['Pool', 'Models'],
+      [
+        ...planned.pools.map((part): [string[], Workload] => [[part.pool, part.models.join(', ')], part]),
+        [['All', ''], planned],
+      ],
+    ),
+    formatPaces(planned.paces),
     ...planned.notes,
   ].join('\n\n');
 }

@@ -1,15 +1,10 @@
 import { count } from '../../lib/wording.js';
 import type { JobOptions, Progress, RunEvent } from '../../runs/common/options.js';
-import { say } from './output.js';
+import { formatDuration, say } from './output.js';
 
 const BAR_WIDTH = 24;
 const PLAIN_LINE_MS = 15_000;
 const CLEAR_LINE = '\r\x1b[2K';
-
-function formatDuration(seconds: number): string {
-  if (seconds < 90) return `${Math.ceil(seconds)} s`;
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
-}
 
 function describeProgress({ cells, unit, tokensPerSecond, secondsLeft }: Progress): string {
   const parts = [`${count(cells.done)} of ${count(cells.total)} ${unit ?? 'cells'}`];

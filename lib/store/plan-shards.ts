@@ -122,9 +122,18 @@ export async function planShards(
   return shards;
 }
 
-function budgetOf({ device, parameters }: Sizing['pin']): Budget {
-  const { flops, seconds } = DEVICES[device] ?? DEVICES.cuda;
-  const tokensPerSecond = flops / (2 * Math.max(parameters, FEWEST_PARAMETERS));
+/** A model's speed where nothing was measured. It takes two operations for each parameter and token. */
+export function assumedSpeed({ device, parameters }: Sizing['pin']): {
+  flops: number;
+  tokensPerSecond: number;
+} {
+  const { flops } = DEVICES[device] ?? DEVICES.cuda;
+  return { flops, tokensPerSecond: flops / (2 * Math.max(parameters, FEWEST_PARAMETERS)) };
+}
+
+function budgetOf(pin: Sizing['pin']): Budget {
+  const { seconds } = DEVICES[pin.device] ?? DEVICES.cuda;
+  const { tokensPerSecond } = assumedSpeed(pin);
   return {
     usual: Math.min(seconds * tokensPerSecond, MOST_TOKENS),
     longest: Math.min(MOST_SECONDS * tokensPerSecond, MOST_TOKENS),

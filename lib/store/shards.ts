@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import { hashBytes } from '../hash.js';
 import { answersInCell, copyCell, emptyGrid, type Grid } from '../scoring/grid.js';
 import type { CellIndex, WantedCells } from './cell-index.js';
-import { formatShardKey, type Rectangle } from './shard-key.js';
+import { formatShardKey, type Rectangle, type ShardKey } from './shard-key.js';
 import { checkFormat, FORMAT, type Store } from './store.js';
 
 const READS_IN_FLIGHT = 16;
@@ -45,6 +45,15 @@ export async function readShards(
     { concurrency: READS_IN_FLIGHT },
   );
   return { grid, damaged };
+}
+
+/** What a shard records of the work that made it. Undefined where it is damaged or gone. */
+export async function readMetadata(
+  store: Store,
+  { key, hash }: ShardKey,
+): Promise<Map<string, string> | undefined> {
+  const bytes = await store.objects.get(key);
+  return bytes && hashBytes(bytes) === hash ? arrow.tableFromIPC(bytes).schema.metadata : undefined;
 }
 
 /** Moves a damaged shard out of the cells, so that the next plan finds them missing. */

@@ -77,6 +77,10 @@ export function lacksAnswerPlace(task: TaskSpec, pin: Pin): boolean {
   return Boolean(task.chat ?? pin.chat) && !pin.answerPlaces;
 }
 
+export function scorerOf({ id: model, revision, dtype, quantization }: Pin, salt?: string): Scorer {
+  return { model, revision, dtype, quantization, scoringVersion: SCORING_VERSION, salt };
+}
+
 export async function taskCells(blobs: Blobs, task: TaskSpec, pin: Pin, salt?: string): Promise<TaskCells> {
   const [sample, written] = await Promise.all([
     blobs.getBlob<Sample>(task.sample),
@@ -94,8 +98,7 @@ export async function taskCells(blobs: Blobs, task: TaskSpec, pin: Pin, salt?: s
   const place = chat && pin.answerPlaces?.[shots === 0 ? 'zeroShot' : 'fewShot'];
   const opening = place && movedOpening(place, task.separator);
   const frame = { ...taskFrame(task, sample), maxInputTokens, chat, system: chat && task.system, opening };
-  const { id: model, revision, dtype, quantization } = pin;
-  const scorer = { model, revision, dtype, quantization, scoringVersion: SCORING_VERSION, salt };
+  const scorer = scorerOf(pin, salt);
   const prefix = cellsPrefix(hashValue(scorer), hashValue(frame));
   return {
     prefix,

@@ -9,7 +9,7 @@ import { InputError } from '../../lib/errors.js';
 import { hashValue } from '../../lib/hash.js';
 import { fitPrompts } from '../../lib/prompts/cell-prompt.js';
 import { Store } from '../../lib/store/store.js';
-import { distinctExamples } from './cells.js';
+import { distinctExamples, type Blobs } from './cells.js';
 import { warnerOf, type JobOptions } from './options.js';
 import type { Records } from './run.js';
 import { resultsOf, type Spec, type TaskSpec } from './spec.js';
@@ -21,6 +21,11 @@ const MOST_CELLS_A_TASK = 50_000_000;
 export interface Snapshot {
   spec: Spec;
   blobs: Map<string, object>;
+}
+
+/** Reads a snapshot's blobs as if they were stored. */
+export function blobsOf({ blobs }: Snapshot): Blobs {
+  return { getBlob: <T>(hash: string) => Promise.resolve(blobs.get(hash) as T) };
 }
 
 /** Reads and samples every task's data, so that bad data is refused before anything starts. */

@@ -12,13 +12,22 @@ export function offlineVariable(): string | undefined {
   return ['HF_HUB_OFFLINE', 'HF_DATASETS_OFFLINE'].find(isOn);
 }
 
+function hubHome(): string {
+  const { env } = process;
+  return env.HF_HOME || path.join(env.XDG_CACHE_HOME || '~/.cache', 'huggingface');
+}
+
+/** Where downloaded models are. */
+export function hubCache(): string {
+  return resolvePath('.', process.env.HF_HUB_CACHE || path.join(hubHome(), 'hub'));
+}
+
 /** The environment's token, or else the one that `hf auth login` saved. */
 export async function hubToken(): Promise<string | undefined> {
   const { env } = process;
   const given = env.HF_TOKEN?.trim() || env.HUGGING_FACE_HUB_TOKEN?.trim();
   if (given || isOn('HF_HUB_DISABLE_IMPLICIT_TOKEN')) return given;
-  const home = env.HF_HOME || path.join(env.XDG_CACHE_HOME || '~/.cache', 'huggingface');
-  const file = resolvePath('.', env.HF_TOKEN_PATH || path.join(home, 'token'));
+  const file = resolvePath('.', env.HF_TOKEN_PATH || path.join(hubHome(), 'token'));
   // Public data needs no token, and a refusal says how to give one.
   return (await readFile(file, 'utf8').catch(() => undefined))?.trim();
 }

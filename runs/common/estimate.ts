@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import type { Part } from '../../lib/analysis/measured-task.js';
+import type { Pin } from '../../lib/backends/backend.js';
+import { folderHash } from '../../lib/backends/folder-hash.js';
+import type { ModelConfig, Prompt } from '../../lib/config/types.js';
+import type { Sample } from '../../lib/datasets/sample.js';
+import { isPresent, sumOf } from '../../lib/lists.js';
+import { cellPrompt } from '../../lib/prompts/cell-prompt.js';
+import { estimateTokens } from '../../lib/store/plan-shards.js';
+import type { Store } from '../../lib/store/store.js';
+import { cellsOfPart, distinctExamples, taskCells, taskFrame, type Blobs } from './cells.js';
+import { remainingOf, type Remaining } from './missing.js';
+import { paceOf, type Pace } from './pace.js';
+import { lastPinKey } from './run.js';
+import type { TaskSpec } from './spec.js';
+
+export interface Workload {
+  cells: { total: number; stored: number; missing: number };
+  /** Estimated from text bytes, for the missing cells. */
+  tokens: number;
+  /** For those tokens on one worker, without loading the model. Null where nothing tells the model's pace. */
+  seconds: number | null;
+}
+
+/** Says what work a model would have. It writes nothing, and needs neither Python, Temporal nor the model. */
+export class Estimator {
+  private constructor(
+    readonly pace: Pace,
+    /** The last that a run on the store resolved. Its stored cells are counted. */
+    readonly pin: Pin | undefined,
+    private readonly store: Store | undefined,
+  ) {}
+
+  /** `store` is absent before the first run. A `fresh` run reuses no cell. */
+  static async of(store: Store | undefined, model: ModelConfig, fresh = false): Promise<Estimator> {
+    const pin = store && (await lastPin(store, model));
+    return new Estimator(await paceOf(model, store, pin), fresh ? undefined : pin, store);
+  }
+
+  /** The work for a task's cells, or for a part of them. */
+  async workload(blobs: Blobs, task: TaskSpec, part?: Part): Promise<Workload> {
+    const whole = await unscored(blobs, task, part);
+    if (!this.store || !this.pin) return this.timed(whole.missing, whole);
+    const cells = await taskCells(blobs, task, this.pin);
+    return this.timed(whole.missing, await remainingOf(this.store, cells, part && cellsOfPart(cells, part)));
+  }
+
+  /** The workload of `total` cells, for a caller that has counted what remains of them itself. */
+  timed(total: number, { missing, tokens }: Remaining): Workload {
+    const { tokensPerSecond } = this.pace;
+    const seconds = tokensPerSecond === null ? null : tokens / tokensPerSecond;
+    return {
+      cells: { total, stored: total - missing, missing },
+      tokens,
+      seconds: missing === 0 ? 0 : seconds,
+    };
+  }
+}
+
+async function lastPin(store: Store, model: ModelConfig): Promise<Pin | undefined> {
+  const pin = await store.read<Pin>(lastPinKey(model));
+  return pin?.folder && existsSync(pin.folder) ? { ...pin, revision: await folderHash(pin.folder) } : pin;
+}
+
+/** What remains where no cell is stored. */
+async function unscored(blobs: Blobs, task: TaskSpec, part?: Part): Promise<Remaining> {
+  const sample = await blobs.getBlob<Sample>(task.sample);
+  const pool = (await blobs.getBlob<Prompt[]>(task.prompts)).map(cellPrompt);
+  const { examples } = distinctExamples({
+    ...sample,
+    rows: part?.rows.map((row) => sample.rows[row]) ?? sample.rows,
+  });
+  const prompts = part?.prompts.map((prompt) => pool[prompt]) ?? pool;
+  const frame = { ...taskFrame(task, sample), maxInputTokens: task.maxInputTokens };
+  return {
+    missing: examples.length * prompts.length,
+    tokens: estimateTokens(frame, [{ examples, prompts }]),
+  };
+}
+
+/** Workloads that are done one after another. */
+export function together(parts: Workload[]): Workload {
+  const cells = (kind: keyof Workload['cells']): number => sumOf(parts, (part) => part.cells[kind]);
+  const times = parts.map(({ seconds }) => seconds);
+  return {
+    cells: { total: cells('total'), stored: cells('stored'), missing: cells('missing') },
+    tokens: sumOf(parts, ({ tokens }) => tokens),
+    seconds: times.every(isPresent) ? sumOf(times, (seconds) => seconds) : null,
+  };
+}
