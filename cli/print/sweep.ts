@@ -1,15 +1,15 @@
 import type { RunResult } from '../../client/run.js';
-import { describeAnswers, describeResult } from '../../lib/analysis/results.js';
-import { distinct } from '../../lib/lists.js';
+import { describeAnswers, describeResult, hasPerplexity } from '../../lib/analysis/results.js';
+import { distinct, highest, isPresent } from '../../lib/lists.js';
 import { summaryTables } from '../../lib/report/tables/all.js';
 import { unlikeScoresNote } from '../../lib/report/tables/correlations.js';
 import { saysAnything } from '../../lib/report/tables/table.js';
-import type { Summary } from '../../lib/summary/summary.js';
+import type { Summary, TaskResult } from '../../lib/summary/summary.js';
 import { count, percent } from '../../lib/wording.js';
 import { describeCells, EXIT, printResult, say, type ResultFlags } from './output.js';
 import { formatRows, formatTable } from './table.js';
 
-const LOWEST_SHOWN = 3;
+const LEADERS_SHOWN = 3;
 
 /** Prints a run's tables. A failed run also says what it lacks, and sets the exit code. */
 export function printRunResult(result: RunResult, flags: ResultFlags): void {
@@ -44,19 +44,27 @@ function formatRunResult(result: RunResult): string {
     ...correlations,
     ...(correlations.length > 0 ? ['* p < 0.05; ** also after Bonferroni correction'] : []),
     ...unlikeScoresNote(results),
-    ...results.map(formatLowest),
+    ...results.flatMap(formatLeaders),
     ...(warnings.length > 0 ? [warnings.join('\n')] : []),
     `Run ${run}: ${describeCells(cells)}.\nReport: ${report}`,
   ].join('\n\n');
 }
 
-function formatLowest(task: Summary['results'][number]): string {
-  const rows = task.rankings.lowestPerplexity.slice(0, LOWEST_SHOWN).map((index) => {
-    const { perplexity, score, accuracy, prompt } = task.prompts[index];
-    const answers = describeAnswers(task.prompts[index]);
+/** The prompts of lowest perplexity or, for a model that gives none, those that did best. */
+function formatLeaders(task: TaskResult): string[] {
+  const { prompts } = task;
+  const measure = task.averageAccuracy === null ? 'score' : 'accuracy';
+  const values = prompts.map((prompt) => prompt[measure]).filter(isPresent);
+  const [title, leaders] = hasPerplexity(task)
+    ? ['Lowest perplexity', task.rankings.lowestPerplexity.slice(0, LEADERS_SHOWN)]
+    : [`Highest ${measure}`, highest(values, LEADERS_SHOWN)];
+  if (leaders.length === 0) return [];
+  const rows = leaders.map((index) => {
+    const { perplexity, score, accuracy, prompt } = prompts[index];
+    const answers = describeAnswers(prompts[index]);
     const share = accuracy === null ? '–' : `${percent(accuracy)}%`;
     return [
-      perplexity.toFixed(2),
+      perplexity?.toFixed(2) ?? '–',
       score?.toFixed(2) ?? '–',
       share,
       answers ? `${prompt}  [${answers}]` : prompt,
@@ -66,5 +74,5 @@ function formatLowest(task: Summary['results'][number]): string {
     task.averageAccuracy === null ? row.toSpliced(2, 1) : row,
   );
   const numbers = shown[0].slice(1).map((_, index) => index);
-  return `Lowest perplexity: ${describeResult(task)}\n${formatRows(shown, numbers)}`;
+  return [`${title}: ${describeResult(task)}\n${formatRows(shown, numbers)}`];
 }

@@ -8,7 +8,7 @@ import { accuracyIntervals } from './benchmark.js';
 import { classBalance, labelCounts, macroF1 } from './classes.js';
 import { cellValues, classesOf, meanAt, type CellValues, type MeasuredTask } from './measured-task.js';
 import { promptCorrelations } from './prompt-correlations.js';
-import type { AnalysedTask, PromptResult, TaskAnalysis } from './results.js';
+import { hasPerplexity, type AnalysedTask, type PromptResult, type TaskAnalysis } from './results.js';
 import { analyseSpell } from './spell.js';
 import { bestHalfMean, meanOfPresent, spreadOf } from './statistics.js';
 
@@ -24,7 +24,7 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
   const { model, kind, frame, sample, grid } = measured;
   const cells = cellValues(measured);
   const prompts = promptResults(measured, cells);
-  const perplexities = prompts.map((prompt) => prompt.perplexity);
+  const perplexities = prompts.map((prompt) => prompt.perplexity).filter(isPresent);
   const accuracies = prompts.map((prompt) => prompt.accuracy).filter(isPresent);
   const { spell, gainDraws } = analyseSpell(prompts, cells);
   const classed = prompts.filter((prompt) => hasClasses(kind, prompt));
@@ -52,6 +52,7 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
     skippedRows: sample.skipped,
     truncatedInputs: flaggedGroups(grid.inputTruncated, grid.prompts),
     mergedCells: flaggedGroups(grid.labelMerged, grid.labels),
+    garbledCells: flaggedGroups(grid.answerGarbled, 1) || undefined,
     prompts,
     ...promptCorrelations(kind, prompts),
     averageAccuracy: meanOfPresent(accuracies),
@@ -98,14 +99,14 @@ function promptResults(measured: MeasuredTask, values: CellValues): PromptResult
     const cells = values.prompts[index];
     const result: PromptResult = {
       prompt: text,
-      perplexity: meanAt(cells.perplexity, rows),
+      perplexity: measured.model.noPerplexity ? null : meanAt(cells.perplexity, rows),
       score: onLabelled(cells.score),
       accuracy: null,
       macroF1: null,
       tokens: meanAt(cells.tokens, rows),
       ...origin,
     };
-    if (!Number.isFinite(result.perplexity + (result.score ?? 0))) {
+    if (!Number.isFinite((result.perplexity ?? 0) + (result.score ?? 0))) {
       throw new PermanentError(
         `${modelName(measured.model)} has no finite perplexity or score for the prompt "${text}" of ${measured.task}. ` +
           'Score it with dtype: float32.',
@@ -147,6 +148,11 @@ function isQuoted(frame: Frame, prompt: CellPrompt): boolean {
 function warningsFor(result: Omit<TaskAnalysis, 'warnings'>): string[] {
   const { commonestPrediction, majorityBaseline, accuracySpread, prompts, examples } = result;
   const warnings: string[] = [];
+  if (!hasPerplexity(result)) {
+    warnings.push(
+      'The model gives no perplexity, so there are no correlations, rankings by perplexity or SPELL.',
+    );
+  }
   if (result.collapsed && commonestPrediction) {
     warnings.push(
       `Predictions collapse onto one class: ${wholePercent(commonestPrediction.share)} are "${commonestPrediction.label}", ` +
@@ -167,6 +173,12 @@ function warningsFor(result: Omit<TaskAnalysis, 'warnings'>): string[] {
   if (result.mergedCells > 0) {
     warnings.push(
       `In ${result.mergedCells} of ${examples * prompts.length} cells a token spans the join between context and label.`,
+    );
+  }
+  if (result.garbledCells) {
+    warnings.push(
+      `In ${result.garbledCells} of ${examples * prompts.length} cells the tokenizer can't write an answer, or writes two alike. ` +
+        'Those scores are not the answers’ own, and may tie.',
     );
   }
   return warnings;

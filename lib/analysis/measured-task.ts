@@ -14,6 +14,8 @@ export interface MeasuredModel {
   dtype: string;
   /** Counted from the architecture, without loading weights. */
   parameters: number;
+  /** It gives no probability of a context, so each cell's perplexity is NaN. */
+  noPerplexity?: true;
 }
 
 /** All cells of one model on one task (or one language of it), with what is needed to read them. */

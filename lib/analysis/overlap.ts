@@ -1,6 +1,12 @@
 import { combinations, mean } from 'simple-statistics';
 import { distinct, groupBy, highest, isPresent, lowest } from '../lists.js';
-import type { LanguageOverlap, Measure, ModelOverlap, TaskAnalysis } from './results.js';
+import {
+  hasPerplexity,
+  type LanguageOverlap,
+  type Measure,
+  type ModelOverlap,
+  type TaskAnalysis,
+} from './results.js';
 import { meanOfPresent } from './statistics.js';
 
 const BEST = 10;
@@ -46,7 +52,9 @@ function hasChoice(result: TaskAnalysis): boolean {
 function averageOverlap(pairs: TwoResults[], measure: Measure) {
   const labelled = pairs.filter((pair) => pair.every((result) => result.labelledExamples > 0));
   return {
-    byPerplexity: mean(pairs.map((pair) => sharedBest(pair, 'perplexity'))),
+    byPerplexity: pairs.flat().every(hasPerplexity)
+      ? mean(pairs.map((pair) => sharedBest(pair, 'perplexity')))
+      : null,
     byMeasure: meanOfPresent(labelled.map((pair) => sharedBest(pair, measure))),
     byChance: mean(pairs.map(([result]) => (BEST * BEST) / result.prompts.length)),
   };

@@ -9,25 +9,40 @@ import {
   type Column,
   type Method,
 } from './correlation.js';
-import type { Correlation, Correlations, Measure, PromptResult, Subset, TaskAnalysis } from './results.js';
+import {
+  hasPerplexity,
+  type Correlation,
+  type Correlations,
+  type Measure,
+  type PromptResult,
+  type Subset,
+  type TaskAnalysis,
+} from './results.js';
 
 type PromptCorrelations = Pick<
   TaskAnalysis,
   'correlations' | 'perplexityAgainstLength' | 'correlationsAtFixedLength' | 'byQuotation' | 'withoutNoisy'
 >;
 
+type Statistic = (method: Method, perplexity: Column, other: Column) => Correlation;
+
 /** Every correlation across the prompts of one result. */
 export function promptCorrelations(kind: TaskKind, prompts: PromptResult[]): PromptCorrelations {
   const length = { name: 'length', values: prompts.map((prompt) => prompt.tokens) };
+  const ifMeasured = (statistic: Statistic): Statistic =>
+    hasPerplexity({ prompts }) ? statistic : () => notDefined('the model gives no perplexity');
+  const plain = ifMeasured(correlate);
   const part = (belongs: (prompt: PromptResult) => boolean | undefined): Subset => {
     const members = prompts.filter(belongs);
-    return { prompts: members.length, correlations: againstMeasures(kind, members, correlate) };
+    return { prompts: members.length, correlations: againstMeasures(kind, members, plain) };
   };
   return {
-    correlations: againstMeasures(kind, prompts, correlateWithInterval),
-    perplexityAgainstLength: byMethod((method) => correlate(method, column(prompts, 'perplexity'), length)),
-    correlationsAtFixedLength: againstMeasures(kind, prompts, (method, x, y) =>
-      correlateHoldingFixed(method, x, y, length),
+    correlations: againstMeasures(kind, prompts, ifMeasured(correlateWithInterval)),
+    perplexityAgainstLength: byMethod((method) => plain(method, column(prompts, 'perplexity'), length)),
+    correlationsAtFixedLength: againstMeasures(
+      kind,
+      prompts,
+      ifMeasured((method, x, y) => correlateHoldingFixed(method, x, y, length)),
     ),
     byQuotation:
       kind === 'word'
@@ -37,11 +52,7 @@ export function promptCorrelations(kind: TaskKind, prompts: PromptResult[]): Pro
   };
 }
 
-function againstMeasures(
-  kind: TaskKind,
-  prompts: PromptResult[],
-  statistic: (method: Method, perplexity: Column, measure: Column) => Correlation,
-): Correlations {
+function againstMeasures(kind: TaskKind, prompts: PromptResult[], statistic: Statistic): Correlations {
   const against = (measure: Measure) =>
     byMethod((method) =>
       prompts.some((prompt) => prompt[measure] === null)

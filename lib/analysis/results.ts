@@ -25,7 +25,8 @@ export type Measure = 'score' | 'accuracy';
 export interface PromptResult extends Omit<Prompt, 'text'> {
   /** Unfilled. */
   prompt: string;
-  perplexity: number;
+  /** Null for a model that gives none, such as an encoder-decoder. */
+  perplexity: number | null;
   /** Null without a labelled row. */
   score: number | null;
   /** Null without a labelled row, and for word prediction. `macroF1` is also null where options' texts are scored. */
@@ -107,6 +108,8 @@ export interface TaskAnalysis extends ResultName {
   truncatedInputs: number;
   /** Cells in which a token spans the join between the context and a label. */
   mergedCells: number;
+  /** Cells with an answer that the tokenizer can't write, or two that it writes alike. Absent where there is none. */
+  garbledCells?: number;
   /** In the pool's order. */
   prompts: PromptResult[];
   correlations: Correlations;
@@ -134,9 +137,9 @@ export interface TaskAnalysis extends ResultName {
   withoutNoisy: Subset | null;
   /** The pool's size after each step of its expansion, cumulative. Empty where no prompt has a step. */
   poolSizes: { step: number; prompts: number }[];
-  /** Indexes in `prompts`, counted from 0, the most extreme first. */
+  /** Indexes in `prompts`, counted from 0, the most extreme first. Empty without perplexities. */
   rankings: { lowestPerplexity: number[]; highestPerplexity: number[]; highestPerplexityTenth: number[] };
-  /** `selected` holds indexes in `prompts`. */
+  /** `selected` holds indexes in `prompts`, and none without perplexities. */
   spell: { selected: number[]; score: SpellComparison | null; accuracy: SpellComparison | null };
 
   warnings: string[];
@@ -174,7 +177,8 @@ export interface LanguageOverlap {
   model: string;
   task: string;
   languages: string[];
-  byPerplexity: number;
+  /** Null for a model without perplexities. */
+  byPerplexity: number | null;
   byScore: number | null;
   /** What two random choices of ten would share. */
   byChance: number;
@@ -184,7 +188,8 @@ export interface LanguageOverlap {
 export interface ModelOverlap {
   models: [string, string];
   tasks: string[];
-  byPerplexity: number;
+  /** Null where either model has no perplexities. */
+  byPerplexity: number | null;
   byAccuracy: number | null;
   byChance: number;
 }
@@ -217,6 +222,10 @@ export function taskName({ task, language, seed }: Omit<ResultName, 'model'>): s
 /** What tells apart prompts that have the same text: their own words, or that they score letters. */
 export function describeAnswers({ words, answers }: Pick<Prompt, 'words' | 'answers'>): string | undefined {
   return words?.join(', ') ?? answers;
+}
+
+export function hasPerplexity({ prompts }: Pick<TaskAnalysis, 'prompts'>): boolean {
+  return prompts.every(({ perplexity }) => perplexity !== null);
 }
 
 /** A letter is likelier than a sentence under any prompt, so scores compare only where the answers are the same. */

@@ -1,14 +1,15 @@
 import { mean, standardDeviation } from 'simple-statistics';
 import { distinct, groupBy, isPresent, lowest } from '../lists.js';
 import { meanAt, type CellValues } from './measured-task.js';
-import type {
-  AnalysedTask,
-  Gain,
-  GroupMean,
-  Measure,
-  PromptResult,
-  SpellAverage,
-  TaskAnalysis,
+import {
+  hasPerplexity,
+  type AnalysedTask,
+  type Gain,
+  type GroupMean,
+  type Measure,
+  type PromptResult,
+  type SpellAverage,
+  type TaskAnalysis,
 } from './results.js';
 import { groupMean, percentileInterval, resamples, RESAMPLES } from './statistics.js';
 
@@ -29,12 +30,11 @@ export interface SpellAnalysis {
  * select again each time, so they hold the luck of the selection as well as that of the measurement.
  */
 export function analyseSpell(prompts: PromptResult[], cells: CellValues): SpellAnalysis {
+  if (!hasPerplexity({ prompts }))
+    return { spell: { selected: [], score: null, accuracy: null }, gainDraws: [] };
   const pool = prompts.map((_, index) => index);
   const seeds = pool.filter((index) => prompts[index].step === 0);
-  const selected = lowest(
-    prompts.map((prompt) => prompt.perplexity),
-    SELECTED_PROMPTS,
-  );
+  const selected = lowest(prompts.map((prompt) => prompt.perplexity).filter(isPresent), SELECTED_PROMPTS);
   const selections = cells.labelled.length > 1 ? resampledSelections(cells, selected) : [];
 
   const analysis: SpellAnalysis = { spell: { selected, score: null, accuracy: null }, gainDraws: [] };

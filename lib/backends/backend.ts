@@ -17,6 +17,10 @@ export interface Pin {
   positions: number;
   /** Texts longer than this can't share their prefixes. */
   window?: number;
+  /** It gives no probability of a context, as an encoder-decoder doesn't. Its cells hold only label scores. */
+  noPerplexity?: true;
+  /** It computes each context whole, even where contexts start alike. */
+  noSharing?: true;
   /** The kind of device on the model's pool: it sizes the shards. */
   device: string;
   /** From the config: score its tasks as chats, unless a task says otherwise. */

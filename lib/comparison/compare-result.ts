@@ -30,7 +30,8 @@ export function compareResult(
   const score = labelled.length > 0 ? pairedDifference(shared, labelled, 'score') : null;
   const accuracy = score && classifies ? pairedDifference(shared, labelled, 'accuracy') : null;
   const changed = classifies && hasSameLabels(shared) ? changedPredictions(shared) : null;
-  const perplexity = hasSameTokens(shared) ? pairedDifference(shared, rows, 'perplexity') : null;
+  const unlike = whyPerplexitiesDontCompare(shared);
+  const perplexity = unlike ? null : pairedDifference(shared, rows, 'perplexity');
   // A score is a log-probability, so its limit is a share of the word's (geometric mean) probability.
   const drop = accuracy ? -accuracy.pool.difference : score ? -Math.expm1(score.pool.difference) : 0;
   return {
@@ -52,15 +53,18 @@ export function compareResult(
       score: score?.byPrompt[index] ?? null,
       changed: changed?.byPrompt[index] ?? null,
     })),
-    notes: [
-      ...notesOn(shared),
-      ...(perplexity ? [] : ['Perplexities are not compared: the runs scored different texts or tokens.']),
-    ],
+    notes: [...notesOn(shared), ...(unlike ? [`Perplexities are not compared: ${unlike}.`] : [])],
   };
 }
 
 function hasSameLabels({ base, run }: SharedCells): boolean {
   return hashValue(base.sample.labels.toSorted()) === hashValue(run.sample.labels.toSorted());
+}
+
+function whyPerplexitiesDontCompare(shared: SharedCells): string | undefined {
+  const without = [shared.run, shared.base].find(({ model }) => model.noPerplexity);
+  if (without) return `${without.model.id} gives none`;
+  return hasSameTokens(shared) ? undefined : 'the runs scored different texts or tokens';
 }
 
 /** Perplexity is a mean over tokens, so another tokenizer puts it on another scale. */

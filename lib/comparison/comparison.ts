@@ -56,7 +56,7 @@ export interface ResultComparison extends ResultName {
   regression: boolean;
   accuracy: Difference | null;
   score: Difference | null;
-  /** Null unless both runs scored the same texts, cut into as many tokens. */
+  /** Null unless both models give perplexities, and both runs scored the same texts, cut into as many tokens. */
   perplexity: Difference | null;
   /** Null for word prediction, and where the label words differ. */
   changedPredictions: ChangedPredictions | null;

@@ -34,6 +34,7 @@ export class TokenEstimate {
     private readonly frame: TaskFrame,
     prompts: CellPrompt[],
     like: Example,
+    private readonly model: { noSharing?: true } = {},
   ) {
     this.fields = Object.keys(like.fields ?? {});
     const [input, options, target, ...fields] = range(3 + this.fields.length).map((part) =>
@@ -56,7 +57,8 @@ export class TokenEstimate {
     this.order = range(prompts.length).sort((a, b) => isBefore(b, a) - isBefore(a, b));
     this.costs = this.order.map((prompt, rank) => {
       const { context, answers } = cells[prompt];
-      const shared = rank === 0 ? 0 : commonLength([context, cells[this.order[rank - 1]].context]);
+      const shared =
+        rank === 0 || model.noSharing ? 0 : commonLength([context, cells[this.order[rank - 1]].context]);
       return { alone: this.costFrom(0, context, answers), added: this.costFrom(shared, context, answers) };
     });
   }
@@ -90,7 +92,9 @@ export class TokenEstimate {
   /** The cost of a context from the character `start` on, and of its answers. */
   private costFrom(start: number, context: string, answers: string[]): Cost {
     const firstMark = context.search(MARKS);
-    const leadEnd = Math.max(start, firstMark < 0 ? context.length : firstMark);
+    const leadEnd = this.model.noSharing
+      ? start
+      : Math.max(start, firstMark < 0 ? context.length : firstMark);
     const rest = context.slice(leadEnd);
     const counts = new Array<number>(4 + this.fields.length).fill(0);
     // An answer's last token is never computed.

@@ -7,7 +7,7 @@ export interface Grid {
   prompts: number;
   /** The most answers in a cell: a task's labels, a row's options, or a word task's one target. */
   labels: number;
-  /** The sum of the context tokens' log-probabilities. */
+  /** The sum of the context tokens' log-probabilities. NaN for a model without perplexity. */
   contextLogprob: Float64Array;
   contextTokens: Int32Array;
   /** Label scores. NaN where a cell has fewer answers than the grid has room for. */
@@ -17,6 +17,8 @@ export interface Grid {
   /** 1 where a token spans the join between context and label. */
   labelMerged: Uint8Array;
   inputTruncated: Uint8Array;
+  /** 1 where the tokenizer can't write one of the cell's answers, or writes two of them alike. */
+  answerGarbled: Uint8Array;
 }
 
 export function emptyGrid(examples: number, prompts: number, labels: number): Grid {
@@ -31,6 +33,7 @@ export function emptyGrid(examples: number, prompts: number, labels: number): Gr
     labelTokens: new Int32Array(cells * labels),
     labelMerged: new Uint8Array(cells * labels),
     inputTruncated: new Uint8Array(cells),
+    answerGarbled: new Uint8Array(cells),
   };
 }
 
@@ -38,6 +41,7 @@ export function copyCell(from: Grid, fromCell: number, to: Grid, toCell: number)
   to.contextLogprob[toCell] = from.contextLogprob[fromCell];
   to.contextTokens[toCell] = from.contextTokens[fromCell];
   to.inputTruncated[toCell] = from.inputTruncated[fromCell];
+  to.answerGarbled[toCell] = from.answerGarbled[fromCell];
   for (let label = 0; label < Math.min(from.labels, to.labels); label++) {
     const source = fromCell * from.labels + label;
     const target = toCell * to.labels + label;

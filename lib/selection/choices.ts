@@ -1,8 +1,9 @@
+import type { MeasuredModel, MeasuredTask } from '../analysis/measured-task.js';
 import type { DataSource } from '../config/data-source.js';
 import type { Prompt, TaskKind } from '../config/types.js';
 import { InputError } from '../errors.js';
 import { hasClasses } from '../prompts/cell-prompt.js';
-import { suggest } from '../wording.js';
+import { listed, suggest } from '../wording.js';
 
 /** Perplexity is the selector of Gonen et al. The rest, and their names, are from Yang et al. (arXiv 2305.14877). */
 export const SELECTORS = {
@@ -67,14 +68,16 @@ export function canRace(by: Selector, calibration: Calibration): boolean {
 /** These pool the answers of different rows, which makes sense only where an answer is a class. So does any calibration. */
 const NEED_CLASSES: Selector[] = ['mi_a', 'mi_ag', 'ge', 'ge_m'];
 
-/** The selectors and calibrations that suit a task's prompts. */
+/** The selectors and calibrations that suit a task's prompts, and its model where that is known. */
 export function methodsFor(
   kind: TaskKind,
   prompts: Prompt[],
+  model: Pick<MeasuredModel, 'noPerplexity'> = {},
 ): { selectors: Selector[]; calibrations: Calibration[] } {
+  const possible = SELECTOR_NAMES.filter((name) => name !== 'perplexity' || !model.noPerplexity);
   return prompts.every((prompt) => hasClasses(kind, prompt))
-    ? { selectors: SELECTOR_NAMES, calibrations: [...CALIBRATIONS] }
-    : { selectors: SELECTOR_NAMES.filter((name) => !NEED_CLASSES.includes(name)), calibrations: ['none'] };
+    ? { selectors: possible, calibrations: [...CALIBRATIONS] }
+    : { selectors: possible.filter((name) => !NEED_CLASSES.includes(name)), calibrations: ['none'] };
 }
 
 /** Refuses a selector or a calibration that doesn't suit a task's prompts. */
@@ -92,4 +95,25 @@ export function checkMethods(
     `${unfit} needs answers that are classes, and some prompts here score the options' texts. ` +
       'Leave it out, or use only templates with "answers: letters".',
   );
+}
+
+/** Refuses to select by perplexity with a model that gives none, and names the selectors that work. */
+export function checkModel(
+  { model, kind, prompts, sample }: Pick<MeasuredTask, 'model' | 'kind' | 'prompts' | 'sample'>,
+  { by, calibration }: Pick<SelectionSpec, 'by' | 'calibration'>,
+): void {
+  if (by !== 'perplexity' || !model.noPerplexity) return;
+  const problem = `${model.id} gives no perplexity, which is what select ranks by unless --by names another selector.`;
+  if (kind === 'word')
+    throw new InputError(
+      `${problem} None suits a word task: rank its prompts by score with \`spellsweep run\`.`,
+    );
+  const { selectors } = methodsFor(kind, prompts, model);
+  const raced = selectors.filter((name) => canRace(name, calibration));
+  const advice = [
+    `These work: ${selectors.join(', ')}.`,
+    raced.length > 0 && `Of them, ${listed(raced)} are raced.`,
+    kind === 'classification' && sample.labels.length === 0 && 'All need --labels.',
+  ];
+  throw new InputError([problem, ...advice.filter(Boolean)].join(' '));
 }

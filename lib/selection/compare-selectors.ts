@@ -17,7 +17,7 @@ export interface Fold {
 
 /** The prompt that each selector picks, for the selectors that suit the task. */
 export function picksOf(measured: MeasuredTask, rows: number[], calibration: Calibration): number[] {
-  const { selectors } = methodsFor(measured.kind, measured.prompts);
+  const { selectors } = methodsFor(measured.kind, measured.prompts, measured.model);
   const evidence = evidenceOf(measured, range(measured.grid.prompts), rows, calibration);
   return selectors.map((by) => highest(criterionValues(evidence, by), 1)[0]);
 }
@@ -61,7 +61,7 @@ export function compareSelectors(measured: MeasuredTask): SelectorComparison | n
   const pool = range(prompts.length);
   const seeds = pool.filter((prompt) => prompts[prompt].step === 0);
 
-  const { selectors, calibrations } = methodsFor(measured.kind, prompts);
+  const { selectors, calibrations } = methodsFor(measured.kind, prompts, measured.model);
   const possible = calibrations.filter((calibration) => contentFree || !usesContentFree(calibration));
   const contenders = possible.flatMap((calibration): Contender[] => {
     const hits = pool.map((prompt) => hitsOf(measured, prompt, folds, calibration));

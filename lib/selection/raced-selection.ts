@@ -75,7 +75,7 @@ function* roughComparison(
 
   const [winner] = race.ranking;
   const winnerIsBlind = judging.every(unseenAfter(race.reached[winner]));
-  const { selectors, calibrations: suitable } = methodsFor(measured.kind, measured.prompts);
+  const { selectors, calibrations: suitable } = methodsFor(measured.kind, measured.prompts, measured.model);
   const calibrations = suitable.filter(
     (name) => name === 'none' || name === (asked === 'none' ? 'cbm' : asked),
   );

@@ -18,7 +18,8 @@ export interface RankedPrompt extends Omit<Prompt, 'text'> {
   prompt: string;
   /** The rows that ranked it. A race drops prompts early, and means over different rows don't compare. */
   examples: number;
-  perplexity: number;
+  /** Null for a model that gives none. */
+  perplexity: number | null;
   /** The mean length of its contexts. */
   tokens: number;
   /** The selector's value. The lowest perplexity wins, and the highest of any other. */
@@ -115,7 +116,7 @@ export function selectionOf(
     return {
       prompt: text,
       examples: own.length,
-      perplexity: -CRITERIA.perplexity(evidence[prompt], own),
+      perplexity: measured.model.noPerplexity ? null : -CRITERIA.perplexity(evidence[prompt], own),
       tokens: sumOf(own, (at) => grid.contextTokens[rows[at] * grid.prompts + prompt]) / own.length,
       value: value(prompt, own),
       gap: value(prompt, common) - value(ranking[0], common),

@@ -40,7 +40,7 @@ export interface PlannedShard extends Rectangle {
 
 export interface Sizing {
   frame: Frame;
-  pin: Pick<Pin, 'device' | 'parameters'>;
+  pin: Pick<Pin, 'device' | 'parameters' | 'noSharing'>;
   limits: Config['shard'];
   /** The most shards to plan. */
   most: number;
@@ -75,9 +75,9 @@ export function findGaps(
   return [...gaps.values()];
 }
 
-export function estimateTokens(frame: TaskFrame, gaps: Gap[]): number {
+export function estimateTokens(frame: TaskFrame, gaps: Gap[], model?: Pick<Pin, 'noSharing'>): number {
   const tokensOf = ({ examples, prompts }: Gap): number => {
-    const estimate = new TokenEstimate(frame, prompts, examples[0]);
+    const estimate = new TokenEstimate(frame, prompts, examples[0], model);
     const cost = estimate.together();
     return cost.lead + sumOf(examples, (example) => estimate.ofExample(cost, example));
   };
@@ -106,7 +106,7 @@ export async function planShards(
       const examples =
         gap.examples.length === wanted.examples.length ? allExamples : await store.putBlob(gap.examples);
       const prompts = { list: await store.putBlob(gap.prompts), from: 0, to: gap.prompts.length };
-      const estimate = new TokenEstimate(frame, gap.prompts, gap.examples[0]);
+      const estimate = new TokenEstimate(frame, gap.prompts, gap.examples[0], sizing.pin);
       const cost = estimate.together();
       const budget = Math.max(usual, Math.min(EXAMPLES_TO_LEAD * cost.lead, longest));
       const batches = inBatches(
@@ -150,7 +150,7 @@ export function groupPrompts(
   { frame, pin, limits }: Omit<Sizing, 'most'>,
 ): number[][] {
   const { usual, longest } = budgetOf(pin);
-  const estimate = new TokenEstimate(frame, prompts, examples[0]);
+  const estimate = new TokenEstimate(frame, prompts, examples[0], pin);
   const typical = examples.slice(0, TYPICAL_EXAMPLES);
   const mean = (cost: Cost) => ({
     lead: cost.lead,

@@ -87,12 +87,13 @@ export function encodeShard(
   const table = new arrow.Table({
     example: arrow.makeVector(byCell((cell) => examples.from + Math.floor(cell / grid.prompts))),
     prompt: arrow.makeVector(byCell((cell) => prompts.from + (cell % grid.prompts))),
-    context_logprob: arrow.makeVector(grid.contextLogprob),
+    context_logprob: withNulls(grid.contextLogprob),
     context_tokens: arrow.makeVector(grid.contextTokens),
     label_logprobs: lists(arrow.makeVector(grid.labelLogprobs.filter(isScored))),
     label_tokens: lists(arrow.makeVector(grid.labelTokens.filter(isScored))),
     label_merged: lists(booleans(grid.labelMerged.filter(isScored))),
     input_truncated: booleans(grid.inputTruncated),
+    ...(grid.answerGarbled.includes(1) && { answer_garbled: booleans(grid.answerGarbled) }),
   });
   const entries = Object.entries({
     format: String(FORMAT),
@@ -117,16 +118,18 @@ export function decodeShard(bytes: Uint8Array, shard: Rectangle & { key: string 
   const column = (name: string): arrow.Data => table.getChild(name)?.data[0] as arrow.Data;
   const numbers = (data: arrow.Data): ArrayLike<number> => data.values as ArrayLike<number>;
   const bit = (data: arrow.Data, at: number): number => (numbers(data)[at >> 3] >> (at & 7)) & 1;
-  const [contextLogprob, contextTokens] = [column('context_logprob'), column('context_tokens')].map(numbers);
+  const [contextLogprob, contextTokens] = [column('context_logprob'), column('context_tokens')];
   const [logprobs, tokens, merged] = ['label_logprobs', 'label_tokens', 'label_merged'].map(
     (name) => column(name).children[0],
   );
   const offsets = column('label_logprobs').valueOffsets as Int32Array;
   const truncated = column('input_truncated');
+  const garbled = table.getChild('answer_garbled')?.data[0];
   for (let cell = 0; cell < table.numRows; cell++) {
-    grid.contextLogprob[cell] = contextLogprob[cell];
-    grid.contextTokens[cell] = contextTokens[cell];
+    grid.contextLogprob[cell] = contextLogprob.getValid(cell) ? numbers(contextLogprob)[cell] : NaN;
+    grid.contextTokens[cell] = numbers(contextTokens)[cell];
     grid.inputTruncated[cell] = bit(truncated, cell);
+    if (garbled) grid.answerGarbled[cell] = bit(garbled, cell);
     // Only an example that is not wanted can have more answers than there is room for.
     const end = Math.min(offsets[cell + 1], offsets[cell] + labels);
     for (let from = offsets[cell], to = cell * labels; from < end; from++, to++) {
@@ -136,6 +139,15 @@ export function decodeShard(bytes: Uint8Array, shard: Rectangle & { key: string 
     }
   }
   return grid;
+}
+
+/** What was not measured is NaN in a grid, and null in a file. */
+function withNulls(values: Float64Array): arrow.Vector {
+  if (!values.includes(NaN)) return arrow.makeVector(values);
+  return arrow.vectorFromArray(
+    Array.from(values, (value) => (Number.isNaN(value) ? null : value)),
+    new arrow.Float64(),
+  );
 }
 
 function booleans(flags: Uint8Array): arrow.Vector {

@@ -2,7 +2,7 @@ import { analyseTask } from '../analysis/analyse-task.js';
 import { modelWins, seedSpreads } from '../analysis/benchmark.js';
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import { languageOverlaps, modelOverlaps } from '../analysis/overlap.js';
-import { describeResult, type AnalysedTask, type ResultName } from '../analysis/results.js';
+import { describeResult, hasPerplexity, type AnalysedTask, type ResultName } from '../analysis/results.js';
 import { spellAverages } from '../analysis/spell.js';
 import { SIGNIFICANCE } from '../analysis/statistics.js';
 import { compareSelectors } from '../selection/compare-selectors.js';
@@ -25,7 +25,7 @@ export function summarise(facts: RunFacts, tasks: TaskSummary[]): Summary {
   const ordered = tasks.toSorted((a, b) => indexOf(a) - indexOf(b));
   const results = ordered.map(({ result }) => ({
     ...result,
-    bonferroni: bonferroniThreshold(facts, result),
+    bonferroni: hasPerplexity(result) ? bonferroniThreshold(facts, result) : null,
   }));
   return {
     formatVersion: 1,

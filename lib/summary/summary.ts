@@ -31,8 +31,8 @@ export interface RunFacts {
 
 /** One model on one task, with what the rest of the run and the selectors add to its analysis. */
 export interface TaskResult extends TaskAnalysis {
-  /** The p below which a correlation is significant in its family. */
-  bonferroni: number;
+  /** The p below which a correlation is significant in its family. Null without perplexities, where nothing is tested. */
+  bonferroni: number | null;
   /** Label-free ways to choose a prompt, compared. Null without classes, labelled rows or a choice to make. */
   selectors: SelectorComparison | null;
 }

@@ -38,6 +38,7 @@ export interface Blobs {
 
 /** The cells of one model on one task. */
 export interface TaskCells extends WantedCells {
+  pin: Pin;
   scorer: Scorer;
   frame: Frame;
   sample: Sample;
@@ -102,6 +103,7 @@ export async function taskCells(blobs: Blobs, task: TaskSpec, pin: Pin, salt?: s
   const prefix = cellsPrefix(hashValue(scorer), hashValue(frame));
   return {
     prefix,
+    pin,
     scorer,
     frame,
     sample,

@@ -68,6 +68,7 @@ export async function readTask(
       revision: pin.revision,
       dtype: pin.dtype,
       parameters: pin.parameters,
+      noPerplexity: pin.noPerplexity,
     },
     task: name,
     builtIn,

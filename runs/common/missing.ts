@@ -31,7 +31,7 @@ export async function remainingOf(
   wanted: WantedCells = cells,
 ): Promise<Remaining> {
   const index = await indexCells(store, wanted);
-  return { missing: index.missing, tokens: estimateTokens(cells.frame, findGaps(wanted, index)) };
+  return { missing: index.missing, tokens: estimateTokens(cells.frame, findGaps(wanted, index), cells.pin) };
 }
 
 /** What each model and task of a run still lacks. An unpinned model lacks everything. */

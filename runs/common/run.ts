@@ -71,6 +71,8 @@ export interface RunKind {
   wholeGrid: boolean;
   /** The calibration of its answers, which may need cells of its own. */
   calibration: Calibration;
+  /** Refuses a model that doesn't suit the run, before any of its cells is scored or read. */
+  checkModel?(cells: TaskCells): void;
   /** What it adds to the summary, from a result whose whole grid is measured. */
   extendSummary?(measured: MeasuredTask, result: TaskSummary['result']): Promise<Partial<Summary>>;
   /** Before it is resumed, on the client: refuses what would make `deliver` fail after all the scoring. */
@@ -132,8 +134,10 @@ export class Run {
     }
   }
 
-  cells(result: ResultIndex, pin: Pin): Promise<TaskCells> {
-    return taskCells(this.store, this.spec.tasks[result.task], pin, this.salt);
+  async cells(result: ResultIndex, pin: Pin): Promise<TaskCells> {
+    const cells = await taskCells(this.store, this.spec.tasks[result.task], pin, this.salt);
+    this.kind.checkModel?.(cells);
+    return cells;
   }
 }
 

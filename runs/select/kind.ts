@@ -1,5 +1,5 @@
 import { cellRows, promptRows, type PromptResults } from '../../lib/export/rows.js';
-import type { SelectionSpec } from '../../lib/selection/choices.js';
+import { checkModel, type SelectionSpec } from '../../lib/selection/choices.js';
 import type { Selection } from '../../lib/selection/selection.js';
 import type { Run, RunKind } from '../common/run.js';
 import { sweepKind } from '../sweep/kind.js';
@@ -10,6 +10,8 @@ export function selectKind(spec: SelectionSpec): RunKind {
     ...sweepKind,
     name: 'select',
     calibration: spec.calibration,
+    checkModel: ({ pin, frame, written, sample }) =>
+      checkModel({ model: pin, kind: frame.kind, prompts: written, sample }, spec),
 
     async extendSummary(measured, { selectors }) {
       const { wholeSelection } = await import('../../lib/selection/selection.js');

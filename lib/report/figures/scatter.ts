@@ -1,5 +1,12 @@
 import * as Plot from '@observablehq/plot';
-import { describeAnswers, taskName, type Measure, type PromptResult } from '../../analysis/results.js';
+import {
+  describeAnswers,
+  hasPerplexity,
+  taskName,
+  type Measure,
+  type PromptResult,
+} from '../../analysis/results.js';
+import { isPresent } from '../../lists.js';
 import type { TaskResult } from '../../summary/summary.js';
 import { fixed, percent } from '../../wording.js';
 import { axis, COLOURS, draw, logTicks, xmlSafe, type Figure, type LegendEntry } from './draw.js';
@@ -13,7 +20,8 @@ const AXES: Record<Against, string> = {
   tokens: 'Length in tokens',
 };
 
-export function scatterAxes({ kind, labelledExamples }: TaskResult): Against[] {
+export function scatterAxes({ kind, labelledExamples, prompts }: TaskResult): Against[] {
+  if (!hasPerplexity({ prompts })) return [];
   if (labelledExamples === 0) return ['tokens'];
   return kind === 'word' ? ['score'] : ['accuracy', 'score'];
 }
@@ -21,7 +29,7 @@ export function scatterAxes({ kind, labelledExamples }: TaskResult): Against[] {
 /** The paper's Figures 1 and 2: a dot for each prompt. */
 export function scatterFigure(result: TaskResult, against: Against): Figure {
   const { prompts } = result;
-  const perplexities = prompts.map((prompt) => prompt.perplexity);
+  const perplexities = prompts.map((prompt) => prompt.perplexity).filter(isPresent);
   const domain = [Math.min(...perplexities), Math.max(...perplexities)];
   const position = { x: 'perplexity', y: against };
   const seeds = prompts.filter((prompt) => prompt.step === 0);
@@ -79,7 +87,7 @@ export function describePrompt(result: PromptResult): string {
   const answers = describeAnswers(result);
   const values = [
     answers && `answers ${answers}`,
-    `perplexity ${fixed(perplexity, 2)}`,
+    perplexity !== null && `perplexity ${fixed(perplexity, 2)}`,
     score !== null && `score ${fixed(score, 2)}`,
     accuracy !== null && `accuracy ${percent(accuracy)}%`,
   ];

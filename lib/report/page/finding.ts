@@ -1,6 +1,13 @@
-import { scoresCompare, taskName, type Correlation, type SpellAverage } from '../../analysis/results.js';
+import {
+  hasPerplexity,
+  scoresCompare,
+  taskName,
+  type Correlation,
+  type SpellAverage,
+} from '../../analysis/results.js';
 import type { Summary, TaskResult } from '../../summary/summary.js';
 import { counted, fixed, percent, pText, signed } from '../../wording.js';
+import { noPerplexityNote } from '../tables/correlations.js';
 
 export interface Finding {
   /** One sentence. */
@@ -27,7 +34,8 @@ const OUTCOMES = ['significantly better', 'neither significantly better nor wors
  * came out best: Spearman at the Bonferroni threshold, against score, or against accuracy where scores don't compare.
  */
 export function findingOf(summary: Summary): Finding {
-  const { results, missing } = summary;
+  const { missing } = summary;
+  const results = summary.results.filter(hasPerplexity);
   const measure = results.every(scoresCompare) ? 'score' : 'accuracy';
   // A word task has no accuracy.
   const spearmanIn = (all: TaskResult['correlations']) => (all[measure] ?? all.score).spearman;
@@ -45,13 +53,11 @@ export function findingOf(summary: Summary): Finding {
     'In translation': tested.filter((test) => !main.includes(test)),
   };
   const untested = results.length - tested.length;
-  const collapsed = results.filter((result) => result.collapsed).length;
+  const collapsed = summary.results.filter((result) => result.collapsed).length;
 
-  const claim =
-    main.length > 0
-      ? claimAbout(main)
-      : whyUntested(results.length > 0 ? spearmanIn(results[0].correlations) : undefined);
-  const finished = `${results.length} of ${counted(results.length + missing.length, 'result')} finished`;
+  const claim = main.length > 0 ? claimAbout(main) : whyUntested(summary.results, spearmanIn);
+  const done = summary.results.length;
+  const finished = `${done} of ${counted(done + missing.length, 'result')} finished`;
   return {
     headline:
       missing.length > 0 || summary.state === 'failed'
@@ -65,6 +71,7 @@ export function findingOf(summary: Summary): Finding {
         ([view, own]) => own.length > 0 && `${view}, they did ${tally(own)}.`,
       ),
       main.length > 0 && untested > 0 && `${counted(untested, 'more result')} had no correlation to test.`,
+      ...noPerplexityNote(summary.results),
       ...summary.spellAverages.map(spellSentence),
       collapsed > 0 && `In ${counted(collapsed, 'result')}, the predictions collapse onto one class.`,
     ].filter((detail) => detail !== false),
@@ -76,7 +83,7 @@ function tests(results: TaskResult[], pick: (result: TaskResult) => Correlation 
     const correlation = pick(result);
     if (!correlation || correlation.r === null) return [];
     const { r, p } = correlation;
-    return [{ result, r, p, direction: p < result.bonferroni ? Math.sign(r) : 0 }];
+    return [{ result, r, p, direction: p < (result.bonferroni ?? 0) ? Math.sign(r) : 0 }];
   });
 }
 
@@ -93,10 +100,16 @@ function tally(all: Test[]): string {
   return `${OUTCOMES[0]} in ${better || 'none'} of ${all.length} results, and worse in ${worse || 'none'}`;
 }
 
-function whyUntested(correlation: Correlation | undefined): string {
+function whyUntested(
+  results: TaskResult[],
+  pick: (correlations: TaskResult['correlations']) => Correlation,
+): string {
+  if (results.length === 0) return 'there is nothing to report';
+  const ranked = results.find(hasPerplexity);
+  const correlation = ranked && pick(ranked.correlations);
   return correlation?.r === null
     ? `prompts are ranked by perplexity, but its link with performance could not be tested (${correlation.reason})`
-    : 'there is nothing to report';
+    : 'the prompts were scored, but there is no perplexity to set against their performance';
 }
 
 function spellSentence({ model, tasks, gainOverSeeds: { value, interval } }: SpellAverage): string {

@@ -1,9 +1,11 @@
 import { h, type ComponentChild } from 'preact';
+import { hasPerplexity } from '../../analysis/results.js';
 import { groupBy } from '../../lists.js';
 import type { TaskResult } from '../../summary/summary.js';
 import { counted, withMinusSigns } from '../../wording.js';
 import { scatterAxes, scatterFigure, type Against } from '../figures/scatter.js';
 import { correlationCell, METHODS } from '../tables/columns.js';
+import { noPerplexityNote } from '../tables/correlations.js';
 import { promptsId } from './sections.js';
 import { figureGrid, figureView, type Report, type Section } from './views.js';
 
@@ -14,7 +16,7 @@ export function plotsSection({ summary: { results } }: Report): Section {
       null,
       scatterAxes(result).map((against) => plot(result, against, results.indexOf(result))),
     );
-  const models = groupBy(results, (result) => result.model);
+  const models = groupBy(results.filter(hasPerplexity), (result) => result.model);
   const body = models.map((own) => {
     // A translation task shows French, as in the paper, and any other task its first seed. The rest are folded away.
     const shown = groupBy(own, (result) => result.task).map(
@@ -40,7 +42,10 @@ export function plotsSection({ summary: { results } }: Report): Section {
       'Each dot is a prompt: point at it, or tap it, to read it. ' +
       (results.some((result) => result.labelledExamples > 0)
         ? 'Where the hypothesis holds, the dots fall from left to right.'
-        : 'Without labels, there is only length to set against perplexity.'),
+        : 'Without labels, there is only length to set against perplexity.') +
+      noPerplexityNote(results)
+        .map((note) => ` ${note}`)
+        .join(''),
     body: results.some((result) => scatterAxes(result).length > 1) ? [measureSwitch(), ...body] : body,
   };
 }

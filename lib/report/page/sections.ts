@@ -1,10 +1,11 @@
 import { h, type ComponentChild } from 'preact';
-import { taskName } from '../../analysis/results.js';
+import { hasPerplexity, taskName } from '../../analysis/results.js';
 import type { TaskResult } from '../../summary/summary.js';
 import { counted } from '../../wording.js';
 import { bySizeFigure, byTaskFigure } from '../figures/correlations.js';
 import { spreadFigures } from '../figures/spread.js';
 import { isPapersTask } from '../paper/numbers.js';
+import { noPerplexityNote } from '../tables/correlations.js';
 import { promptsTable } from '../tables/prompts.js';
 import type { Shade } from '../tables/table.js';
 import { sortableTableView } from './table-view.js';
@@ -61,7 +62,10 @@ export function spellSection(report: Report): Section {
   return {
     id: 'spell',
     title: 'SPELL',
-    lead: 'SPELL chooses the three prompts of lowest perplexity, and needs no label to do so. Here the labels show what that choice is worth.',
+    lead: [
+      'SPELL chooses the three prompts of lowest perplexity, and needs no label to do so. Here the labels show what that choice is worth.',
+      ...noPerplexityNote(report.summary.results),
+    ].join(' '),
     body: [...shownTables(report, first, 'spell-average'), ...foldedTables(report, ...rest)],
   };
 }
@@ -71,7 +75,10 @@ export function selectorsSection(report: Report): Section {
   return {
     id: 'other-selectors',
     title: 'Selectors',
-    lead: 'Perplexity is one way to choose a prompt without labels. The others, and the calibrations, are those that Yang et al. compare (arXiv 2305.14877).',
+    lead: [
+      'Perplexity is one way to choose a prompt without labels. The others, and the calibrations, are those that Yang et al. compare (arXiv 2305.14877).',
+      ...noPerplexityNote(report.summary.results),
+    ].join(' '),
     body: (compared > 1 ? foldedTables : shownTables)(report, 'selectors'),
   };
 }
@@ -94,7 +101,8 @@ export function promptsSection(report: Report): Section {
     id: 'prompts',
     title: 'Prompts',
     lead:
-      'Every prompt, from the lowest perplexity up. A click on a heading sorts by it.' +
+      `Every prompt, from the lowest perplexity up${results.every(hasPerplexity) ? '' : ', or in its pool’s order where there is none'}. ` +
+      'A click on a heading sorts by it.' +
       (results.some(({ poolSizes }) => poolSizes.length > 0)
         ? ' Step 0 is a seed, 1 a paraphrase and 2 a backtranslation.'
         : ''),

@@ -98,10 +98,10 @@ export function coefficientColumns<T extends ResultRow>(read: Read<T, Coefficien
   );
 }
 
-export function correlationCell(correlation: Correlation, bonferroni: number): Cell {
+export function correlationCell(correlation: Correlation, bonferroni: number | null): Cell {
   if (correlation.r === null) return { value: null, text: NOT_DEFINED, detail: correlation.reason };
   const { r, p, interval } = correlation;
-  const stars = p < bonferroni ? '**' : p < SIGNIFICANCE ? '*' : '';
+  const stars = p < (bonferroni ?? 0) ? '**' : p < SIGNIFICANCE ? '*' : '';
   const range = interval ? `, 95% interval ${interval.map(FORMATS.twoDecimals).join(' to ')}` : '';
   return { value: r, text: stars + fixed(r, 2), shade: shadeOf(r), detail: `p = ${pText(p)}${range}` };
 }

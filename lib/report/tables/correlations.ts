@@ -1,7 +1,8 @@
-import { scoresCompare, type Measure } from '../../analysis/results.js';
+import { hasPerplexity, scoresCompare, type Measure } from '../../analysis/results.js';
 import { SIGNIFICANCE } from '../../analysis/statistics.js';
-import { distinct } from '../../lists.js';
+import { distinct, isPresent } from '../../lists.js';
 import type { Summary, TaskResult } from '../../summary/summary.js';
+import { listed } from '../../wording.js';
 import { printedFor } from '../paper/models.js';
 import { CORRELATIONS, TRANSLATION } from '../paper/numbers.js';
 import {
@@ -38,8 +39,9 @@ export function measureRows(results: TaskResult[]): MeasureRow[] {
 }
 
 function starsNote(results: TaskResult[]): string {
-  const thresholds = new Set(results.map(({ bonferroni }) => Number(bonferroni.toPrecision(3))));
-  if (results.every(({ bonferroni }) => bonferroni === SIGNIFICANCE)) return '** marks p < 0.05.';
+  const all = results.map(({ bonferroni }) => bonferroni).filter(isPresent);
+  const thresholds = new Set(all.map((bonferroni) => Number(bonferroni.toPrecision(3))));
+  if (all.every((bonferroni) => bonferroni === SIGNIFICANCE)) return '** marks p < 0.05.';
   return `* marks p < 0.05, and ** marks p < ${[...thresholds].join(' or ')} (Bonferroni).`;
 }
 
@@ -63,6 +65,7 @@ export function correlationsTable(summary: Summary): ReportTable {
     'Negative means that prompts of lower perplexity do better.',
     starsNote(results),
     ...unlikeScoresNote(results),
+    ...noPerplexityNote(results),
   ].join(' ');
   const hasAccuracy = results.some((result) => result.averageAccuracy !== null);
   return buildTable(
@@ -108,7 +111,7 @@ export function translationTable(summary: Summary): ReportTable {
     {
       id: 'translation',
       title: 'Correlation of perplexity with score in word-level translation',
-      note: starsNote(results),
+      note: [starsNote(results), ...noPerplexityNote(results)].join(' '),
     },
     rows,
     [
@@ -176,4 +179,11 @@ export function unlikeScoresNote(results: TaskResult[]): string[] {
   return [
     `The prompts of ${tasks.join(', ')} differ in their answers, so compare them by accuracy and not by score.`,
   ];
+}
+
+/** Says why some models are missing from whatever rests on perplexity. */
+export function noPerplexityNote(results: TaskResult[]): string[] {
+  const models = distinct(results.filter((result) => !hasPerplexity(result)).map(({ model }) => model));
+  if (models.length === 0) return [];
+  return [`There is no perplexity for ${listed(models)}, and so nothing that rests on it.`];
 }

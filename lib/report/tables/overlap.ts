@@ -3,6 +3,7 @@ import type { Summary } from '../../summary/summary.js';
 import { printedFor } from '../paper/models.js';
 import { arePapersTasks, LANGUAGE_OVERLAP, MODEL_OVERLAP, paperNote } from '../paper/numbers.js';
 import { FORMATS, grouped, numberColumn, paperModelColumn, printedColumn, textColumn } from './columns.js';
+import { noPerplexityNote } from './correlations.js';
 import { buildTable, type ReportTable } from './table.js';
 
 type Overlap = LanguageOverlap | ModelOverlap;
@@ -23,7 +24,10 @@ export function languageOverlapTable({ results, languageOverlaps }: Summary): Re
     {
       id: 'language-overlap',
       title: 'Best prompts shared between languages',
-      note: 'How many of the ten best prompts two languages share, averaged over all pairs.',
+      note: [
+        'How many of the ten best prompts two languages share, averaged over all pairs.',
+        ...noPerplexityNote(results),
+      ].join(' '),
     },
     languageOverlaps,
     [
@@ -50,8 +54,10 @@ export function modelOverlapTable({ results, modelOverlaps }: Summary): ReportTa
       id: 'model-overlap',
       title: 'Best prompts shared between models',
       note:
-        'How many of the ten best prompts two models share, averaged over the tasks that have an accuracy.' +
-        paperNote(results, 'The paper compares OPT 175B with BLOOM 176B.'),
+        [
+          'How many of the ten best prompts two models share, averaged over the tasks that have an accuracy.',
+          ...noPerplexityNote(results),
+        ].join(' ') + paperNote(results, 'The paper compares OPT 175B with BLOOM 176B.'),
     },
     modelOverlaps,
     [

@@ -1,5 +1,5 @@
-import type { PromptResult } from '../../analysis/results.js';
-import { lowest } from '../../lists.js';
+import { hasPerplexity, type PromptResult } from '../../analysis/results.js';
+import { isPresent, lowest } from '../../lists.js';
 import type { Summary, TaskResult } from '../../summary/summary.js';
 import { EXAMPLE_PROMPTS, HIGHEST_PERPLEXITY, LOWEST_PERPLEXITY } from '../paper/prompts.js';
 import {
@@ -15,6 +15,7 @@ import {
   textColumn,
   type ResultRow,
 } from './columns.js';
+import { noPerplexityNote } from './correlations.js';
 import { buildTable, type ColumnOf, type ReportTable } from './table.js';
 
 interface PromptRow extends ResultRow {
@@ -54,7 +55,10 @@ export function rankingTables({ results }: Summary): ReportTable[] {
       {
         id,
         title,
-        note: 'Values are means over the examples. Perplexities do not compare across tokenizers.',
+        note: [
+          'Values are means over the examples. Perplexities do not compare across tokenizers.',
+          ...noPerplexityNote(results),
+        ].join(' '),
       },
       results.flatMap((result) => rankedRows(result, result.rankings[ranking])),
       [...RESULT, ...MEASURED],
@@ -123,13 +127,12 @@ export function paperPromptsTable({ results }: Summary): ReportTable {
   );
 }
 
+/** Without perplexities, the prompts keep their order and have no rank. */
 function byPerplexity(result: TaskResult): PromptRow[] {
+  if (!hasPerplexity(result)) return result.prompts.map((prompt) => ({ result, prompt }));
   return rankedRows(
     result,
-    lowest(
-      result.prompts.map((prompt) => prompt.perplexity),
-      result.prompts.length,
-    ),
+    lowest(result.prompts.map((prompt) => prompt.perplexity).filter(isPresent), result.prompts.length),
   );
 }
 

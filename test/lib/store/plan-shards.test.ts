@@ -59,6 +59,15 @@ test('the estimate counts each distinct start of a text once', () => {
   expect(estimated / (starts.size / 4.5)).toBeCloseTo(1, 1);
 });
 
+test('for a model that shares nothing, the estimate counts every text whole', () => {
+  const prompts = [...inputFirst, ...instructionFirst];
+  const texts = examples.flatMap((example) =>
+    prompts.map((prompt) => render(frame, prompt, example).context),
+  );
+  const estimated = estimateTokens(frame, [{ examples, prompts }], { noSharing: true });
+  expect(estimated / (texts.join('').length / 4.5)).toBeCloseTo(1, 2);
+});
+
 test('shards cover each cell once, and a resumed plan has the same ones', async () => {
   const store = await Store.openOrCreate(workspace());
   const wanted = { prefix: 'v1/cells/a/b/', examples, prompts: [...inputFirst, ...instructionFirst] };
