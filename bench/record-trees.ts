@@ -19,7 +19,7 @@ export async function recordTrees(bench: Bench): Promise<void> {
   for (const task of spec.tasks) {
     model.score = (tree) => {
       depths[task.name] ??= [...tree.depths];
-      return Promise.resolve(new Float32Array(tree.edgeNodes.length));
+      return Promise.resolve({ logprobs: new Float32Array(tree.edgeNodes.length), tokens: 0 });
     };
     await scoreCells(model, await taskCells(store, task, model.pin));
   }

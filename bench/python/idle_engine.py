@@ -1,14 +1,14 @@
 """The real engine, tokenizer and pipe with a model that takes no time, to measure everything else."""
 
-import base64
 import runpy
 
+import torch
 from spellsweep_engine.scorer import Scorer
 from spellsweep_engine.tree import Tree
 
 
-def score(_: Scorer, tree: Tree, *_rest: object) -> str:
-    return base64.b64encode((-1 - tree.edge_tokens.remainder(5)).float().numpy().tobytes()).decode()
+def score(_: Scorer, tree: Tree, *_rest: object) -> tuple[torch.Tensor, int]:
+    return (-1 - tree.edge_tokens.remainder(5)).float(), len(tree)
 
 
 Scorer.score = score  # type: ignore[method-assign,assignment]

@@ -2,24 +2,29 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import Any
 
 import torch
 
-# Of the pass that this thread is running.
-KEY_DEPTHS: ContextVar[torch.Tensor] = ContextVar("key_depths")
+from .tree_masks import VIEW
+
+
+def has_alibi(model: Any) -> bool:
+    return hasattr(model.base_model, "build_alibi_tensor")
 
 
 @contextmanager
 def alibi_by_depth(model: Any) -> Iterator[None]:
+    """The model asks for the bias only when it is given a padding mask."""
     body = model.base_model
-    if not hasattr(body, "build_alibi_tensor"):
+    if not has_alibi(model):
         yield
         return
 
     def build(mask: torch.Tensor, heads: int, dtype: torch.dtype) -> torch.Tensor:
-        depths = KEY_DEPTHS.get().to(mask.device)
+        view = VIEW.get()
+        assert view
+        depths = view.depths.to(mask.device)
         row = torch.ones((1, len(depths)), device=mask.device)
         return type(body).build_alibi_tensor(body, row, heads, dtype)[..., depths]
 

@@ -11,7 +11,8 @@ from .files import ModelFiles
 
 DTYPES = ("float32", "float16", "bfloat16")
 POSITION_LIMITS = ("max_position_embeddings", "n_positions", "max_seq_len")
-ATTENTION_WINDOWS = ("sliding_window", "attention_chunk_size", "window_size")
+# How the names end of the settings past which a token may no longer see all before it.
+WINDOW_ENDINGS = ("window", "window_size", "attention_chunk_size", "index_topk")
 
 
 def stated(config: Any, names: tuple[str, ...]) -> list[int]:
@@ -19,14 +20,14 @@ def stated(config: Any, names: tuple[str, ...]) -> list[int]:
     return [value for value in values if isinstance(value, int) and value > 0]
 
 
-def attention_window(config: Any) -> int | None:
-    """The longest text in which every token sees all before it, by the same rule."""
-    windows = stated(config, ATTENTION_WINDOWS)
+def attention_windows(config: Any) -> list[int]:
+    return sorted(set(stated(config, tuple(name for name in vars(config) if name.endswith(WINDOW_ENDINGS)))))
+
+
+def sharing_limit(config: Any) -> int | None:
+    """Past this length LongRoPE gives the whole text other rotations, so that its prefixes can't be shared."""
     rope = getattr(config, "rope_parameters", None) or {}
-    if rope.get("rope_type") == "longrope":
-        # Past this length the whole text gets other rotations, so its prefixes can't be shared.
-        windows.append(rope["original_max_position_embeddings"])
-    return min(windows, default=None)
+    return rope["original_max_position_embeddings"] if rope.get("rope_type") == "longrope" else None
 
 
 def read_config(files: ModelFiles) -> Any:
@@ -73,7 +74,7 @@ def describe(files: ModelFiles) -> dict[str, Any]:
     return {
         "parameters": sum(parameter.numel() for parameter in skeleton.parameters()),
         "positions": next(iter(stated(text, POSITION_LIMITS)), None),
-        "window": attention_window(text),
+        "window": sharing_limit(text),
         "dtype": dtype if dtype in DTYPES else None,
         "quantization": (getattr(config, "quantization_config", None) or {}).get("quant_method"),
     }

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import torch
+
+from .products import linear
 
 # Logits normalised at a time: what stays in a CPU's cache, and what keeps a GPU busy.
 CPU_SLICE = 1 << 19
@@ -27,7 +29,7 @@ def from_states(head: Any, states: torch.Tensor, rows: torch.Tensor, tokens: tor
     states = states / math.log(2)
     maxima, sums = [], []
     for weights in head.weight.split(HEAD_SLICE):
-        logits = states @ weights.T
+        logits = linear(states, weights)
         maxima.append(logits.amax(dim=1))
         sums.append(logits.sub_(maxima[-1][:, None]).exp2_().sum(dim=1))
     largest = torch.stack(maxima).amax(dim=0)
@@ -36,29 +38,43 @@ def from_states(head: Any, states: torch.Tensor, rows: torch.Tensor, tokens: tor
     return (chosen - largest[rows] - totals.log2()[rows]) * math.log(2)
 
 
+def from_output(head: Any, output: torch.Tensor, rows: torch.Tensor, tokens: torch.Tensor) -> torch.Tensor:
+    """`output` is what the model gives under `states_for_logits(head)`."""
+    return from_states(head, output, rows, tokens) if head else from_logits(output, rows, tokens)
+
+
 @contextmanager
-def states_for_logits(head: Any) -> Iterator[None]:
-    """Makes the model give its last hidden states where it would give logits."""
-    head.forward = lambda states: states
+def states_for_logits(head: Any, scale: float = 1) -> Iterator[None]:
+    """Makes the model give its last hidden states where it would give logits. Without a head, it does nothing."""
+    if not head:
+        yield
+        return
+    forward, head.forward = head.forward, lambda states: states * scale
     try:
         yield
     finally:
-        del head.forward
+        head.forward = forward
 
 
 def separable_head(model: Any) -> Any:
     """The output layer, where `from_states` is faster and gives the model's own logits; else None.
 
-    Some models scale or cap their logits after that layer, so the two are compared.
+    A model may scale its logits after that layer, which then scales the states. It may not cap them.
     """
     head = model.get_output_embeddings()
     plain = type(head) is torch.nn.Linear and head.bias is None
     if not (plain and head.weight.is_cpu and head.weight.dtype == torch.float32):
         return None
-    tokens = torch.arange(5, 9)[None]
-    with torch.inference_mode():
-        expected = model(input_ids=tokens).logits
-        with states_for_logits(head):
-            states = model(input_ids=tokens).logits
-        same = states.shape[-1] == head.in_features and torch.equal(head(states), expected)
-    return head if same else None
+
+    def output(layer: Any, scale: float = 1) -> torch.Tensor:
+        with torch.inference_mode(), states_for_logits(layer, scale):
+            return model(input_ids=torch.arange(5, 9)[None], use_cache=False).logits / scale
+
+    logits = output(None)
+    # States have another shape than logits, on which a model's last steps may fail.
+    with suppress(RuntimeError, IndexError):
+        states = output(head)
+        uncapped = torch.equal(output(head, 1024), states)
+        if uncapped and torch.allclose(head(states), logits, rtol=0, atol=1e-6 * float(logits.abs().max())):
+            return head
+    return None

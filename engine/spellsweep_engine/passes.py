@@ -8,7 +8,7 @@ import torch
 
 from .relay_cache import Relay, RelayCache
 from .tree import Tree
-from .tree_attention import Block, plan_blocks
+from .tree_masks import Block, plan_blocks
 
 # Smaller blocks skip more of the masked pairs; a GPU needs larger ones to stay busy.
 CPU_BLOCK_TOKENS = 64

@@ -1,14 +1,18 @@
 """A loaded model that scores trees."""
 
-import base64
+import math
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import torch
 
+from .branch_scoring import BranchScoring
+from .branches import plan_stems
 from .failures import UnusableModel
 from .logprobs import separable_head
-from .plain_scoring import score_plainly
+from .products import use_onednn
+from .states import needs_steps, shorten_scan_chunks
 from .tree import Tree
 from .tree_scoring import score_tree
 
@@ -17,6 +21,8 @@ from .tree_scoring import score_tree
 CPU_PASS_TOKENS = 768
 GPU_PASS_TOKENS = 8192
 CPU_LOGIT_BYTES = 1 << 28
+# A stem takes a pass of its own, and so must save this share of a pass's tokens.
+STEM_SHARE = 1 / 12
 # The largest mean change in a log-probability that counts as rounding between two rows of one batch.
 ROUNDING = {torch.float32: 5e-5, torch.float16: 0.01, torch.bfloat16: 0.05}
 
@@ -24,6 +30,8 @@ ROUNDING = {torch.float32: 5e-5, torch.float16: 0.01, torch.bfloat16: 0.05}
 class Scorer:
     def __init__(self, model: Any) -> None:
         self.model = model
+        use_onednn(model)
+        shorten_scan_chunks(model)
         self.head = separable_head(model)
 
     def check_causal(self, text: list[int]) -> None:
@@ -46,26 +54,35 @@ class Scorer:
         """How many tokens one forward pass should take."""
         config = self.model.config.get_text_config()
         if self.model.device.type != "cuda":
-            return max(16, min(CPU_PASS_TOKENS, CPU_LOGIT_BYTES // (4 * int(config.vocab_size))))
+            fitting = CPU_PASS_TOKENS if self.head else CPU_LOGIT_BYTES // (4 * int(config.vocab_size))
+            return max(16, min(CPU_PASS_TOKENS, fitting))
         devices = {parameter.device for parameter in self.model.parameters() if parameter.is_cuda}
         free = min(torch.cuda.mem_get_info(device)[0] for device in devices)
         # A token's logits, its keys and values in every layer, and one layer's activations.
         numbers = 2 * config.vocab_size + config.hidden_size * (2 * config.num_hidden_layers + 32)
         return max(16, min(GPU_PASS_TOKENS, int(free / 2 / (numbers * self.model.dtype.itemsize))))
 
-    def score(self, tree: Tree, plain: bool, pass_tokens: int, report_progress: Callable[[], None]) -> str:
-        """The edges' log-probabilities as base64 float32, which carries NaN where JSON can't."""
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
+    def score(
+        self, tree: Tree, path: str, pass_tokens: int, report_progress: Callable[[], None]
+    ) -> tuple[torch.Tensor, int]:
+        """The edges' log-probabilities, and the tokens that went through the model. protocol.ts has the paths."""
         self._check_known(torch.cat([tree.tokens, tree.edge_tokens]))
-        parts = []
-        model, head = self.model, self.head
-        passes = (
-            score_plainly(model, tree, pass_tokens) if plain else score_tree(model, tree, pass_tokens, head)
-        )
-        with torch.inference_mode():
-            for part in passes:
+        if path == "tree":
+            parts = []
+            for part in score_tree(self.model, tree, pass_tokens, self.head):
                 parts.append(part)
                 report_progress()
-            return base64.b64encode(torch.cat(parts).cpu().numpy().tobytes()).decode()
+            return torch.cat(parts).cpu(), len(tree)
+        shares = path == "states"
+        root = plan_stems(tree, pass_tokens * STEM_SHARE if shares else math.inf)
+        most_rows, in_steps = 1 if path == "alone" else pass_tokens, shares and self._needs_steps
+        scoring = BranchScoring(self.model, self.head, tree, pass_tokens, most_rows, in_steps, report_progress)
+        return scoring.score(root)
+
+    @cached_property
+    def _needs_steps(self) -> bool:
+        return needs_steps(self.model)
 
     def _check_known(self, tokens: torch.Tensor) -> None:
         """Many tokenizers have a few tokens more than their model, which matters only once one is used."""

@@ -1,5 +1,6 @@
 """The engine's operations. Each imports what it needs: torch takes seconds, and a rerun may not need it."""
 
+import base64
 import gc
 import platform
 import time
@@ -62,7 +63,7 @@ class Session:
         return stored_dtype(self._files(model, revision))
 
     def load(self, model: str, dtype: str, parameters: int, revision: str | None = None) -> dict[str, Any]:
-        from .describe import read_config
+        from .describe import attention_windows, read_config
         from .loading import load_model
         from .scorer import Scorer
 
@@ -75,7 +76,8 @@ class Session:
         weights, warnings = load_model(files, dtype, parameters, choose_device())
         self.scorer = Scorer(weights)
         self.scorer.check_causal(self.tokenizer.encode([SAMPLE_TEXT])[0])
-        return {**tokenizer_facts, "passTokens": self.scorer.pass_tokens(), "warnings": warnings}
+        return {**tokenizer_facts, "passTokens": self.scorer.pass_tokens(),
+            "windows": attention_windows(weights.config.get_text_config()), "warnings": warnings}
 
     def load_tokenizer(self, model: str, revision: str | None = None) -> dict[str, Any]:
         from .tokenizing import Tokenizer
@@ -106,12 +108,14 @@ class Session:
     def alias_special_tokens(self, parts: list[str]) -> dict[str, Any]:
         return self.tokenizer.chat.alias(parts)
 
-    def score(self, tree: list[str], plain: bool, pass_tokens: int) -> dict[str, Any]:
+    def score(self, tree: list[str], path: str, pass_tokens: int) -> dict[str, Any]:
         from .tree import Tree
 
         began = time.perf_counter()
-        logprobs = self.scorer.score(Tree.decode(tree), plain, pass_tokens, self.report_progress)
-        return {"logprobs": logprobs, "seconds": time.perf_counter() - began}
+        logprobs, tokens = self.scorer.score(Tree.decode(tree), path, pass_tokens, self.report_progress)
+        # As base64 float32, which carries NaN where JSON can't.
+        encoded = base64.b64encode(logprobs.numpy().tobytes()).decode()
+        return {"logprobs": encoded, "tokens": tokens, "seconds": time.perf_counter() - began}
 
     def load_generator(self, model: str, revision: str | None = None) -> dict[str, Any]:
         from .generation import Generator

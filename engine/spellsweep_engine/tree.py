@@ -28,9 +28,6 @@ class Tree:
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def ancestors(self, node: int) -> torch.Tensor:
-        return torch.nonzero(self.ends[:node] > node).flatten()
-
     def edges(self, start: int, stop: int) -> slice:
         """The edges that leave the nodes from `start` up to `stop`."""
         first, last = torch.searchsorted(self.edge_nodes, torch.tensor([start, stop])).tolist()

@@ -1,10 +1,8 @@
-"""Attention in which a node sees only itself and its ancestors.
+"""Gives attention a block of a tree at a time. Otherwise it computes every pair, though nearly all are hidden."""
 
-`keys` are the nodes that a pass may see, in order, and `ends` their entries of `Tree.ends`. The last `size`
-of them are the pass's own nodes.
-"""
-
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import torch
@@ -13,77 +11,42 @@ from transformers.integrations.sdpa_attention import sdpa_attention_forward as s
 
 from .devices import avoid_cudnn_attention
 
-# Some neighbouring nodes of a pass, and the places in `keys` of the nodes that any of them sees.
-Block = tuple[slice, torch.Tensor]
+Attention = Callable[..., Any]
 
 
-class TreeMask(torch.Tensor):  # type: ignore[misc]
-    """A mask that any attention takes. The blocks ride on it, so a model that alters it loses them too."""
+def in_blocks(whole: Attention, block: Attention) -> Attention:
+    @wraps(whole)
+    def attend(module: Any, query: Any, key: Any, value: Any, attention_mask: Any, *rest: Any, **options: Any) -> Any:
+        # Any other tensor with a value for each pair, such as a position bias, would have to be cut too.
+        per_pair = any(getattr(option, "ndim", 0) > 2 for option in (*rest, *options.values()))
+        if not hasattr(attention_mask, "tree_blocks") or per_pair:
+            return whole(module, query, key, value, attention_mask, *rest, **options)
+        outputs = []
+        for rows, seen, mask in attention_mask.tree_blocks:
+            keys, values = key.index_select(2, seen), value.index_select(2, seen)
+            outputs.append(block(module, query[:, :, rows], keys, values, mask, *rest, **options)[0])
+        return torch.cat(outputs, dim=1), None
 
-    # Whatever is computed from it is a plain tensor.
-    __torch_function__ = torch._C._disabled_torch_function_impl
-    # Each block with its own part of the mask.
-    tree_blocks: list[tuple[slice, torch.Tensor, torch.Tensor]]
-    copies: dict[torch.device, "TreeMask"]
-
-    @staticmethod
-    def of(mask: torch.Tensor, blocks: list[Block]) -> "TreeMask":
-        marked: TreeMask = mask.as_subclass(TreeMask)
-        marked.tree_blocks = [(rows, seen, mask[:, :, rows].index_select(3, seen)) for rows, seen in blocks]
-        marked.copies = {}
-        return marked
-
-    def to(self, *args: Any, **options: Any) -> torch.Tensor:
-        """Keeps the blocks when accelerate sends the mask to each layer's GPU, and copies it only once."""
-        target = self.new_empty(0).to(*args, **options)
-        if target.dtype != self.dtype:
-            return super().to(*args, **options)
-        device = target.device
-        if device != self.device and device not in self.copies:
-            blocks = [(rows, seen.to(device)) for rows, seen, _ in self.tree_blocks]
-            self.copies[device] = TreeMask.of(super().to(device), blocks)
-        return self.copies.get(device, self)
+    return attend
 
 
-def plan_blocks(keys: torch.Tensor, ends: torch.Tensor, size: int, block_tokens: int) -> Iterator[Block]:
-    queries = keys[-size:]
-    for first in range(0, size, block_tokens):
-        rows = slice(first, first + block_tokens)
-        yield rows, torch.nonzero((keys <= queries[rows][-1]) & (ends > queries[first])).flatten()
+def grouped_sdpa(_module: Any, query: Any, key: Any, value: Any, mask: Any, *rest: Any, **options: Any) -> Any:
+    """Stacks the query heads that share a key head. With a mask, transformers would copy the keys for each."""
+    heads, size = query.shape[1:3]
+    groups = heads // key.shape[1]
+    stacked = query.reshape(1, key.shape[1], groups * size, -1)
+    output = sdpa(None, stacked, key, value, mask.repeat(1, 1, groups, 1), *rest, **options)[0]
+    return output.unflatten(1, (groups, size)).permute(0, 2, 3, 1, 4).flatten(2, 3), None
 
 
-def dense_mask(
-    keys: torch.Tensor, ends: torch.Tensor, size: int, blocks: list[Block], dtype: torch.dtype
-) -> TreeMask:
-    queries = keys[-size:, None]
-    hidden = (keys > queries) | (ends <= queries)
-    mask = torch.zeros((1, 1, *hidden.shape), dtype=dtype, device=keys.device)
-    mask.masked_fill_(hidden, torch.finfo(dtype).min)
-    return TreeMask.of(mask, blocks)
+def block_eager_attention(model: Any) -> None:
+    """A model that SDPA can't serve, such as one with attention sinks, has its own function beside its layers."""
+    for name in {type(module).__module__ for module in model.modules()}:
+        names = vars(sys.modules[name])
+        eager = names.get("eager_attention_forward")
+        if eager and not hasattr(eager, "__wrapped__"):
+            names["eager_attention_forward"] = in_blocks(eager, eager)
 
 
-def flex_mask(keys: torch.Tensor, ends: torch.Tensor, size: int) -> Any:
-    """The same mask for FlexAttention, which skips the tiles in which nothing is seen."""
-    from torch.nn.attention.flex_attention import create_block_mask
-
-    queries = keys[-size:]
-
-    def visible(_batch: Any, _head: Any, query: Any, key: Any) -> Any:
-        return (keys[key] <= queries[query]) & (queries[query] < ends[key])
-
-    return create_block_mask(visible, None, None, size, len(keys), device=keys.device)
-
-
-def sdpa_in_blocks(module: Any, query: Any, key: Any, value: Any, attention_mask: Any, **options: Any) -> Any:
-    """Gives SDPA a block at a time. Otherwise it computes every pair, though the mask hides nearly all."""
-    if not hasattr(attention_mask, "tree_blocks") or options.get("position_bias") is not None:
-        return sdpa(module, query, key, value, attention_mask, **options)
-    outputs = []
-    for rows, seen, mask in attention_mask.tree_blocks:
-        keys, values = key.index_select(2, seen), value.index_select(2, seen)
-        outputs.append(sdpa(module, query[:, :, rows], keys, values, mask, **options)[0])
-    return torch.cat(outputs, dim=1), None
-
-
-AttentionInterface.register("sdpa", sdpa_in_blocks)
+AttentionInterface.register("sdpa", in_blocks(sdpa, grouped_sdpa))
 avoid_cudnn_attention()

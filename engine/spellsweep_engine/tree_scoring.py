@@ -4,40 +4,44 @@ The nodes go through the model in depth-first order, a pass at a time. A pass is
 values of its first node's ancestors, which is all that it can see of earlier nodes.
 """
 
-import inspect
 from collections.abc import Iterator
-from contextlib import nullcontext
 from typing import Any
 
 import torch
 
-from .alibi import KEY_DEPTHS, alibi_by_depth
-from .logprobs import from_logits, from_states, states_for_logits
+from .alibi import alibi_by_depth, has_alibi
+from .logprobs import from_output, states_for_logits
 from .passes import Pass, run_passes
+from .states import cache_name
 from .tree import Tree
-from .tree_attention import dense_mask, flex_mask
+from .tree_attention import block_eager_attention
+from .tree_masks import VIEW, View
 
 
 def score_tree(model: Any, tree: Tree, pass_tokens: int, head: Any = None) -> Iterator[torch.Tensor]:
     """Yields the log-probabilities of the tree's edges, a pass at a time. `head` is from `separable_head`."""
     device = model.device
     tokens, depths, ends, edge_nodes, edge_tokens = (column.to(device) for column in vars(tree).values())
-    flex = model.config._attn_implementation == "flex_attention"
-    # transformers renamed this argument between the versions that are supported.
-    cache_name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
+    cache = cache_name(model)
+    block_eager_attention(model)
 
     def score(step: Pass) -> torch.Tensor:
-        nodes = step.keys, ends[step.keys], step.nodes.stop - step.nodes.start
-        KEY_DEPTHS.set(depths[step.keys])
-        output = model(
-            input_ids=tokens[None, step.nodes],
-            position_ids=depths[None, step.nodes],
-            attention_mask=flex_mask(*nodes) if flex else dense_mask(*nodes, step.blocks, model.dtype),
-            use_cache=True,
-            **{cache_name: step.cache},
-        ).logits[0]
-        chosen = edge_nodes[step.edges] - step.nodes.start, edge_tokens[step.edges]
-        return from_states(head, output, *chosen) if head else from_logits(output, *chosen)
+        size = step.nodes.stop - step.nodes.start
+        view = View(step.keys, ends[step.keys], depths[step.keys], size, step.blocks)
+        before = VIEW.set(view)
+        try:
+            output = model(
+                input_ids=tokens[None, step.nodes],
+                position_ids=depths[None, step.nodes],
+                attention_mask=torch.ones_like(step.keys)[None] if has_alibi(model) else None,
+                use_cache=True,
+                **{cache: step.cache},
+            ).logits[0]
+        finally:
+            VIEW.reset(before)
+        if not view.masks_made:
+            raise ValueError("it makes its own attention mask")
+        return from_output(head, output, edge_nodes[step.edges] - step.nodes.start, edge_tokens[step.edges])
 
-    with alibi_by_depth(model), states_for_logits(head) if head else nullcontext():
+    with alibi_by_depth(model), states_for_logits(head):
         yield from run_passes(tree, pass_tokens, device, score)

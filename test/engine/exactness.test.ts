@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scoreCells } from '../../lib/backends/engine/score-cells.js';
 import { classification, sharedEngine, words } from '../support/engine.js';
 import { classificationTexts, expectGridToMatch } from '../support/reference.js';
@@ -48,24 +48,38 @@ describe('scores equal one plain forward pass for each text', () => {
     expectGridToMatch((await scoreCells(model, cells)).grid, expected);
   });
 
-  test.each(['opt', 'opt-350m', 'bloom', 'scaled', 'capped'])(
+  test.each(['opt', 'opt-350m', 'bloom', 'scaled', 'capped', 'sliding', 'sinks'])(
     '%s, as a tree in one pass and in many',
     async (name) => {
       const whole = await expectExact(name);
       const split = await expectExact(name, 7);
       expect([whole.note, split.note]).toEqual([undefined, undefined]);
       expect(split.tokens).toBe(whole.tokens);
+      expect(await whole.model.verdictPast(48)).toEqual({ path: 'tree' });
     },
   );
 
-  test('a sliding-window model leaves the tree only past its window', async () => {
-    const { note, model } = await expectExact('sliding');
-    expect(note).toMatch(/attention window of 48 tokens/);
-    expect((await scoreCells(model, classification(['Rain fell.'], PROMPTS, LABELS))).note).toBeUndefined();
-  });
+  test.each(['local', 'recurrent', 'hybrid'])(
+    '%s, from copies of its state, in large passes and small',
+    async (name) => {
+      const texts = classificationTexts(INPUTS, PROMPTS, LABELS).flatMap(({ labelled }) => labelled);
+      await expectExact(name, 7);
+      const { model, note, tokens } = await expectExact(name, 96);
+      expect([(await model.verdictPast(256)).path, note]).toEqual(['states', undefined]);
+      const contexts = await model.tokenize(texts.filter((text) => text.endsWith('technology')));
+      expect(tokens).toBeLessThan(contexts.flat().length);
+    },
+  );
 
-  test.each(['local', 'recurrent'])('the probe sends a %s model down the plain path', async (name) => {
-    expect((await expectExact(name, 16)).note).toMatch(/scored one text at a time/);
+  test.each([
+    ['batches', /in batches of whole texts.*switched off/],
+    ['alone', /one text at a time.*switched off/],
+  ])('a model that the probe sends down the path "%s" says so', async (path, note) => {
+    const verdict = vi
+      .spyOn(await load('capped'), 'verdictPast')
+      .mockResolvedValue({ path, fault: 'switched off' });
+    onTestFinished(() => verdict.mockRestore());
+    for (const passTokens of [768, 16]) expect((await expectExact('capped', passTokens)).note).toMatch(note);
   });
 });
 
@@ -95,7 +109,9 @@ test('each distinct token is computed once', async () => {
 });
 
 test('one text at a time, every token of every text is counted', async () => {
-  const model = await load('local');
+  const model = await load('tiny');
+  const verdict = vi.spyOn(model, 'verdictPast').mockResolvedValue({ path: 'alone' });
+  onTestFinished(() => verdict.mockRestore());
   const texts = classificationTexts(INPUTS.slice(0, 2), ['Good?', 'Bad?'], ['yes', 'no']);
   // Each label is one token, so a cell is one pass over the start token and its context.
   const contexts = await model.tokenize(texts.map(({ context }) => context));

@@ -13,7 +13,7 @@ async function printedBy(script, args) {
 }
 
 test('in half precision off the CPU, no pass waits for the device, and scores are float32', async () => {
-  const models = await Promise.all(['opt', 'bloom', 'scaled'].map((name) => testModel(name)));
+  const models = await Promise.all(['opt', 'bloom', 'scaled', 'sliding'].map((name) => testModel(name)));
   const printed = await printedBy('score_on_meta.py', models);
   const pass = [1500, 'torch.float32'];
   expect(

@@ -192,21 +192,25 @@ test('NaN is an error that names its own cell, not a neighbour in the pass', asy
 
 // The limit is a real one, set with Linux's prlimit.
 test('memory is bounded with 250,000 tokens; where it runs out, passes are halved and scores stay the same', async () => {
-  const model = await load('wide');
-  const cells = classification([review(1500)], ['Good?'], LABELS, { maxInputTokens: 2000 });
-  const engine = engineOf(process.pid);
-  const mapped = 1024 * Number(/VmSize:\s+(\d+)/.exec(readFileSync(`/proc/${engine}/status`, 'utf8'))![1]);
-  const limit = (bytes) => execFileSync('prlimit', ['--pid', String(engine), `--as=${bytes}:`]);
+  const engine = () => engineOf(process.pid);
+  const limit = (bytes) => execFileSync('prlimit', ['--pid', String(engine()), `--as=${bytes}:`]);
+  const mapped = () =>
+    1024 * Number(/VmSize:\s+(\d+)/.exec(readFileSync(`/proc/${engine()}/status`, 'utf8'))![1]);
   const shortages = () => messages.filter((text) => text.startsWith('Out of memory')).length;
-  limit(mapped + 100e6);
+  const cellsOf = (tokens) => classification([review(tokens)], ['Good?'], LABELS, { maxInputTokens: 2000 });
+  const wide = await load('wide');
+  limit(mapped() + 100e6);
   onTestFinished(() => void limit('unlimited'));
-  const bounded = await scoreCells(model, cells);
+  await scoreCells(wide, cellsOf(1500));
   expect(shortages()).toBe(0);
 
-  // The plain path holds a whole pass's logits, as a GPU does: a megabyte a token here.
-  Object.assign(model, { passTokens: 4096, treeFault: 'switched off' });
-  const { grid } = await scoreCells(model, cells);
+  // A model that caps its logits holds a whole pass's, as a GPU does: 200 kB a token here, several times over.
+  limit('unlimited');
+  const capped = await load('capped');
+  const unbounded = await scoreCells(capped, cellsOf(450));
+  limit(mapped() + 50e6);
+  const { grid } = await scoreCells(capped, cellsOf(450));
   expect(shortages()).toBeGreaterThan(0);
-  expect(model.passTokens).toBeLessThan(1500);
-  expect(grid.contextLogprob[0] / bounded.grid.contextLogprob[0]).toBeCloseTo(1, 6);
+  expect(capped.passTokens).toBeLessThan(450);
+  expect(grid.contextLogprob[0] / unbounded.grid.contextLogprob[0]).toBeCloseTo(1, 6);
 });

@@ -7,18 +7,20 @@ from unittest.mock import patch
 
 import torch
 from accelerate.utils import send_to_device
-from spellsweep_engine import loading, tree_attention
+from spellsweep_engine import loading, tree_attention, tree_masks
 from spellsweep_engine.failures import classify
 from spellsweep_engine.files import ModelFolder
+from transformers import AttentionInterface
+from transformers.masking_utils import causal_mask_function
 
 
 def mask_on_another_device():
     keys, ends = torch.arange(8), torch.full((8,), 8)
-    blocks = list(tree_attention.plan_blocks(keys, ends, 8, 4))
-    mask = tree_attention.dense_mask(keys, ends, 8, blocks, torch.float32)
+    blocks = list(tree_masks.plan_blocks(keys, ends, 8, 4))
+    mask = tree_masks.View(keys, ends, keys, 8, blocks).dense_mask(causal_mask_function, torch.float32)
     moved, states = send_to_device(mask, "meta"), torch.empty((1, 2, 8, 4), device="meta")
     with patch.object(tree_attention, "sdpa", wraps=tree_attention.sdpa) as sdpa:
-        tree_attention.sdpa_in_blocks(torch.nn.Module(), states, states, states, moved)
+        AttentionInterface()["sdpa"](torch.nn.Module(), states, states, states, moved)
     return {
         "blockShapes": [list(call.args[4].shape[2:]) for call in sdpa.call_args_list],
         "copiedOnce": send_to_device(mask, "meta") is moved,

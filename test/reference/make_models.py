@@ -14,6 +14,11 @@ XLMR, T5 = "FacebookAI/xlm-roberta-base", "google-t5/t5-small"
 SIZE = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4, "initializer_range": 0.3}
 LLAMA = {**SIZE, "intermediate_size": 64, "num_key_value_heads": 2, "max_position_embeddings": 512}
 OPT = {**SIZE, "ffn_dim": 64, "init_std": 0.3, "max_position_embeddings": 512}
+DELTA = {
+    "layer_types": ["linear_attention", "full_attention"],
+    **dict.fromkeys(("linear_key_head_dim", "linear_value_head_dim"), 8),
+    **dict.fromkeys(("linear_num_key_heads", "linear_num_value_heads"), 2),
+}
 MODELS = {
     "tiny": (GPT2, hf.GPT2Config, {**SIZE, "n_positions": 512}),
     "other": (GPT2, hf.GPT2Config, {**SIZE, "n_positions": 512}),
@@ -32,6 +37,8 @@ MODELS = {
     "recurrent": (GPT2, hf.MambaConfig, {"hidden_size": 32, "num_hidden_layers": 2, "state_size": 4}),
     "wide": (XLMR, hf.LlamaConfig, {**LLAMA, "max_position_embeddings": 4096, "tie_word_embeddings": True}),
     "no-start": (T5, hf.LlamaConfig, LLAMA),
+    "sinks": (SMOL, hf.GptOssConfig, {**LLAMA, "head_dim": 8, "num_local_experts": 4, "sliding_window": 8}),
+    "hybrid": (SMOL, hf.Qwen3_5TextConfig, {**LLAMA, **DELTA, "head_dim": 16}),
 }
 
 for seed, (name, (tokenizer_id, config_class, settings)) in enumerate(MODELS.items()):

@@ -10,7 +10,7 @@ import { answerPlaces } from './chat.js';
 import { gpuProblem } from './gpus.js';
 import { LoadAttempts } from './load-attempts.js';
 import { LoadedModel } from './loaded-model.js';
-import { probeTree } from './probe.js';
+
 import { asModelError, EngineError, EngineProcess, type ProcessOptions } from './process.js';
 import { sourceOf, type Environment } from './protocol.js';
 import { enginePython } from './python.js';
@@ -18,7 +18,7 @@ import { scoreCells } from './score-cells.js';
 
 const UNSTATED_POSITIONS = 2048;
 /** Raise it when `describe` changes, since its answers are cached. */
-const DESCRIPTION_VERSION = 2;
+const DESCRIPTION_VERSION = 3;
 
 type NamedModel = Pick<ModelConfig, 'id' | 'folder' | 'revision'>;
 
@@ -122,7 +122,7 @@ export class Engine implements Backend {
       await this.checkUnchanged(process, pin);
       this.options.log.info(`Loading ${pin.id} (${pin.dtype}).`);
       const model = await LoadedModel.load(process, pin, this.options.log);
-      model.treeFault = await probeTree(model);
+      await model.verdictPast(0);
       // A trainer may have overwritten the folder while the weights were being read.
       await this.checkUnchanged(process, pin);
       return model;

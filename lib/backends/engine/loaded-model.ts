@@ -1,18 +1,26 @@
 import { PermanentError } from '../../errors.js';
 import type { Log } from '../../log.js';
 import type { Pin } from '../backend.js';
-import type { FlatTree } from '../tokens/token-tree.js';
+import type { FlatTree, ScoredTree } from '../tokens/token-tree.js';
 import { LoadedTokenizer } from './loaded-tokenizer.js';
+import { probe, type Verdict } from './probe.js';
 import { EngineError, type EngineProcess } from './process.js';
-import { sourceOf, type Loaded } from './protocol.js';
+import { sourceOf, type Loaded, type Path } from './protocol.js';
+
+/** The paths that share nothing between texts. */
+const SLOWER_PATHS: Partial<Record<Path, string>> = {
+  batches: 'in batches of whole texts',
+  alone: 'one text at a time',
+};
 
 /** A model in the engine's memory. */
 export class LoadedModel extends LoadedTokenizer {
   readonly warnings: string[];
   /** The most tokens in one forward pass. It shrinks when memory runs out. */
   passTokens: number;
-  /** Why the tree can't be used with this model, where it can't. */
-  treeFault?: string;
+  private readonly windows: number[];
+  /** What the probe found for texts past each window, and under 0 for shorter ones. */
+  private readonly verdicts = new Map<number, Promise<Verdict>>();
   /** The time that the engine has spent scoring. */
   busySeconds = 0;
 
@@ -24,6 +32,7 @@ export class LoadedModel extends LoadedTokenizer {
   ) {
     super(process, pin, loaded);
     this.passTokens = loaded.passTokens;
+    this.windows = loaded.windows;
     this.warnings = loaded.warnings.map((warning) => `${pin.id} ${warning}`);
   }
 
@@ -38,17 +47,47 @@ export class LoadedModel extends LoadedTokenizer {
     return model;
   }
 
-  /** The log-probability of each of the tree's edges. Out of memory, the passes are halved. */
-  async score(tree: FlatTree, plain: boolean, mostTokens = Infinity): Promise<Float32Array> {
+  /** Scores a tree by the fastest path that is exact for it. */
+  async score(tree: FlatTree): Promise<ScoredTree> {
+    // The longest text also has a last token, which is no node.
+    const longest = tree.depths.reduce((most, depth) => Math.max(most, depth)) + 2;
+    const { id, window = Infinity } = this.pin;
+    if (longest > window) {
+      const note = `${id}: texts of more than ${window} tokens can't share their starts, and are scored one at a time.`;
+      return { ...(await this.scoreBy('alone', tree)), note };
+    }
+    // A model might count its window in a pass's nodes, and not along a text.
+    const reach = Math.min(tree.tokens.length, longest + this.passTokens);
+    const { path, fault } = await this.verdictPast(this.windows.findLast((size) => size < reach) ?? 0);
+    const slower = SLOWER_PATHS[path];
+    const note =
+      slower &&
+      `${id} is scored ${slower}, which is exact but slower. The faster way failed its probe: ${fault}`;
+    return { ...(await this.scoreBy(path, tree)), note };
+  }
+
+  /** Probes past a window only once a tree reaches that far, since a window may be thousands of tokens long. */
+  verdictPast(window: number): Promise<Verdict> {
+    const find = async (): Promise<Verdict> =>
+      probe(this, window, window > 0 ? await this.verdictPast(0) : undefined);
+    const verdict = this.verdicts.get(window) ?? find();
+    this.verdicts.set(window, verdict);
+    verdict.catch(() => this.verdicts.delete(window));
+    return verdict;
+  }
+
+  /** Out of memory, the passes are halved. */
+  async scoreBy(path: Path, tree: FlatTree, mostTokens = Infinity): Promise<ScoredTree> {
     const columns = [tree.tokens, tree.depths, tree.ends, tree.edgeNodes, tree.edgeTokens].map((column) =>
       Buffer.from(column.buffer, column.byteOffset, column.byteLength).toString('base64'),
     );
     for (;;) {
       const tried = Math.min(this.passTokens, mostTokens);
       try {
-        const reply = await this.process.call('score', { tree: columns, plain, pass_tokens: tried });
+        const reply = await this.process.call('score', { tree: columns, path, pass_tokens: tried });
         this.busySeconds += reply.seconds;
-        return new Float32Array(new Uint8Array(Buffer.from(reply.logprobs, 'base64')).buffer);
+        const logprobs = new Float32Array(new Uint8Array(Buffer.from(reply.logprobs, 'base64')).buffer);
+        return { logprobs, tokens: reply.tokens };
       } catch (error) {
         if (!(error instanceof EngineError) || error.kind !== 'memory') throw error;
         this.halvePasses(Math.min(tried, tree.tokens.length));

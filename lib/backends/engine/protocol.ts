@@ -36,9 +36,18 @@ export interface TokenizerFacts {
 
 export interface Loaded extends TokenizerFacts {
   passTokens: number;
+  /** The lengths past which some layer may no longer see the whole text, smallest first. */
+  windows: number[];
   /** Sentences that go on from the model's name, such as that it is offloaded. */
   warnings: string[];
 }
+
+/**
+ * The ways to score a tree, fastest first: whole; in batches that go on from a copy of their shared start's state; in
+ * batches of whole texts; and one text at a time, which the others are checked against.
+ */
+export const PATHS = ['tree', 'states', 'batches', 'alone'] as const;
+export type Path = (typeof PATHS)[number];
 
 /** The methods of engine/spellsweep_engine/session.py. */
 export interface Operations {
@@ -60,8 +69,8 @@ export interface Operations {
   alias_special_tokens: { args: { parts: string[] }; result: Pick<ChatLayout, 'parts' | 'startToken'> };
   /** The tree's columns are base64 int32, and the log-probabilities base64 float32. */
   score: {
-    args: { tree: string[]; plain: boolean; pass_tokens: number };
-    result: { logprobs: string; seconds: number };
+    args: { tree: string[]; path: Path; pass_tokens: number };
+    result: { logprobs: string; tokens: number; seconds: number };
   };
   load_generator: { args: ModelSource; result: GeneratorFacts };
   generate: { args: { texts: string[]; options: GenerateOptions }; result: string[] };

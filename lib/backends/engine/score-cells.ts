@@ -6,13 +6,13 @@ import { BATCH_TOKENS, TokenEstimate } from '../../scoring/estimate.js';
 import { emptyGrid, type Grid } from '../../scoring/grid.js';
 import type { Scored } from '../backend.js';
 import { cellEncoder, type EncodedCell } from '../tokens/encode-cells.js';
-import { TokenTree, type FlatTree } from '../tokens/token-tree.js';
+import { TokenTree } from '../tokens/token-tree.js';
 import type { LoadedModel } from './loaded-model.js';
 
 /** While the engine works on one tree, the next is prepared. */
 const TREES_IN_FLIGHT = 2;
 
-/** Scores cells as trees where that is exact, and one text at a time where it is not. */
+/** Joins cells into trees, and has the model score those. */
 export async function scoreCells(
   model: LoadedModel,
   cells: Cells,
@@ -23,17 +23,17 @@ export async function scoreCells(
     grid: emptyGrid(examples.length, prompts.length, mostAnswers(frame, examples)),
     tokens: 0,
   };
-  const window = model.treeFault ? 0 : (model.pin.window ?? Infinity);
+  const window = model.pin.window ?? Infinity;
   const { encode, startToken } = await cellEncoder(model, cells, scored.grid);
 
-  const score = async (group: EncodedCell[], plain: boolean): Promise<void> => {
+  const score = async (group: EncodedCell[]): Promise<void> => {
     if (group.length === 0) return;
-    const { tokens, notFinite } = await scoreTree(model, group, { plain, startToken }, scored.grid);
+    const { tokens, note, notFinite } = await scoreTree(model, group, startToken, scored.grid);
     scored.tokens += tokens;
-    if (plain) scored.note = slowPathNote(model);
+    scored.note ??= note;
     if (group.length === 1 && notFinite.length === 1) throw notFiniteError(model, cells, group[0]);
     // One NaN spreads to every text of its pass, masked or not. Alone, only the cell at fault fails.
-    for (const cell of notFinite) await score([cell], plain);
+    for (const cell of notFinite) await score([cell]);
   };
 
   const estimate = new TokenEstimate(frame, prompts, examples[0]);
@@ -45,24 +45,12 @@ export async function scoreCells(
       const encoded = await encode(from, to);
       const overflowing = encoded.find(({ length }) => length > model.pin.positions);
       if (overflowing) throw overflowError(model, cells, overflowing);
-      await score(
-        encoded.filter(({ length }) => length <= window),
-        false,
-      );
-      await score(
-        encoded.filter(({ length }) => length > window),
-        true,
-      );
+      await score(encoded.filter(({ length }) => length <= window));
+      await score(encoded.filter(({ length }) => length > window));
     },
     { concurrency: TREES_IN_FLIGHT, signal },
   );
   return scored;
-}
-
-function slowPathNote({ pin, treeFault }: LoadedModel): string {
-  return treeFault
-    ? `${pin.id} is scored one text at a time, which is exact but slower: ${treeFault}.`
-    : `${pin.id}: texts longer than its attention window of ${pin.window} tokens are scored one at a time, which is exact but slower.`;
 }
 
 function overflowError({ pin }: LoadedModel, cells: Cells, { index, length }: EncodedCell): CellError {
@@ -84,9 +72,9 @@ function notFiniteError({ pin }: LoadedModel, cells: Cells, { index }: EncodedCe
 async function scoreTree(
   model: LoadedModel,
   cells: EncodedCell[],
-  { plain, startToken }: { plain: boolean; startToken: number },
+  startToken: number,
   grid: Grid,
-): Promise<{ tokens: number; notFinite: EncodedCell[] }> {
+): Promise<{ tokens: number; note?: string; notFinite: EncodedCell[] }> {
   const tree = new TokenTree(startToken);
   const starts = new Map<number[], number>();
   const start = (tokens: number[]): number => {
@@ -102,7 +90,8 @@ async function scoreTree(
     return { lead: start(lead), context, asked, labels };
   });
   const flat = tree.flatten();
-  const totals = tree.totals(flat, await model.score(flat, plain));
+  const { logprobs, tokens, note } = await model.score(flat);
+  const totals = tree.totals(flat, logprobs);
   const notFinite: EncodedCell[] = [];
   cells.forEach((cell, at) => {
     const { lead, context, asked, labels } = nodes[at];
@@ -118,18 +107,5 @@ async function scoreTree(
       grid.labelMerged[slot] = Number(parting >= 0);
     });
   });
-  return { tokens: plain ? plainTokens(flat, model.passTokens) : flat.tokens.length, notFinite };
-}
-
-/** plain_scoring.py runs each branch's whole text, and runs it again for each pass that the branch needs. */
-function plainTokens({ depths }: FlatTree, passTokens: number): number {
-  let tokens = 0;
-  let branch = 0;
-  depths.forEach((depth, node) => {
-    branch++;
-    if (depths[node + 1] === depth + 1) return;
-    tokens += (depth + 1) * Math.ceil(branch / passTokens);
-    branch = 0;
-  });
-  return tokens;
+  return { tokens, note, notFinite };
 }

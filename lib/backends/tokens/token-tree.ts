@@ -12,6 +12,15 @@ export interface FlatTree {
   edgeTargets: Int32Array;
 }
 
+export interface ScoredTree {
+  /** For each edge. */
+  logprobs: Float32Array;
+  /** The tokens that went through the model. */
+  tokens: number;
+  /** That a slower path was taken, and why. */
+  note?: string;
+}
+
 const NONE = -1;
 
 /** Texts that start alike share their nodes. A node stands for the text from the start token down to it. */
