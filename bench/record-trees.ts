@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { Engine } from '../lib/backends/engine/engine.js';
-import { scoreCells } from '../lib/backends/engine/score-cells.js';
+import { scoreCells } from '../lib/backends/tokens/score-cells.js';
 import { packagePath } from '../lib/paths.js';
 import { taskCells } from '../runs/common/cells.js';
 import { prepareSweep } from '../runs/common/snapshot.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { scoreCells } from '../../lib/backends/engine/score-cells.js';
+import { scoreCells } from '../../lib/backends/tokens/score-cells.js';
 import { render } from '../../lib/prompts/render.js';
 import { layOut } from '../../lib/scoring/layout.js';
 import { taskCells } from '../../runs/common/cells.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scoreCells } from '../../lib/backends/engine/score-cells.js';
+import { scoreCells } from '../../lib/backends/tokens/score-cells.js';
 import { range } from '../../lib/lists.js';
 import { answersInCell } from '../../lib/scoring/grid.js';
 import { sharedEngine } from '../support/engine.js';

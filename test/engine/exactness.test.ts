@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { scoreCells } from '../../lib/backends/engine/score-cells.js';
+import { scoreCells } from '../../lib/backends/tokens/score-cells.js';
 import { classification, sharedEngine, words } from '../support/engine.js';
 import { classificationTexts, expectGridToMatch } from '../support/reference.js';
 

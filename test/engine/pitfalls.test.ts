@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { scoreCells } from '../../lib/backends/engine/score-cells.js';
+import { scoreCells } from '../../lib/backends/tokens/score-cells.js';
 import { render } from '../../lib/prompts/render.js';
 import { layOut } from '../../lib/scoring/layout.js';
 import { classification, sharedEngine, words } from '../support/engine.js';

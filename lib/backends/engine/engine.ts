@@ -6,15 +6,14 @@ import { cached } from '../../processes/cache.js';
 import type { Cells } from '../../scoring/cells.js';
 import { ModelError, type Backend, type Pin, type Scored } from '../backend.js';
 import { folderHash } from '../folder-hash.js';
+import { scoreCells } from '../tokens/score-cells.js';
 import { answerPlaces } from './chat.js';
 import { gpuProblem } from './gpus.js';
 import { LoadAttempts } from './load-attempts.js';
 import { LoadedModel } from './loaded-model.js';
-
 import { asModelError, EngineError, EngineProcess, type ProcessOptions } from './process.js';
 import { sourceOf, type Environment } from './protocol.js';
 import { enginePython } from './python.js';
-import { scoreCells } from './score-cells.js';
 
 const UNSTATED_POSITIONS = 2048;
 /** Raise it when `describe` changes, since its answers are cached. */

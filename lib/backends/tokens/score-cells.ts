@@ -4,17 +4,23 @@ import { mostAnswers } from '../../prompts/render.js';
 import { CellError, type Cells } from '../../scoring/cells.js';
 import { BATCH_TOKENS, TokenEstimate } from '../../scoring/estimate.js';
 import { emptyGrid, type Grid } from '../../scoring/grid.js';
-import type { Scored } from '../backend.js';
-import { cellEncoder, type EncodedCell } from '../tokens/encode-cells.js';
-import { TokenTree } from '../tokens/token-tree.js';
-import type { LoadedModel } from './loaded-model.js';
+import type { Pin, Scored } from '../backend.js';
+import { cellEncoder, type EncodedCell } from './encode-cells.js';
+import { TokenTree, type FlatTree, type ScoredTree } from './token-tree.js';
+import type { Tokenizer } from './tokenizer.js';
 
-/** While the engine works on one tree, the next is prepared. */
+/** While the model works on one tree, the next is prepared. */
 const TREES_IN_FLIGHT = 2;
+
+/** A model that reads left to right, wherever it runs. */
+export interface TreeScorer extends Tokenizer {
+  readonly pin: Pin;
+  score(tree: FlatTree): Promise<ScoredTree>;
+}
 
 /** Joins cells into trees, and has the model score those. */
 export async function scoreCells(
-  model: LoadedModel,
+  model: TreeScorer,
   cells: Cells,
   signal?: AbortSignal,
 ): Promise<Omit<Scored, 'metadata'>> {
@@ -53,7 +59,7 @@ export async function scoreCells(
   return scored;
 }
 
-function overflowError({ pin }: LoadedModel, cells: Cells, { index, length }: EncodedCell): CellError {
+function overflowError({ pin }: TreeScorer, cells: Cells, { index, length }: EncodedCell): CellError {
   const fix = `Lower maxInputTokens (now ${cells.frame.maxInputTokens}) or shorten the prompt.`;
   return new CellError(
     'overflow',
@@ -63,14 +69,14 @@ function overflowError({ pin }: LoadedModel, cells: Cells, { index, length }: En
   );
 }
 
-function notFiniteError({ pin }: LoadedModel, cells: Cells, { index }: EncodedCell): CellError {
+function notFiniteError({ pin }: TreeScorer, cells: Cells, { index }: EncodedCell): CellError {
   const fix = pin.dtype === 'float32' ? 'Check the weights.' : `Try dtype float32 in place of ${pin.dtype}.`;
   return new CellError('not-finite', cells, index, `the model gave NaN or infinity. ${fix}`);
 }
 
 /** Scores cells as one tree, and writes their measurements into the grid. */
 async function scoreTree(
-  model: LoadedModel,
+  model: TreeScorer,
   cells: EncodedCell[],
   startToken: number,
   grid: Grid,
