@@ -1,6 +1,7 @@
 import { temporalProgram } from '../infra/programs.js';
 import { Engine } from '../lib/backends/engine/engine.js';
 import { enginePython } from '../lib/backends/engine/python.js';
+import { holdsAdapter } from '../lib/backends/revision.js';
 import { loadConfig, type Overrides } from '../lib/config/load.js';
 import { modelName, type ModelConfig } from '../lib/config/types.js';
 import { logOf, type JobOptions } from '../runs/common/options.js';
@@ -13,7 +14,7 @@ export interface Fetched {
   temporal?: string;
   /** Those whose data is now on this machine. */
   tasks: string[];
-  /** A folder has no revision here: there is nothing to fetch, and it need exist only on the workers. */
+  /** A folder without an adapter has no revision here: there is nothing to fetch, and it need exist only on the workers. */
   models: { model: string; revision?: string }[];
 }
 
@@ -37,8 +38,11 @@ export async function fetchAhead(file: string, options: Overrides & JobOptions =
   };
   try {
     const models: Fetched['models'] = [];
-    for (const model of config.models)
-      models.push({ model: modelName(model), revision: model.folder ? undefined : await download(model) });
+    for (const model of config.models) {
+      // An adapter's base may be on the Hub.
+      const isWhole = model.folder && !holdsAdapter(model.folder);
+      models.push({ model: modelName(model), revision: isWhole ? undefined : await download(model) });
+    }
     return { python, temporal, tasks, models };
   } finally {
     await engine.close();

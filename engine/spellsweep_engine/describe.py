@@ -3,14 +3,17 @@
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM
 from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
+from .adapters import check_adapter
 from .failures import UnusableModel, unusable_on_failure
 from .files import ModelFiles
 
 DTYPES = ("float32", "float16", "bfloat16")
 POSITION_LIMITS = ("max_position_embeddings", "n_positions", "max_seq_len")
+# Not n_positions, which some T5s state: their positions are relative, and have no end.
+ENCODER_LIMITS = ("max_encoder_position_embeddings", "max_position_embeddings")
 # How the names end of the settings past which a token may no longer see all before it.
 WINDOW_ENDINGS = ("window", "window_size", "attention_chunk_size", "index_topk")
 
@@ -31,8 +34,8 @@ def sharing_limit(config: Any) -> int | None:
 
 
 def read_config(files: ModelFiles) -> Any:
-    files.read_json("config.json")
-    with unusable_on_failure("transformers can't read its config.json"):
+    with files.blamed(), unusable_on_failure("transformers can't read its config.json"):
+        files.read_json("config.json")
         try:
             return AutoConfig.from_pretrained(**files.source)
         except Exception as error:
@@ -52,29 +55,46 @@ def is_encoder(config: Any) -> bool:
     return config.model_type in MODEL_FOR_MASKED_LM_MAPPING_NAMES and not is_decoder
 
 
+def loader_of(config: Any) -> Any:
+    return AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
+
+
+def position_limit(config: Any) -> int | None:
+    if config.is_encoder_decoder:
+        return next(iter(stated(getattr(config, "encoder", config).get_text_config(), ENCODER_LIMITS)), None)
+    return next(iter(stated(config.get_text_config(), POSITION_LIMITS)), None)
+
+
 def describe(files: ModelFiles) -> dict[str, Any]:
+    if files.adapter:
+        check_adapter(files.adapter)
     config = read_config(files)
-    not_causal = UnusableModel(
-        f"it is a {config.model_type} model, which doesn't predict text left to right. "
-        "Choose a causal language model, such as GPT-2, OPT, BLOOM or Llama."
+    fault = (
+        "whose encoder doesn't read text"
+        if config.is_encoder_decoder
+        else "which doesn't predict text left to right"
     )
-    if is_encoder(config) or getattr(config, "is_encoder_decoder", False):
-        raise not_causal
+    unfit = UnusableModel(
+        f"it is a {config.model_type} model, {fault}. Choose a causal language model, such as GPT-2, OPT, "
+        "BLOOM or Llama, or a text-to-text one such as T5."
+    )
+    if is_encoder(config) and not config.is_encoder_decoder:
+        raise unfit
     dtype = str(config.dtype or config.get_text_config().dtype).removeprefix("torch.")
     with unusable_on_failure("transformers can't build it from its config.json"), torch.device("meta"):
         try:
-            skeleton = AutoModelForCausalLM.from_config(
+            skeleton = loader_of(config).from_config(
                 config, dtype=torch.float32, trust_remote_code=files.allow_remote_code
             )
         except ValueError as error:
             if "Unrecognized configuration class" in str(error):
-                raise not_causal from error
+                raise unfit from error
             raise
-    text = config.get_text_config()
     return {
         "parameters": sum(parameter.numel() for parameter in skeleton.parameters()),
-        "positions": next(iter(stated(text, POSITION_LIMITS)), None),
-        "window": sharing_limit(text),
+        "positions": position_limit(config),
+        "window": sharing_limit(config.get_text_config()),
+        "encoderDecoder": bool(config.is_encoder_decoder),
         "dtype": dtype if dtype in DTYPES else None,
         "quantization": (getattr(config, "quantization_config", None) or {}).get("quant_method"),
     }

@@ -2,7 +2,9 @@
 
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -31,22 +33,28 @@ VOCABULARIES = (
     "merges.txt",
     "vocab.txt",
 )
-ADAPTER_FILES = ("adapter_config.json", "adapter_model.safetensors", "adapter_model.bin")
+ADAPTER_CONFIG = "adapter_config.json"
+ADAPTER_WEIGHTS = ("adapter_model.safetensors", "adapter_model.bin")
 # The files that loading may read, apart from weights.
 SMALL_FILES = ("*.json", "*.txt", "*.model", "*.spm", "*.tiktoken", "*.jinja", "*.py")
 LFS_POINTER = b"version https://git-lfs."
 
 
-def adapter_error(evidence: str) -> UnusableModel:
-    return UnusableModel(
-        f"it holds an adapter ({evidence}), which spellsweep can't apply. Merge it into its base model with "
-        "peft: PeftModel.from_pretrained(base, adapter).merge_and_unload().save_pretrained(folder). "
-        "Save the tokenizer in that new folder too, and name it as the model."
-    )
+@contextmanager
+def blaming_base(name: str | None) -> Iterator[None]:
+    try:
+        yield
+    except UnusableModel as error:
+        if name is None:
+            raise
+        raise UnusableModel(f"its base model {name} can't be used: {error}") from error
 
 
 class ModelFiles(ABC):
     """The files of a folder, or of one commit on the Hub."""
+
+    # Where these files are a base model: those of the adapter that goes on top.
+    adapter: "ModelFiles | None" = None
 
     def __init__(self, name: str, revision: str | None, allow_remote_code: bool) -> None:
         self.name, self.revision, self.allow_remote_code = name, revision, allow_remote_code
@@ -73,10 +81,14 @@ class ModelFiles(ABC):
         """The file, or None where the model has no such file."""
         return self.on_disk(name)
 
-    def refuse_adapter(self) -> None:
-        """transformers would ignore an adapter that lies beside weights, and score the base model."""
-        if found := next(filter(self.on_disk, ADAPTER_FILES), None):
-            raise adapter_error(found)
+    def holds_adapter(self) -> bool:
+        return any(map(self.on_disk, (ADAPTER_CONFIG, *ADAPTER_WEIGHTS)))
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Says so where the fault is in a base model, which the user didn't name."""
+        with blaming_base(self.name if self.adapter not in (None, self) else None):
+            yield
 
     def require(self, name: str) -> Path:
         file = self.fetch(name)
@@ -115,6 +127,20 @@ class ModelFiles(ABC):
             raise UnusableModel(f"its file {name} lists no weights. {self.repair}")
         return sorted(set(shards.values()))
 
+    def adapter_weights_name(self) -> str:
+        name = next(filter(self.on_disk, ADAPTER_WEIGHTS), None) or next(
+            filter(self.fetch, ADAPTER_WEIGHTS), None
+        )
+        if not name:
+            raise UnusableModel(f"its file {ADAPTER_WEIGHTS[0]} is missing. {self.repair}")
+        return name
+
+    def tokenizer_files(self) -> "ModelFiles":
+        """An adapter's own tokenizer comes before its base's, since training may have added tokens."""
+        if self.adapter and set(self.adapter.tokenizer_names()) - set(TOKENIZER_SETTINGS):
+            return self.adapter
+        return self
+
     def tokenizer_names(self) -> list[str]:
         # The vocabulary is downloaded last, so once it is here the Hub need not be asked for the rest.
         find = self.on_disk if any(map(self.on_disk, ("tokenizer.json", *VOCABULARIES))) else self.fetch
@@ -123,9 +149,30 @@ class ModelFiles(ABC):
 
     def gather(self) -> None:
         """Gets and checks the files first: transformers takes a failed download for an absent file."""
-        self.refuse_adapter()
-        with ThreadPoolExecutor(8) as downloads:
-            list(downloads.map(self.require, self.weight_names() + self.tokenizer_names()))
+        if self.adapter:
+            self.adapter.require(self.adapter.adapter_weights_name())
+        elif self.holds_adapter():
+            raise UnusableModel(
+                "it holds an adapter, which this run began without. "
+                "Repeat the command that began it, in place of `resume`."
+            )
+        with self.blamed(), ThreadPoolExecutor(8) as downloads:
+            list(downloads.map(self.require, self.weight_names()))
+        tokenizer = self.tokenizer_files()
+        with tokenizer.blamed():
+            for name in tokenizer.tokenizer_names():
+                tokenizer.require(name)
+
+    def download(self) -> None:
+        """Fetches all that loading needs."""
+        self.gather()
+        self.fetch_small_files()
+        if self.adapter:
+            self.adapter.fetch_small_files()
+
+    @abstractmethod
+    def fetch_small_files(self) -> None:
+        """Gets whatever else loading may read, such as a model's own code."""
 
 
 class ModelFolder(ModelFiles):
@@ -140,6 +187,9 @@ class ModelFolder(ModelFiles):
     def on_disk(self, name: str) -> Path | None:
         return self.folder / name if (self.folder / name).is_file() else None
 
+    def fetch_small_files(self) -> None:
+        """They are here."""
+
     def _check(self) -> None:
         if not self.folder.is_dir():
             if self.folder.exists():
@@ -151,9 +201,9 @@ class ModelFolder(ModelFiles):
             # transformers takes a broken link for an absent file, and goes on with defaults where it can.
             if not file.exists() and any(map(file.match, (*SMALL_FILES, "*.safetensors", "*.bin"))):
                 raise broken_link(file)
-        self.refuse_adapter()
-        if not self.on_disk("config.json"):
-            inner = sorted(config.parent for config in self.folder.glob("*/config.json"))
+        if not self.on_disk("config.json") and not self.holds_adapter():
+            configs = (*self.folder.glob("*/config.json"), *self.folder.glob(f"*/{ADAPTER_CONFIG}"))
+            inner = sorted(config.parent for config in configs)
             example = f", such as {inner[-1]}" if inner else ""
             raise UnusableModel(
                 f"there is no config.json in {self.folder}. "

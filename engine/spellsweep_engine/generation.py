@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, GenerationConfig, StoppingCriteriaList
+from transformers import GenerationConfig, StoppingCriteriaList
 
-from .describe import read_config
+from .describe import loader_of, read_config
 from .devices import avoid_cudnn_attention
 from .failures import UnusableModel
 from .files import ModelFiles
@@ -30,11 +30,10 @@ class Generator:
         self.is_causal = not config.is_encoder_decoder
         if any(name.endswith("ForMaskedLM") for name in config.architectures or []):
             raise UnusableModel(f"it is a {config.model_type} model, which doesn't write text.")
-        loader = AutoModelForCausalLM if self.is_causal else AutoModelForSeq2SeqLM
         files.gather()
         self.tokenizer = load_tokenizer(files, padding_side="left" if self.is_causal else "right")
         self.model, _ = load_weights(
-            loader, files, dtype=torch.float32 if device == "cpu" else "auto", device_map=device
+            loader_of(config), files, dtype=torch.float32 if device == "cpu" else "auto", device_map=device
         )
         own = self.model.generation_config
         self.model.generation_config = GenerationConfig(

@@ -1,7 +1,7 @@
 """Finds a model on the Hugging Face Hub, without importing torch."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from huggingface_hub import (
@@ -14,7 +14,7 @@ from huggingface_hub import (
 )
 
 from .failures import PassingFault, UnusableModel, is_passing, reason, status_of, write_fault
-from .files import ADAPTER_FILES, SMALL_FILES, ModelFiles, adapter_error
+from .files import ADAPTER_CONFIG, SMALL_FILES, WEIGHTS, ModelFiles
 
 
 def explain(error: Exception, wanted: str, revision: str | None) -> Exception:
@@ -74,10 +74,14 @@ def fetch_file(model: str, name: str, revision: str | None) -> Path | None:
 
 def resolve_revision(model: str, revision: str | None) -> str:
     """The commit that a branch or tag names now, or the cached one where the Hub is out of reach."""
-    if config := fetch_file(model, "config.json", revision):
-        return config.parent.name
-    if fetch_file(model, ADAPTER_FILES[0], revision):
-        raise adapter_error(ADAPTER_FILES[0])
+    names = ["config.json", ADAPTER_CONFIG]
+    with asking_for("its config.json", revision):
+        # An adapter has no config.json, which only the Hub could confirm.
+        if isinstance(try_to_load_from_cache(model, ADAPTER_CONFIG, revision=revision), str):
+            names.reverse()
+    for name in names:
+        if config := fetch_file(model, name, revision):
+            return config.parent.name
     raise UnusableModel(
         "it has no config.json on the Hub. Check the id and HF_ENDPOINT, and name a model in "
         "transformers' format, not a GGUF or ONNX copy."
@@ -100,17 +104,18 @@ class HubModel(ModelFiles):
             return self.on_disk(name)
         return fetch_file(self.name, name, self.revision)
 
-    def refuse_adapter(self) -> None:
-        name = ADAPTER_FILES[0]
+    def holds_adapter(self) -> bool:
+        if super().holds_adapter():
+            return True
         # The Hub is asked only once, since a cached model must work without it.
-        with suppress(Exception):
-            if file_exists(self.name, name, revision=self.revision):
-                self.fetch(name)
-        super().refuse_adapter()
+        try:
+            return bool(file_exists(self.name, ADAPTER_CONFIG, revision=self.revision))
+        except Exception as error:
+            if status_of(error) and is_passing(error) and not any(map(self.on_disk, WEIGHTS)):
+                raise explain(error, f"its {ADAPTER_CONFIG}", self.revision) from error
+            return False
 
-    def download(self) -> None:
-        """Fetches what loading needs, and only one copy of the weights."""
-        self.gather()
+    def fetch_small_files(self) -> None:
         with asking_for("its tokenizer and settings", self.revision):
             snapshot_download(
                 self.name, revision=self.revision, allow_patterns=list(SMALL_FILES), ignore_patterns="*/*"

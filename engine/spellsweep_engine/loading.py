@@ -2,15 +2,18 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
+from unittest.mock import patch
 
 import torch
-from transformers import AutoModelForCausalLM
 from transformers.modeling_utils import load_state_dict
 
-from .describe import DTYPES
+from .adapters import MERGE, apply_adapter
+from .describe import DTYPES, loader_of, read_config
 from .failures import UnusableModel, classify, mentions, unusable_on_failure
-from .files import ModelFiles, adapter_error
+from .files import ModelFiles
 
 # The share of one GPU's free memory that weights may take before they are spread over all GPUs.
 ONE_GPU_SHARE = 0.75
@@ -77,9 +80,27 @@ def stored_dtype(files: ModelFiles) -> str:
     return max(DTYPES, key=sizes.__getitem__)
 
 
+@contextmanager
+def ignoring_adapters() -> Iterator[None]:
+    """With peft installed, transformers asks the Hub for an adapter, and applies it unchecked."""
+    with (
+        patch("transformers.models.auto.auto_factory.find_adapter_config_file", return_value=None),
+        patch("transformers.integrations.peft.find_adapter_config_file", return_value=None),
+    ):
+        yield
+
+
 def load_weights(loader: Any, files: ModelFiles, **options: Any) -> tuple[Any, list[str]]:
-    """The model that an Auto class of transformers loads, and the stored weights that it left out."""
-    with unusable_on_failure("its weights don't load"):
+    """The model that an Auto class of transformers loads, with any adapter, and the unused weights."""
+    with files.blamed():
+        model, unused = load_checkpoint(loader, files, options)
+    if files.adapter:
+        model = apply_adapter(model, files.adapter)
+    return model.eval(), unused
+
+
+def load_checkpoint(loader: Any, files: ModelFiles, options: dict[str, Any]) -> tuple[Any, list[str]]:
+    with unusable_on_failure("its weights don't load"), ignoring_adapters():
         try:
             model, report = loader.from_pretrained(
                 **files.source, **options, output_loading_info=True, ignore_mismatched_sizes=True
@@ -96,7 +117,7 @@ def load_weights(loader: Any, files: ModelFiles, **options: Any) -> tuple[Any, l
         raise UnusableModel(TOO_LARGE)
     unused = sorted(report["unexpected_keys"])
     if adapted := [key for key in unused if "lora_" in key]:
-        raise adapter_error(adapted[0])
+        raise UnusableModel(f"its weights have an adapter ({adapted[0]}) saved among them. {MERGE}")
     if missing := sorted(report["missing_keys"]):
         raise UnusableModel(f"its checkpoint lacks weights, such as {missing[0]}. Scores would be random.")
     if mismatched := sorted(report["mismatched_keys"]):
@@ -105,14 +126,14 @@ def load_weights(loader: Any, files: ModelFiles, **options: Any) -> tuple[Any, l
             f"its weights don't fit its config.json: {key} has the shape {list(stored)}, not "
             f"{list(expected)}. {files.repair}"
         )
-    return model.eval(), unused
+    return model, unused
 
 
 def load_model(files: ModelFiles, dtype: str, parameters: int, device: str) -> tuple[Any, list[str]]:
     """The model, and warnings that each go on from its name."""
     torch_dtype = getattr(torch, dtype)
     model, unused = load_weights(
-        AutoModelForCausalLM,
+        loader_of(read_config(files)),
         files,
         dtype=torch_dtype,
         device_map=device_map(device, parameters * torch_dtype.itemsize),
@@ -122,6 +143,11 @@ def load_model(files: ModelFiles, dtype: str, parameters: int, device: str) -> t
     if unused:
         warnings.append(
             f"is scored without {len(unused)} of its stored weights, such as {unused[0]}: "
-            "its config.json has no use for them in a causal language model."
+            "its config.json has no use for them in a language model."
+        )
+    if files.adapter and files.adapter is not files and files.adapter.on_disk("config.json"):
+        warnings.append(
+            f"is scored as {files.name} with the adapter, whose config names that base. Weights beside the "
+            "adapter are not read, since it may be merged into them."
         )
     return fuse_activations(model), warnings

@@ -27,6 +27,16 @@ STEM_SHARE = 1 / 12
 ROUNDING = {torch.float32: 5e-5, torch.float16: 0.01, torch.bfloat16: 0.05}
 
 
+def check_known(model: Any, tokens: torch.Tensor) -> None:
+    """Many tokenizers have a few tokens more than their model, which matters only once one is used."""
+    known = getattr(model.get_input_embeddings(), "num_embeddings", None)
+    if known and (largest := int(tokens.max())) >= known:
+        raise UnusableModel(
+            f"its tokenizer gives the token id {largest}, and its weights know only {known} tokens. "
+            "Save the tokenizer that it was trained with beside them."
+        )
+
+
 class Scorer:
     def __init__(self, model: Any) -> None:
         self.model = model
@@ -38,7 +48,7 @@ class Scorer:
         """Refuses a model whose predictions in the first half of a text depend on the second half."""
         half = len(text) // 2
         texts = torch.tensor([text, text[:half] + text[: len(text) - half]])
-        self._check_known(texts)
+        check_known(self.model, texts)
         with torch.inference_mode():
             # One batch, since a quantised or mixture-of-experts layer rounds by what else it is given.
             logits = self.model(input_ids=texts.to(self.model.device), use_cache=False).logits
@@ -67,7 +77,7 @@ class Scorer:
         self, tree: Tree, path: str, pass_tokens: int, report_progress: Callable[[], None]
     ) -> tuple[torch.Tensor, int]:
         """The edges' log-probabilities, and the tokens that went through the model. protocol.ts has the paths."""
-        self._check_known(torch.cat([tree.tokens, tree.edge_tokens]))
+        check_known(self.model, torch.cat([tree.tokens, tree.edge_tokens]))
         if path == "tree":
             parts = []
             for part in score_tree(self.model, tree, pass_tokens, self.head):
@@ -77,18 +87,11 @@ class Scorer:
         shares = path == "states"
         root = plan_stems(tree, pass_tokens * STEM_SHARE if shares else math.inf)
         most_rows, in_steps = 1 if path == "alone" else pass_tokens, shares and self._needs_steps
-        scoring = BranchScoring(self.model, self.head, tree, pass_tokens, most_rows, in_steps, report_progress)
+        scoring = BranchScoring(
+            self.model, self.head, tree, pass_tokens, most_rows, in_steps, report_progress
+        )
         return scoring.score(root)
 
     @cached_property
     def _needs_steps(self) -> bool:
         return needs_steps(self.model)
-
-    def _check_known(self, tokens: torch.Tensor) -> None:
-        """Many tokenizers have a few tokens more than their model, which matters only once one is used."""
-        known = getattr(self.model.get_input_embeddings(), "num_embeddings", None)
-        if known and (largest := int(tokens.max())) >= known:
-            raise UnusableModel(
-                f"its tokenizer gives the token id {largest}, and its weights know only {known} tokens. "
-                "Save the tokenizer that it was trained with beside them."
-            )

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from .devices import choose_device, describe_device
 from .files import ModelFiles, ModelFolder
+from .sources import open_base, open_model
 
 if TYPE_CHECKING:
+    from .answer_scorer import AnswerScorer
     from .generation import Generator
     from .scorer import Scorer
     from .tokenizing import Tokenizer
@@ -19,11 +21,18 @@ if TYPE_CHECKING:
 SAMPLE_TEXT = "The ferry stayed in the harbour, and its passengers had to wait."
 
 
+def timed_reply(logprobs: Any, began: float) -> dict[str, Any]:
+    # As base64 float32, which carries NaN where JSON can't.
+    encoded = base64.b64encode(logprobs.numpy().tobytes()).decode()
+    return {"logprobs": encoded, "seconds": time.perf_counter() - began}
+
+
 class Session:
     # Set by `load`, `load_tokenizer` and `load_generator`.
     generator: "Generator"
     tokenizer: "Tokenizer"
     scorer: "Scorer"
+    answer_scorer: "AnswerScorer"
 
     def __init__(self, allow_remote_code: bool, report_progress: Callable[[], None]) -> None:
         self.allow_remote_code = allow_remote_code
@@ -38,19 +47,22 @@ class Session:
         }
 
     def resolve(self, model: str, revision: str | None = None) -> str:
-        from .hub import HubModel, resolve_revision
+        from .hub import resolve_revision
 
-        commit = resolve_revision(model, revision)
-        HubModel(model, commit, self.allow_remote_code).refuse_adapter()
-        return commit
+        return resolve_revision(model, revision)
 
     def locate(self, folder: str) -> str:
         return ModelFolder(folder, self.allow_remote_code).name
 
-    def download(self, model: str, revision: str) -> None:
-        from .hub import HubModel
+    def find_base(self, model: str, revision: str | None = None, pinned: str | None = None) -> Any:
+        files = self._files(model, revision)
+        if not files.holds_adapter():
+            return None
+        base = open_base(files, pinned)
+        return {"model": base.name, "revision": base.revision}
 
-        HubModel(model, revision, self.allow_remote_code).download()
+    def download(self, model: str, revision: str) -> None:
+        self._files(model, revision).download()
 
     def describe(self, model: str, revision: str | None = None) -> dict[str, Any]:
         from .describe import describe
@@ -63,6 +75,7 @@ class Session:
         return stored_dtype(self._files(model, revision))
 
     def load(self, model: str, dtype: str, parameters: int, revision: str | None = None) -> dict[str, Any]:
+        from .answer_scorer import AnswerScorer
         from .describe import attention_windows, read_config
         from .loading import load_model
         from .scorer import Scorer
@@ -74,10 +87,22 @@ class Session:
         self._unload()
         tokenizer_facts = self.load_tokenizer(model, revision)
         weights, warnings = load_model(files, dtype, parameters, choose_device())
+        if weights.config.is_encoder_decoder:
+            self.answer_scorer = AnswerScorer(weights, self.tokenizer.tokenizer)
+            return {
+                **tokenizer_facts,
+                "passTokens": self.answer_scorer.pass_tokens(),
+                "windows": [],
+                "warnings": warnings,
+            }
         self.scorer = Scorer(weights)
         self.scorer.check_causal(self.tokenizer.encode([SAMPLE_TEXT])[0])
-        return {**tokenizer_facts, "passTokens": self.scorer.pass_tokens(),
-            "windows": attention_windows(weights.config.get_text_config()), "warnings": warnings}
+        return {
+            **tokenizer_facts,
+            "passTokens": self.scorer.pass_tokens(),
+            "windows": attention_windows(weights.config.get_text_config()),
+            "warnings": warnings,
+        }
 
     def load_tokenizer(self, model: str, revision: str | None = None) -> dict[str, Any]:
         from .tokenizing import Tokenizer
@@ -88,6 +113,9 @@ class Session:
     def tokenize(self, texts: list[str]) -> list[list[int]]:
         return self.tokenizer.encode(texts)
 
+    def tokenize_sides(self, contexts: list[str], answers: list[str]) -> dict[str, Any]:
+        return self.tokenizer.encode_sides(contexts, answers)
+
     def cut_points(self, texts: list[str], limit: int) -> list[int | None]:
         return self.tokenizer.cut_points(texts, limit)
 
@@ -96,11 +124,7 @@ class Session:
     ) -> dict[str, Any]:
         from .tokenizing import Tokenizer
 
-        files = self._files(model, revision)
-        # transformers would take a failed download for a model without a template.
-        for name in files.tokenizer_names():
-            files.require(name)
-        return Tokenizer(files).chat.render(chats)
+        return Tokenizer(self._files(model, revision)).chat.render(chats)
 
     def render_chats(self, chats: list[dict[str, Any]]) -> dict[str, Any]:
         return self.tokenizer.chat.render(chats)
@@ -113,9 +137,14 @@ class Session:
 
         began = time.perf_counter()
         logprobs, tokens = self.scorer.score(Tree.decode(tree), path, pass_tokens, self.report_progress)
-        # As base64 float32, which carries NaN where JSON can't.
-        encoded = base64.b64encode(logprobs.numpy().tobytes()).decode()
-        return {"logprobs": encoded, "tokens": tokens, "seconds": time.perf_counter() - began}
+        return {**timed_reply(logprobs, began), "tokens": tokens}
+
+    def score_answers(
+        self, contexts: list[list[int]], answers: list[list[list[int]]], pass_tokens: int
+    ) -> dict[str, Any]:
+        began = time.perf_counter()
+        logprobs = self.answer_scorer.score(contexts, answers, pass_tokens, self.report_progress)
+        return timed_reply(logprobs, began)
 
     def load_generator(self, model: str, revision: str | None = None) -> dict[str, Any]:
         from .generation import Generator
@@ -128,17 +157,13 @@ class Session:
         return self.generator.generate(texts, self.report_progress, **options)
 
     def _files(self, model: str, revision: str | None) -> ModelFiles:
-        if revision is None:
-            return ModelFolder(model, self.allow_remote_code)
-        from .hub import HubModel
-
-        return HubModel(model, revision, self.allow_remote_code)
+        return open_model(model, revision, self.allow_remote_code)
 
     def _unload(self) -> None:
         """Frees the last model first: two large ones may not fit together."""
         import torch
 
-        for held in ("scorer", "generator"):
+        for held in ("scorer", "answer_scorer", "generator"):
             vars(self).pop(held, None)
         gc.collect()
         torch.cuda.empty_cache()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from transformers import AutoTokenizer
+from transformers import AutoConfig, AutoTokenizer
 from transformers.tokenization_utils_sentencepiece import SentencePieceBackend
 
 from .failures import UnusableModel, classify, mentions, unusable_on_failure
@@ -13,12 +13,21 @@ AWKWARD_TEXT = "The café's ﬁrst  guests came at 10:45.\nWas it good or bad?</
 NO_TOKENIZER = "it has no tokenizer. Save one beside the weights."
 
 
-def load_tokenizer(files: ModelFiles, **options: Any) -> Any:
+def load_tokenizer(model: ModelFiles, **options: Any) -> Any:
+    files = model.tokenizer_files()
+    with files.blamed():
+        return read_tokenizer(files, model, options)
+
+
+def read_tokenizer(files: ModelFiles, model: ModelFiles, options: dict[str, Any]) -> Any:
+    # transformers would take a failed download for an absent file, such as a chat template.
     for name in files.tokenizer_names():
         files.require(name)
     with unusable_on_failure("its tokenizer doesn't load"):
+        # A tokenizer's class may depend on its model's config, which an adapter lacks.
+        config = None if files is model else AutoConfig.from_pretrained(**model.source)
         try:
-            tokenizer = AutoTokenizer.from_pretrained(**files.source, **options)
+            tokenizer = AutoTokenizer.from_pretrained(**files.source, **options, config=config)
         except Exception as error:
             if classify(error)["kind"] == "permanent":
                 find_cause(files, error)

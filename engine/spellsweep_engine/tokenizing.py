@@ -63,6 +63,16 @@ class Tokenizer:
         real = self.chat.real_ids
         return [[real.get(token, token) for token in text] for text in ids] if real else ids
 
+    def encode_sides(self, contexts: list[str], answers: list[str]) -> dict[str, Any]:
+        """For an encoder-decoder, whose two sides may each have a vocabulary of their own."""
+        return {
+            "contexts": self.tokenizer(contexts).input_ids,
+            "answers": self.tokenizer(text_target=answers, add_special_tokens=False).input_ids
+            if answers
+            else [],
+            "unknownToken": self.tokenizer.unk_token_id,
+        }
+
     def cut_points(self, texts: list[str], limit: int) -> list[int | None]:
         """For each text, the code point where token `limit` + 1 begins, if it has that many."""
         if not self.tokenizer.is_fast:

@@ -8,8 +8,10 @@ import type { Grid } from '../scoring/grid.js';
 export interface Pin {
   id: string;
   folder?: string;
-  /** A Hub commit, or a folder's content hash. */
+  /** A Hub commit, or a folder's content hash. An adapter's also holds its base's. */
   revision: string;
+  /** Where an adapter's base is a folder. */
+  baseFolder?: string;
   dtype: Dtype;
   quantization?: string;
   parameters: number;
@@ -17,6 +19,8 @@ export interface Pin {
   positions: number;
   /** Texts longer than this can't share their prefixes. */
   window?: number;
+  /** The engine scores it with an encoder and a decoder. What others need to know of that is in the next two. */
+  encoderDecoder?: true;
   /** It gives no probability of a context, as an encoder-decoder doesn't. Its cells hold only label scores. */
   noPerplexity?: true;
   /** It computes each context whole, even where contexts start alike. */

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { ModelConfig } from '../config/types.js';
 import { hubCache } from '../datasets/download/hub-settings.js';
 import { sumOf } from '../lists.js';
+import type { Pin } from './backend.js';
 
 /** A folder may hold the same weights in both formats. */
 const WEIGHT_FILES = [/^model.*\.safetensors$/, /^pytorch_model.*\.bin$/];
@@ -17,6 +18,20 @@ export async function guessParameters(model: ModelConfig): Promise<number | unde
   return size ? Number(size[1]) * (size[2].toLowerCase() === 'b' ? 1e9 : 1e6) : undefined;
 }
 
+/** Whether a model is an encoder-decoder, where its config is on this machine. Only a pin knows for sure. */
+export async function guessSharing({ id, folder }: ModelConfig): Promise<Pick<Pin, 'noSharing'>> {
+  try {
+    const config = await configIn(folder ?? (await cachedSnapshot(id)));
+    return config.is_encoder_decoder === true ? { noSharing: true } : {};
+  } catch {
+    return {};
+  }
+}
+
+async function configIn(folder: string): Promise<Record<string, unknown>> {
+  return JSON.parse(await readFile(path.join(folder, 'config.json'), 'utf8')) as Record<string, unknown>;
+}
+
 async function parametersOnDisk({ id, folder }: ModelConfig): Promise<number> {
   const root = folder ?? (await cachedSnapshot(id));
   const names = await readdir(root);
@@ -24,10 +39,7 @@ async function parametersOnDisk({ id, folder }: ModelConfig): Promise<number> {
     (found) => found.length > 0,
   );
   const files = await Promise.all((weights ?? []).map((name) => stat(path.join(root, name))));
-  const config = JSON.parse(await readFile(path.join(root, 'config.json'), 'utf8')) as Record<
-    string,
-    unknown
-  >;
+  const config = await configIn(root);
   const bytesEach = String(config.dtype ?? config.torch_dtype).endsWith('16') ? 2 : 4;
   return Math.round(sumOf(files, ({ size }) => size) / bytesEach);
 }

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import type { Part } from '../../lib/analysis/measured-task.js';
 import type { Pin } from '../../lib/backends/backend.js';
-import { folderHash } from '../../lib/backends/folder-hash.js';
+import { guessSharing } from '../../lib/backends/model-size.js';
+import { revisionOnDisk } from '../../lib/backends/revision.js';
 import type { ModelConfig, Prompt } from '../../lib/config/types.js';
 import type { Sample } from '../../lib/datasets/sample.js';
 import { isPresent, sumOf } from '../../lib/lists.js';
@@ -29,17 +29,23 @@ export class Estimator {
     /** The last that a run on the store resolved. Its stored cells are counted. */
     readonly pin: Pin | undefined,
     private readonly store: Store | undefined,
+    private readonly sharing: Pick<Pin, 'noSharing'>,
   ) {}
 
   /** `store` is absent before the first run. A `fresh` run reuses no cell. */
   static async of(store: Store | undefined, model: ModelConfig, fresh = false): Promise<Estimator> {
     const pin = store && (await lastPin(store, model));
-    return new Estimator(await paceOf(model, store, pin), fresh ? undefined : pin, store);
+    return new Estimator(
+      await paceOf(model, store, pin),
+      fresh ? undefined : pin,
+      store,
+      pin ?? (await guessSharing(model)),
+    );
   }
 
   /** The work for a task's cells, or for a part of them. */
   async workload(blobs: Blobs, task: TaskSpec, part?: Part): Promise<Workload> {
-    const whole = await unscored(blobs, task, part);
+    const whole = await unscored(blobs, task, this.sharing, part);
     if (!this.store || !this.pin) return this.timed(whole.missing, whole);
     const cells = await taskCells(blobs, task, this.pin);
     return this.timed(whole.missing, await remainingOf(this.store, cells, part && cellsOfPart(cells, part)));
@@ -59,11 +65,16 @@ export class Estimator {
 
 async function lastPin(store: Store, model: ModelConfig): Promise<Pin | undefined> {
   const pin = await store.read<Pin>(lastPinKey(model));
-  return pin?.folder && existsSync(pin.folder) ? { ...pin, revision: await folderHash(pin.folder) } : pin;
+  return pin && { ...pin, revision: await revisionOnDisk(pin) };
 }
 
 /** What remains where no cell is stored. */
-async function unscored(blobs: Blobs, task: TaskSpec, part?: Part): Promise<Remaining> {
+async function unscored(
+  blobs: Blobs,
+  task: TaskSpec,
+  sharing: Pick<Pin, 'noSharing'>,
+  part?: Part,
+): Promise<Remaining> {
   const sample = await blobs.getBlob<Sample>(task.sample);
   const pool = (await blobs.getBlob<Prompt[]>(task.prompts)).map(cellPrompt);
   const { examples } = distinctExamples({
@@ -74,7 +85,7 @@ async function unscored(blobs: Blobs, task: TaskSpec, part?: Part): Promise<Rema
   const frame = { ...taskFrame(task, sample), maxInputTokens: task.maxInputTokens };
   return {
     missing: examples.length * prompts.length,
-    tokens: estimateTokens(frame, [{ examples, prompts }]),
+    tokens: estimateTokens(frame, [{ examples, prompts }], sharing),
   };
 }
 

@@ -41,7 +41,7 @@ async function measuredPace(store: Store, pin: Pin) {
     .flatMap((key) => parseShardKey(key) ?? [])
     .sort((a, b) => b.time - a.time)
     .slice(0, TIMED_SHARDS);
-  const timings = await Promise.all(newest.map((shard) => timingOf(store, shard).catch(unlessDamaged)));
+  const timings = await Promise.all(newest.map((shard) => timingOf(store, shard, pin).catch(unlessDamaged)));
   const shards = timings.filter(isPresent).filter(({ device }, _, [latest]) => device === latest.device);
   if (shards.length === 0) return undefined;
   const tokensPerSecond = sumOf(shards, ({ tokens }) => tokens) / sumOf(shards, ({ seconds }) => seconds);
@@ -57,7 +57,7 @@ async function measuredPace(store: Store, pin: Pin) {
  * A shard's tokens are estimated as a plan's are, although it records the true count. The estimate's error for this
  * model's tokenizer then cancels out of a plan's time, and so does the cost of a model that can't share prefixes.
  */
-async function timingOf(store: Store, shard: ShardKey) {
+async function timingOf(store: Store, shard: ShardKey, pin: Pin) {
   const metadata = await readMetadata(store, shard);
   const seconds = Number(metadata?.get('engine_seconds'));
   if (!(seconds > 0)) return undefined;
@@ -67,7 +67,11 @@ async function timingOf(store: Store, shard: ShardKey) {
     examples: await read<Example>(shard.examples),
     prompts: await read<CellPrompt>(shard.prompts),
   };
-  return { seconds, tokens: estimateTokens(frame, [cells]), device: metadata?.get('device') ?? 'its worker' };
+  return {
+    seconds,
+    tokens: estimateTokens(frame, [cells], pin),
+    device: metadata?.get('device') ?? 'its worker',
+  };
 }
 
 /** The kind of device that an engine would choose here. */

@@ -7,8 +7,8 @@ import { loadGenerator } from '../../lib/backends/engine/generator.js';
 import { enginePython } from '../../lib/backends/engine/python.js';
 import { classification, sharedEngine } from '../support/engine.js';
 import { COMMIT, filesIn } from '../support/hub.js';
-import { classificationTexts, expectGridToMatch } from '../support/reference.js';
-import { log, testFolder } from '../support/tools.js';
+import { classificationSides, classificationTexts, expectGridToMatch } from '../support/reference.js';
+import { log, testAdapter, testEncoderDecoder, testFolder } from '../support/tools.js';
 import { workspace, writeFiles } from '../support/workspace.js';
 
 const { engine, plain } = sharedEngine();
@@ -118,8 +118,8 @@ test.each([
   ['llama', 'config.json', setting({ vocab_size: 500 }), /has the shape \[400, 32\], not \[500, 32\]/],
   ['llama', 'config.json', setting({ num_hidden_layers: 3 }), /lacks weights, such as model\.layers\.2/],
   ['llama', 'config.json', setting({ hidden_act: 'odd' }), /can't build it from its config\.json: 'odd'/],
-  ['llama', 'adapter_config.json', setting({ peft_type: 'LORA' }), /adapter_config\.json.*merge_and_unload/],
-  ['llama', 'adapter_model.safetensors', () => 'weights', /an adapter \(adapter_model\.safetensors\)/],
+  ['llama', 'adapter_config.json', setting({ peft_type: 'LORA' }), /adapter_model\.safetensors is missing/],
+  ['llama', 'adapter_model.safetensors', () => 'weights', /adapter_config\.json is missing/],
 ])('%s with a bad %s is refused: %#', async (name, file, change, cause) => {
   await expectRefusal(await copyOf(name, { [file]: change }), cause);
 });
@@ -131,12 +131,28 @@ test.each([
   ['few-tokens', /its weights know only 100 tokens/],
 ])('%s is refused', async (name, cause) => expectRefusal(await testFolder(name), cause));
 
+test('an adapter scores as its merged model does', async () => {
+  const expected = await plain(
+    await testAdapter('lora-merged'),
+    classificationTexts(INPUTS, PROMPTS, LABELS),
+  );
+  expectGridToMatch((await score(await testAdapter('lora'))).grid, expected);
+});
+
+test('an encoder-decoder scores as in training', async () => {
+  const folder = await testEncoderDecoder('bart');
+  expectGridToMatch(
+    (await score(folder)).grid,
+    await plain(folder, classificationSides(INPUTS, PROMPTS, LABELS)),
+  );
+});
+
 test('an encoder that was saved as a decoder is scored', async () => {
   await expectScoresOf('decoder', await testFolder('decoder'));
 });
 
-test('an adapter alone, a parent folder and a file are each named for what they are', async () => {
-  await expectRefusal(workspace({ 'adapter_config.json': {} }), /an adapter.*merge_and_unload/);
+test('an adapter without a base, a parent folder and a file are each named for what they are', async () => {
+  await expectRefusal(workspace({ 'adapter_config.json': {} }), /an adapter.*Name its base/);
   const parent = workspace({ 'step-9/config.json': {}, 'model.gguf': 'GGUF' });
   await expectRefusal(parent, /no config\.json.*such as .*step-9/);
   await expectRefusal(path.join(parent, 'model.gguf'), /is a file/);

@@ -42,8 +42,11 @@ describe('on the Hub', () => {
         { ...llama, 'model.safetensors': weights.subarray(0, 5000) },
         /cut short.*delete .*models--lab--cut/,
       ],
-      'lab/lora': [{ 'adapter_config.json': '{}' }, /an adapter.*merge_and_unload/],
-      'lab/both': [{ ...llama, 'adapter_config.json': '{}' }, /an adapter.*merge_and_unload/],
+      'lab/baseless': [{ 'adapter_config.json': '{}' }, /an adapter.*has no base_model_name_or_path/],
+      'lab/ia3': [
+        { ...llama, 'adapter_config.json': '{"peft_type": "IA3"}' },
+        /of the type IA3.*merge_and_unload/,
+      ],
       'lab/gguf': [{ 'model.gguf': 'GGUF' }, /it has no config\.json on the Hub/],
     } as const;
     hub.faults['lab/gated/model.safetensors'] = [403, 'GatedRepo'];

@@ -2,7 +2,7 @@
 
 Reads one JSON request a line, {model, contexts: [...]}, and answers each with a line.
 A context is {context, labelled}, a chat's {turns, labels}, or a chat written out as
-{lead, context, question, labelled}.
+{lead, context, question, labelled}. An encoder-decoder's is {context, answers}.
 """
 
 import functools
@@ -10,14 +10,12 @@ import json
 import sys
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
 
 @functools.lru_cache(maxsize=1)
-def load(name):
-    return AutoTokenizer.from_pretrained(name), AutoModelForCausalLM.from_pretrained(
-        name, dtype=torch.float32
-    )
+def load(name, loader=AutoModelForCausalLM):
+    return AutoTokenizer.from_pretrained(name), loader.from_pretrained(name, dtype=torch.float32)
 
 
 def token_logprobs(model, ids):
@@ -67,7 +65,24 @@ def score_written_chat(name, lead, context, question, labelled):
     return {"perplexity": perplexity, "tokens": tokens, "labels": scores}
 
 
+def score_answers(name, context, answers):
+    """Each answer goes in as a training target would, and its special tokens are then left out of the sum."""
+    tokenizer, model = load(name, AutoModelForSeq2SeqLM)
+    source = tokenizer(context, split_special_tokens=True, return_tensors="pt").input_ids
+
+    def total(answer):
+        target = tokenizer(text_target=answer, return_special_tokens_mask=True, return_tensors="pt")
+        with torch.no_grad():
+            logits = model(input_ids=source, labels=target.input_ids).logits
+        logprobs = logits.double().log_softmax(-1).gather(2, target.input_ids[..., None])[..., 0]
+        return logprobs[target.special_tokens_mask == 0].sum().item()
+
+    return {"perplexity": None, "tokens": source.shape[1], "labels": [total(answer) for answer in answers]}
+
+
 def scorer_of(context):
+    if "answers" in context:
+        return score_answers
     return score_chat if "turns" in context else score_written_chat if "lead" in context else score
 
 

@@ -26,7 +26,7 @@ export async function startHub() {
   const server = createServer(({ method, url = '' }, response) => {
     const [, model, name] = /^(?:\/api\/models)?\/(lab\/[^/?]+)(?:\/resolve\/\w+\/(.+))?/.exec(url) ?? [];
     const files = hub.models[model] ?? {};
-    response.setHeader('X-Repo-Commit', COMMIT);
+    response.setHeader('X-Repo-Commit', /\/resolve\/([0-9a-f]{40})\//.exec(url)?.[1] ?? COMMIT);
     if (!name) {
       const listing = Object.entries(files).map(([file, content]) => {
         return { type: 'file', path: file, size: content.length, oid: digest(content) };

@@ -16,7 +16,7 @@ export async function startReference() {
   });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   return {
-    /** For each { context, labelled }: its perplexity, its tokens and its labels' scores. */
+    /** For each { context, labelled }, or an encoder-decoder's { context, answers }: its perplexity, its tokens and its labels' scores. */
     async score(model, contexts) {
       child.stdin.write(`${JSON.stringify({ model, contexts })}\n`);
       return JSON.parse((await lines.next()).value);
@@ -35,6 +35,11 @@ export function classificationTexts(inputs, prompts, labels) {
   );
 }
 
+/** The same for an encoder-decoder, whose answers don't go on from the context. */
+export function classificationSides(inputs, prompts, labels) {
+  return classificationTexts(inputs, prompts, labels).map(({ context }) => ({ context, answers: labels }));
+}
+
 /** Float32 logits leave a perplexity about five digits, so past 50 the bound is relative: 2e-5. */
 export function expectPerplexity(actual, expected) {
   expect(Math.abs(actual - expected)).toBeLessThan(TOLERANCE * Math.max(1, expected / 50));
@@ -44,7 +49,8 @@ export function expectGridToMatch(grid, expected) {
   expect(grid.examples * grid.prompts).toBe(expected.length);
   expected.forEach(({ perplexity, tokens, labels }, cell) => {
     expect(grid.contextTokens[cell]).toBe(tokens);
-    expectPerplexity(cellPerplexity(grid, cell), perplexity);
+    if (perplexity === null) expect(grid.contextLogprob[cell]).toBeNaN();
+    else expectPerplexity(cellPerplexity(grid, cell), perplexity);
     labels.forEach((score, label) => {
       expect(Math.abs(grid.labelLogprobs[cell * grid.labels + label] - score)).toBeLessThan(TOLERANCE);
     });

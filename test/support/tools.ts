@@ -21,10 +21,11 @@ export async function toolsPython() {
   return path.join(folder, 'bin', 'python');
 }
 
-async function madeBy(scriptName, name) {
+async function madeBy(scriptName, name, ...args) {
   const script = packagePath(`test/reference/make_${scriptName}.py`);
-  const folder = await installOnce(`test-${scriptName}-${versionOf(script)}`, log, async (empty) =>
-    runProgram(await enginePython(log), [script, empty]),
+  const version = [versionOf(script), ...args.map((arg) => hashBytes(arg).slice(0, 12))].join('-');
+  const folder = await installOnce(`test-${scriptName}-${version}`, log, async (empty) =>
+    runProgram(await enginePython(log), [script, empty, ...args]),
   );
   return path.join(folder, name);
 }
@@ -34,3 +35,15 @@ export const testModel = (name = 'tiny') => madeBy('models', name);
 
 /** One of the unusual model folders that test/reference/make_folders.py makes. */
 export const testFolder = (name) => madeBy('folders', name);
+
+/** `t5`, `bart` or another model that test/reference/make_encoder_decoders.py makes. */
+export const testEncoderDecoder = (name) => madeBy('encoder_decoders', name);
+
+/** An adapter that test/reference/make_adapters.py makes, or their `base`. `NAME-merged` is its plain equal. */
+export const testAdapter = (name) => madeBy('adapters', name);
+
+/** A random LoRA for any Hub model or folder, and an ordinary model that must give the same scores. */
+export async function adapterFor(base) {
+  const adapter = await madeBy('adapters', 'lora', base);
+  return { adapter, merged: `${adapter}-merged` };
+}

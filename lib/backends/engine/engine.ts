@@ -1,25 +1,25 @@
 import type { Dtype, ModelConfig } from '../../config/types.js';
-import { codeOf, messageOf, PermanentError } from '../../errors.js';
+import { PermanentError } from '../../errors.js';
 import { hashValue } from '../../hash.js';
 import type { Log } from '../../log.js';
 import { cached } from '../../processes/cache.js';
 import type { Cells } from '../../scoring/cells.js';
-import { ModelError, type Backend, type Pin, type Scored } from '../backend.js';
-import { folderHash } from '../folder-hash.js';
+import type { Backend, Pin, Scored } from '../backend.js';
 import { scoreCells } from '../tokens/score-cells.js';
 import { answerPlaces } from './chat.js';
+import { checkUnchanged, findRevision, type NamedModel } from './find-revision.js';
 import { gpuProblem } from './gpus.js';
 import { LoadAttempts } from './load-attempts.js';
 import { LoadedModel } from './loaded-model.js';
+import { probeAnswers } from './probe-answers.js';
 import { asModelError, EngineError, EngineProcess, type ProcessOptions } from './process.js';
 import { sourceOf, type Environment } from './protocol.js';
 import { enginePython } from './python.js';
+import { scoreAnswers } from './score-answers.js';
 
 const UNSTATED_POSITIONS = 2048;
 /** Raise it when `describe` changes, since its answers are cached. */
 const DESCRIPTION_VERSION = 3;
-
-type NamedModel = Pick<ModelConfig, 'id' | 'folder' | 'revision'>;
 
 export interface EngineOptions extends ProcessOptions {
   log: Log;
@@ -62,7 +62,7 @@ export class Engine implements Backend {
   pin(model: ModelConfig): Promise<Pin> {
     return this.attempt(model.id, 'pin', async (process) => {
       const { device, transformers } = await this.environment();
-      const fixed = { id: model.id, folder: model.folder, revision: await this.findRevision(process, model) };
+      const fixed = { id: model.id, folder: model.folder, ...(await findRevision(process, model)) };
       const source = sourceOf(fixed);
       // What one process was allowed to describe, another must still refuse.
       const key = [
@@ -82,6 +82,7 @@ export class Engine implements Backend {
         parameters: described.parameters,
         positions: described.positions ?? UNSTATED_POSITIONS,
         window: described.window ?? undefined,
+        ...(described.encoderDecoder && { encoderDecoder: true, noPerplexity: true, noSharing: true }),
         device,
         chat: model.chat,
         answerPlaces: await answerPlaces(process, source, key),
@@ -92,7 +93,8 @@ export class Engine implements Backend {
   async score(pin: Pin, cells: Cells, signal?: AbortSignal): Promise<Scored> {
     const model = await this.load(pin);
     const busyBefore = model.busySeconds;
-    const scored = await scoreCells(model, cells, signal).catch((error: unknown) => {
+    const score = pin.encoderDecoder ? scoreAnswers : scoreCells;
+    const scored = await score(model, cells, signal).catch((error: unknown) => {
       throw asModelError(pin.id, error);
     });
     const { deviceNames, python, torch, transformers } = await this.environment();
@@ -106,24 +108,27 @@ export class Engine implements Backend {
 
   /** The commit or content hash that a model has now. */
   revisionOf(model: NamedModel): Promise<string> {
-    return this.attempt(model.id, 'revision', (process) => this.findRevision(process, model));
+    return this.attempt(
+      model.id,
+      'revision',
+      async (process) => (await findRevision(process, model)).revision,
+    );
   }
 
-  /** Fetches a Hub model into the Hugging Face cache. */
+  /** Fetches what a model and its base have on the Hub into the Hugging Face cache. */
   async download(pin: Pin): Promise<void> {
-    if (!pin.folder)
-      await this.attempt(pin.id, 'download', (process) => process.call('download', sourceOf(pin)));
+    await this.attempt(pin.id, 'download', (process) => process.call('download', sourceOf(pin)));
   }
 
   /** The model, loaded for scoring unless it is already. */
   load(pin: Pin): Promise<LoadedModel> {
     return this.hold(pin.id, [sourceOf(pin), pin.id, pin.revision, pin.dtype], async (process) => {
-      await this.checkUnchanged(process, pin);
+      await checkUnchanged(process, pin);
       this.options.log.info(`Loading ${pin.id} (${pin.dtype}).`);
       const model = await LoadedModel.load(process, pin, this.options.log);
-      await model.verdictPast(0);
+      await (pin.encoderDecoder ? probeAnswers(model) : model.verdictPast(0));
       // A trainer may have overwritten the folder while the weights were being read.
-      await this.checkUnchanged(process, pin);
+      await checkUnchanged(process, pin);
       return model;
     });
   }
@@ -153,23 +158,5 @@ export class Engine implements Backend {
   /** Tries one step of making a model ready. It throws a `ModelError` where another try would be in vain. */
   private attempt<T>(id: string, step: string, work: (process: EngineProcess) => Promise<T>): Promise<T> {
     return this.attempts.run(id, step, async () => work(await this.start()));
-  }
-
-  private async findRevision(process: EngineProcess, { id, folder, revision }: NamedModel): Promise<string> {
-    if (!folder) return process.call('resolve', { model: id, revision });
-    return folderHash(await process.call('locate', { folder })).catch((error: unknown) => {
-      // Other errors, such as a network drive's, may pass.
-      if (codeOf(error) !== 'EACCES') throw error;
-      throw new ModelError(id, `its folder can't be read: ${messageOf(error)}`);
-    });
-  }
-
-  private async checkUnchanged(process: EngineProcess, pin: Pin): Promise<void> {
-    if (pin.folder && (await this.findRevision(process, pin)) !== pin.revision) {
-      throw new ModelError(
-        pin.id,
-        'its folder has changed since the run began. Use `run` to score what it holds now.',
-      );
-    }
   }
 }

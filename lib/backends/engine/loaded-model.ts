@@ -76,21 +76,45 @@ export class LoadedModel extends LoadedTokenizer {
     return verdict;
   }
 
-  /** Out of memory, the passes are halved. */
-  async scoreBy(path: Path, tree: FlatTree, mostTokens = Infinity): Promise<ScoredTree> {
+  scoreBy(path: Path, tree: FlatTree, mostTokens = Infinity): Promise<ScoredTree> {
     const columns = [tree.tokens, tree.depths, tree.ends, tree.edgeNodes, tree.edgeTokens].map((column) =>
       Buffer.from(column.buffer, column.byteOffset, column.byteLength).toString('base64'),
     );
+    return this.withinMemory(tree.tokens.length, mostTokens, (passTokens) =>
+      this.process.call('score', { tree: columns, path, pass_tokens: passTokens }),
+    );
+  }
+
+  /** An encoder-decoder's log-probability of each token of each context's answers, in their order. */
+  async scoreAnswers(
+    contexts: number[][],
+    answers: number[][][],
+    mostTokens = Infinity,
+  ): Promise<Float32Array> {
+    const { logprobs } = await this.withinMemory(Infinity, mostTokens, (passTokens) =>
+      this.process.call('score_answers', { contexts, answers, pass_tokens: passTokens }),
+    );
+    return logprobs;
+  }
+
+  /** Makes a call that scores so many `tokens`. Out of memory, the passes are halved. */
+  private async withinMemory<Reply extends { logprobs: string; seconds: number }>(
+    tokens: number,
+    mostTokens: number,
+    call: (passTokens: number) => Promise<Reply>,
+  ): Promise<Omit<Reply, 'logprobs' | 'seconds'> & { logprobs: Float32Array }> {
     for (;;) {
       const tried = Math.min(this.passTokens, mostTokens);
       try {
-        const reply = await this.process.call('score', { tree: columns, path, pass_tokens: tried });
-        this.busySeconds += reply.seconds;
-        const logprobs = new Float32Array(new Uint8Array(Buffer.from(reply.logprobs, 'base64')).buffer);
-        return { logprobs, tokens: reply.tokens };
+        const { logprobs, seconds, ...rest } = await call(tried);
+        this.busySeconds += seconds;
+        return {
+          ...rest,
+          logprobs: new Float32Array(new Uint8Array(Buffer.from(logprobs, 'base64')).buffer),
+        };
       } catch (error) {
         if (!(error instanceof EngineError) || error.kind !== 'memory') throw error;
-        this.halvePasses(Math.min(tried, tree.tokens.length));
+        this.halvePasses(Math.min(tried, tokens));
       }
     }
   }

@@ -5,7 +5,7 @@ import { PieceTokenizer } from '../tokens/pieces.js';
 import type { Tokenizer } from '../tokens/tokenizer.js';
 import { chatLayout } from './chat.js';
 import type { EngineProcess } from './process.js';
-import type { TokenizerFacts } from './protocol.js';
+import type { TokenizedSides, TokenizerFacts } from './protocol.js';
 
 /** The tokenizer that a Python process holds, with or without its model's weights. */
 export class LoadedTokenizer implements Tokenizer {
@@ -23,6 +23,10 @@ export class LoadedTokenizer implements Tokenizer {
 
   async tokenize(texts: string[]): Promise<number[][]> {
     return texts.length === 0 ? [] : this.process.call('tokenize', { texts });
+  }
+
+  tokenizeSides(contexts: string[], answers: string[]): Promise<TokenizedSides> {
+    return this.process.call('tokenize_sides', { contexts, answers });
   }
 
   async cutPoints(texts: string[], limit: number): Promise<(number | null)[]> {

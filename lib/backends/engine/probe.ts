@@ -6,9 +6,9 @@ import { EngineError } from './process.js';
 import { PATHS, type Path } from './protocol.js';
 
 /** The largest mean difference in a token's log-probability that counts as rounding. */
-const TOLERANCE: Record<Dtype, number> = { float32: 5e-5, float16: 0.03, bfloat16: 0.2 };
+export const TOLERANCE: Record<Dtype, number> = { float32: 5e-5, float16: 0.03, bfloat16: 0.2 };
 
-const PROBE_TEXT =
+export const PROBE_TEXT =
   'The harbour closed at noon because of the storm, and the ferry company told its passengers to wait. ' +
   'What is this report about? Some said weather, others said travel, and a few thought of business.';
 const TRUNK_TOKENS = 6;

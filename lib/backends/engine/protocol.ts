@@ -2,8 +2,9 @@ import type { Dtype } from '../../config/types.js';
 import type { ChatRequest, RenderedChats } from '../../scoring/chat-template.js';
 import type { ChatLayout } from '../../scoring/layout.js';
 import type { Pin } from '../backend.js';
+import { splitRevision } from '../revision.js';
 
-/** A Hub id with its commit, or a folder. */
+/** A Hub id with its commit, or a folder. An adapter has a revision either way, since that names its base's. */
 export interface ModelSource {
   model: string;
   revision?: string;
@@ -26,6 +27,7 @@ export interface Description {
   /** Null where config.json names none of ours. */
   dtype: Dtype | null;
   quantization: string | null;
+  encoderDecoder?: boolean;
 }
 
 export interface TokenizerFacts {
@@ -55,6 +57,11 @@ export interface Operations {
   resolve: { args: ModelSource; result: string };
   /** Checks a folder, and gives the one that holds the files: in a Hub cache, that is a snapshot. */
   locate: { args: { folder: string }; result: string };
+  /** Null for a model that is no adapter. `pinned` is a base revision to keep. A folder has no `revision`. */
+  find_base: {
+    args: ModelSource & { pinned?: string };
+    result: { model: string; revision: string | null } | null;
+  };
   download: { args: ModelSource; result: null };
   describe: { args: ModelSource; result: Description };
   stored_dtype: { args: ModelSource; result: Dtype };
@@ -62,6 +69,7 @@ export interface Operations {
   /** Loads a tokenizer alone, for a process that holds no model. */
   load_tokenizer: { args: ModelSource; result: TokenizerFacts };
   tokenize: { args: { texts: string[] }; result: number[][] };
+  tokenize_sides: { args: { contexts: string[]; answers: string[] }; result: TokenizedSides };
   cut_points: { args: { texts: string[]; limit: number }; result: (number | null)[] };
   /** Renders with a model's tokenizer alone. `render_chats` uses the loaded model's. */
   describe_chats: { args: ModelSource & { chats: ChatRequest[] }; result: RenderedChats };
@@ -72,8 +80,20 @@ export interface Operations {
     args: { tree: string[]; path: Path; pass_tokens: number };
     result: { logprobs: string; tokens: number; seconds: number };
   };
+  /** An encoder-decoder's log-probability of each token of each context's answers, in their order. */
+  score_answers: {
+    args: { contexts: number[][]; answers: number[][][]; pass_tokens: number };
+    result: { logprobs: string; seconds: number };
+  };
   load_generator: { args: ModelSource; result: GeneratorFacts };
   generate: { args: { texts: string[]; options: GenerateOptions }; result: string[] };
+}
+
+/** For an encoder-decoder: contexts with the tokenizer's own special tokens, and answers without. */
+export interface TokenizedSides {
+  contexts: number[][];
+  answers: number[][];
+  unknownToken: number | null;
 }
 
 export interface GeneratorFacts {
@@ -95,6 +115,6 @@ export interface GenerateOptions {
   target_language?: string;
 }
 
-export function sourceOf(pin: Pick<Pin, 'id' | 'folder' | 'revision'>): ModelSource {
-  return pin.folder ? { model: pin.folder } : { model: pin.id, revision: pin.revision };
+export function sourceOf({ id, folder, revision }: Pick<Pin, 'id' | 'folder' | 'revision'>): ModelSource {
+  return folder && !splitRevision(revision).base ? { model: folder } : { model: folder ?? id, revision };
 }

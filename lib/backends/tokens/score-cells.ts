@@ -59,7 +59,11 @@ export async function scoreCells(
   return scored;
 }
 
-function overflowError({ pin }: TreeScorer, cells: Cells, { index, length }: EncodedCell): CellError {
+export function overflowError(
+  { pin }: TreeScorer,
+  cells: Cells,
+  { index, length }: Pick<EncodedCell, 'index' | 'length'>,
+): CellError {
   const fix = `Lower maxInputTokens (now ${cells.frame.maxInputTokens}) or shorten the prompt.`;
   return new CellError(
     'overflow',
@@ -69,7 +73,11 @@ function overflowError({ pin }: TreeScorer, cells: Cells, { index, length }: Enc
   );
 }
 
-function notFiniteError({ pin }: TreeScorer, cells: Cells, { index }: EncodedCell): CellError {
+export function notFiniteError(
+  { pin }: TreeScorer,
+  cells: Cells,
+  { index }: Pick<EncodedCell, 'index'>,
+): CellError {
   const fix = pin.dtype === 'float32' ? 'Check the weights.' : `Try dtype float32 in place of ${pin.dtype}.`;
   return new CellError('not-finite', cells, index, `the model gave NaN or infinity. ${fix}`);
 }

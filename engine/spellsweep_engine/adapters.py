@@ -1,0 +1,124 @@
+"""Applies a LoRA adapter to its base model, with peft."""
+
+from collections import Counter
+from importlib.util import find_spec
+from typing import Any
+
+import torch
+
+from .failures import UnusableModel, unusable_on_failure
+from .files import ADAPTER_CONFIG, ModelFiles
+
+MERGE = (
+    "Merge it into its base with peft's merge_and_unload(), save that with its tokenizer in a new folder, "
+    "and name the folder as the model."
+)
+TEXT_TASKS = (None, "CAUSAL_LM", "SEQ_2_SEQ_LM")
+# With these, a token's weights depend on more than the text before it, or the base gets other layers.
+UNSUPPORTED_SETTINGS = ("alora_invocation_tokens", "arrow_config", "layer_replication")
+# The other ways to start a LoRA change the base's weights by data or by chance, which loading can't repeat.
+REPEATABLE_STARTS = (True, False, "gaussian", "eva", "orthogonal", "pissa", "olora")
+PEFT_PREFIX = "base_model.model."
+
+
+def check_adapter(adapter: ModelFiles) -> None:
+    """Refuses, from its config alone, an adapter that would not be scored as it was trained."""
+    settings = adapter.read_json(ADAPTER_CONFIG)
+    kind, task, start = (
+        settings.get("peft_type"),
+        settings.get("task_type"),
+        settings.get("init_lora_weights", True),
+    )
+    if task not in TEXT_TASKS:
+        raise UnusableModel(f"it is an adapter for the task {task}, and gives no probabilities of text.")
+    if kind != "LORA":
+        raise UnusableModel(
+            f"it is an adapter of the type {kind}, and only LoRA is applied. Prompt tuning and its like "
+            f"can't be scored. If it changes weights instead: {MERGE}"
+        )
+    if setting := next(filter(settings.get, UNSUPPORTED_SETTINGS), None):
+        raise UnusableModel(f"its {ADAPTER_CONFIG} sets {setting}, which can't be scored rightly.")
+    if start not in REPEATABLE_STARTS:
+        raise UnusableModel(
+            f"its adapter was started by {start}, which changed the base's weights in a way that can't be "
+            f"repeated. {MERGE}"
+        )
+    if not find_spec("peft"):
+        raise UnusableModel(
+            "it is an adapter, and the Python that SPELLSWEEP_PYTHON names lacks peft. Install that there."
+        )
+
+
+def apply_adapter(model: Any, adapter: ModelFiles) -> Any:
+    """The model with the adapter in it. It is still transformers' own class, and not peft's wrapper."""
+    check_adapter(adapter)
+    from peft import PeftConfig, PeftModel, load_peft_weights
+
+    if any(parameter.is_meta for parameter in model.parameters()):
+        raise UnusableModel(
+            f"its base doesn't fit on the GPUs, and offloaded weights take no adapter. {MERGE}"
+        )
+    name = adapter.adapter_weights_name()
+    folder = str(adapter.require(name).parent)
+    options = {"key_mapping": getattr(model, "_checkpoint_conversion_mapping", None)}
+    with unusable_on_failure(f"its file {name} is damaged or cut short"):
+        stored = load_peft_weights(folder, device="cpu", **options)
+    resized = resize_embeddings(model, stored)
+    with unusable_on_failure("its adapter doesn't fit its base model"):
+        config = PeftConfig.from_pretrained(folder)
+        config.inference_mode = True
+        adapted = PeftModel(model, config)
+        report = adapted.load_adapter(folder, "default", torch_device="cpu", **options)
+    # peft may save a fully trained layer under two names, and reads only the plain one.
+    if unused := sorted(key for key in report.unexpected_keys if ".modules_to_save." not in key):
+        raise UnusableModel(
+            f"{len(unused)} of its adapter's weights match no module of its base, such as "
+            f"{unused[0].removeprefix(PEFT_PREFIX)}. "
+            f"Check the base and target_modules in its {ADAPTER_CONFIG}."
+        )
+    if missing := sorted(report.missing_keys):
+        raise UnusableModel(
+            f"its adapter lacks weights, such as {missing[0].removeprefix(PEFT_PREFIX)}. {adapter.repair}"
+        )
+    if resized and any(layer.weight.isnan().any() for layer in embeddings_of(model)):
+        raise UnusableModel(
+            "its adapter adds tokens, but lacks their input or output embeddings. "
+            "Save it again with save_embedding_layers=True."
+        )
+    # Rounding the sum to fewer bits would lose much of a small update.
+    if model.dtype != torch.float32 or getattr(model, "is_quantized", False):
+        return model
+    untie_adapted_weights(model)
+    return adapted.merge_and_unload()
+
+
+def embeddings_of(model: Any) -> list[Any]:
+    return [model.get_input_embeddings(), model.get_output_embeddings()]
+
+
+def resize_embeddings(model: Any, stored: dict[str, torch.Tensor]) -> bool:
+    """Gives the base as many tokens as the adapter's embeddings have. New rows are NaN until loaded."""
+    layers = embeddings_of(model)
+    prefixes = tuple(f"{PEFT_PREFIX}{name}." for name, module in model.named_modules() if module in layers)
+    known = len(layers[0].weight)
+    sizes = [
+        len(weight)
+        for key, weight in stored.items()
+        if key.startswith(prefixes) and key.endswith(".weight") and "lora_" not in key
+    ]
+    if not sizes or sizes[0] == known:
+        return False
+    model.resize_token_embeddings(sizes[0], mean_resizing=False)
+    for layer in embeddings_of(model):
+        layer.weight.data[known:] = torch.nan
+    return True
+
+
+def untie_adapted_weights(model: Any) -> None:
+    """An output layer often shares the input embeddings' weights, and merging into one would change both."""
+    uses = Counter(id(weight) for _, weight in model.named_parameters(remove_duplicate=False))
+    for module in model.modules():
+        if hasattr(module, "lora_A") and hasattr(module, "base_layer"):
+            weight = getattr(module.base_layer, "weight", None)
+            if uses[id(weight)] > 1 and weight is not None:
+                module.base_layer.weight = torch.nn.Parameter(weight.detach().clone(), requires_grad=False)
