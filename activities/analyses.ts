@@ -19,7 +19,8 @@ const ANALYSES = {
   finishRun,
   nextRound,
   finishRace,
-  judgeNight: (run: Run, plan: NightPlan, night: Night) => judgeNight(catalogOf(run.store), plan, night),
+  judgeNight: (run: Run, plan: NightPlan, night: Night, present?: string[]) =>
+    judgeNight(catalogOf(run.store), plan, night, present),
 };
 
 type Name = keyof typeof ANALYSES;

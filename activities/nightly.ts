@@ -1,21 +1,27 @@
+import { modelName, type ModelConfig } from '../lib/config/types.js';
+import { findFolders, type Match } from '../runs/common/globs.js';
 import { storeReport } from '../runs/common/publish.js';
 import { workflowIdOf } from '../runs/common/run.js';
 import type { Spec } from '../runs/common/spec.js';
 import { catalogOf } from '../runs/kinds.js';
+import { beginNight } from '../runs/nightly/begin.js';
 import { findFinished } from '../runs/nightly/judge.js';
 import { nightOf, writeNight, type Firing, type Night, type NightPlan } from '../runs/nightly/night.js';
 import { postAlert, webhookAddress } from '../runs/nightly/webhook.js';
 import { analyse } from './analyses.js';
+import { poolQueue } from './queues.js';
 import type { Stores } from './stores.js';
 
-export type { Night, NightPlan };
+export type { Match, Night, NightPlan };
 
 export interface NightlyActivities {
   /** Needs no store, so that a night whose store is out of reach can still be named in an alert. */
   nameNight(schedule: string, firing: Firing): Promise<Night>;
-  /** Creates the night's run, and gives the id for its workflow. */
-  beginNight(plan: NightPlan, night: Night): Promise<string>;
-  judgeNight(plan: NightPlan, night: Night): Promise<Night>;
+  /** The plan's globs, each with what it matches on the control worker and the queue of its pool. */
+  readGlobs(plan: NightPlan): Promise<{ glob: ModelConfig; matches: Match[]; queue: string }[]>;
+  /** Records the night and creates its run. Gives the id for its workflow, or the night itself where it is `waiting`. */
+  beginNight(plan: NightPlan, night: Night, matches?: Match[][]): Promise<string | Night>;
+  judgeNight(plan: NightPlan, night: Night, present?: Match[][]): Promise<Night>;
   /** Posts an alert if one is due. On other nights it still fails where the address is missing. */
   alert(variable: string, night: Night): Promise<{ posted: boolean }>;
   recordNight(plan: NightPlan, night: Night): Promise<void>;
@@ -25,16 +31,30 @@ export function createNightlyActivities(stores: Stores): NightlyActivities {
   return {
     nameNight: (schedule, firing) => Promise.resolve(nightOf(schedule, firing)),
 
-    async beginNight(plan, night) {
-      const store = await stores.open(plan.store);
-      const run = await catalogOf(store).create(night.run, await store.getBlob<Spec>(plan.spec));
-      await run.setStatus({ state: 'running' });
-      await writeNight(store, night);
-      return workflowIdOf(run);
+    async readGlobs(plan) {
+      const { models } = await (await stores.open(plan.store)).getBlob<Spec>(plan.spec);
+      const read = async (glob: ModelConfig) => ({
+        glob,
+        matches: await findFolders(glob),
+        queue: poolQueue(glob.pool),
+      });
+      return Promise.all(models.filter(({ isGlob }) => isGlob).map(read));
     },
 
-    async judgeNight(plan, night) {
-      return analyse('judgeNight', await stores.run({ store: plan.store, run: night.run }), plan, night);
+    async beginNight(plan, named, matches) {
+      const { run, night } = await beginNight(catalogOf(await stores.open(plan.store)), plan, named, matches);
+      return run ? workflowIdOf(run) : night;
+    },
+
+    async judgeNight(plan, night, present) {
+      const run = await stores.run({ store: plan.store, run: night.run });
+      return analyse(
+        'judgeNight',
+        run,
+        plan,
+        night,
+        present?.flat().map(({ model }) => modelName(model)),
+      );
     },
 
     async alert(variable, night) {

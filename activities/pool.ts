@@ -1,10 +1,14 @@
 import { Context } from '@temporalio/activity';
 import { ModelError, type Backend, type Pin } from '../lib/backends/backend.js';
+import { recordedStep } from '../lib/backends/checkpoint-files.js';
 import type { ModelConfig } from '../lib/config/types.js';
 import { cellsIn, rectanglePrefix, type Rectangle } from '../lib/store/shard-key.js';
 import type { StoreRef } from '../lib/store/store.js';
+import { findFolders, type Match } from '../runs/common/globs.js';
 import { computeShard, type ShardContext } from '../runs/common/shards.js';
 import type { Stores } from './stores.js';
+
+export type { Match, ModelConfig };
 
 export interface ShardResult {
   cells: number;
@@ -13,6 +17,7 @@ export interface ShardResult {
 }
 
 export interface PoolActivities {
+  findFolders(glob: ModelConfig): Promise<Match[]>;
   pinModel(model: ModelConfig): Promise<Pin>;
   scoreShard(store: StoreRef, context: ShardContext, rectangle: Rectangle): Promise<ShardResult>;
   /** Scores a shard of content-free inputs. Workers' logs and metrics count only `scoreShard`. */
@@ -40,7 +45,7 @@ export function createPoolActivities(stores: Stores, backend: Backend): PoolActi
       const fix = 'Put its earlier files back, or run select again.';
       throw new ModelError(model.id, `its folder has changed since select ranked the prompts. ${fix}`);
     }
-    return pin;
+    return { ...pin, trainingStep: model.folder ? await recordedStep(model.folder) : undefined };
   };
-  return { pinModel, scoreShard, scoreContentFree: scoreShard };
+  return { findFolders, pinModel, scoreShard, scoreContentFree: scoreShard };
 }

@@ -4,6 +4,7 @@ import { enginePython } from '../lib/backends/engine/python.js';
 import { holdsAdapter } from '../lib/backends/revision.js';
 import { loadConfig, type Overrides } from '../lib/config/load.js';
 import { modelName, type ModelConfig } from '../lib/config/types.js';
+import { findFolders, withFolders, type Match } from '../runs/common/globs.js';
 import { logOf, type JobOptions } from '../runs/common/options.js';
 import { takeSnapshot } from '../runs/common/snapshot.js';
 import { configuredTemporal } from './temporal/connection.js';
@@ -21,7 +22,7 @@ export interface Fetched {
 /** Fills this machine's caches with all that a config's sweep would download. It touches no store. */
 export async function fetchAhead(file: string, options: Overrides & JobOptions = {}): Promise<Fetched> {
   const log = logOf(options);
-  const config = await loadConfig(file, options);
+  const config = await withFolders(await loadConfig(file, options), options, hereOrAsWritten);
   const tasks = config.tasks.map(({ name }) => name);
   log.info(`Reading the data of ${tasks.join(', ')}.`);
   await takeSnapshot(config);
@@ -47,4 +48,10 @@ export async function fetchAhead(file: string, options: Overrides & JobOptions =
   } finally {
     await engine.close();
   }
+}
+
+/** A glob's folders need exist only on the workers, so one that matches nothing here is no error. */
+async function hereOrAsWritten(glob: ModelConfig): Promise<Match[]> {
+  const matches = await findFolders(glob);
+  return matches.length > 0 ? matches : [{ model: glob, state: 'whole' }];
 }

@@ -19,6 +19,7 @@ import { status, type RunStatus } from './status.js';
 import { withCluster } from './temporal/cluster.js';
 import { requiredTemporal, withClient } from './temporal/connection.js';
 import { followRun, idlePoolWarnings, oneAtATime, startRun } from './temporal/drive.js';
+import { hereOrOnWorkers } from './temporal/find-folders.js';
 import { serverOf } from './temporal/live-status.js';
 
 const DETACHED_NEED = 'A detached run needs a Temporal server that outlives this command.';
@@ -36,7 +37,7 @@ export interface RunResult extends Summary {
 
 /** Runs a config's sweep, computing only the cells that its store lacks. A failed run's `missing` says what is left. */
 export async function run(config: ConfigSource, options: RunOptions = {}): Promise<RunResult> {
-  return start(await prepareSweep(config, options), options);
+  return start(await prepareSweep(config, options, hereOrOnWorkers(options)), options);
 }
 
 /** Finds a model's best prompts for a data file or a built-in task. It reads no label to choose them. */
@@ -64,7 +65,7 @@ export async function resume(idOrName: string, options: StoreOptions & JobOption
 /** Starts a config's sweep on the configured Temporal server, and gives the run's id without waiting. */
 export async function runDetached(config: ConfigSource, options: RunOptions = {}): Promise<string> {
   requiredTemporal(DETACHED_NEED);
-  const { store, spec } = await prepareSweep(config, options);
+  const { store, spec } = await prepareSweep(config, options, hereOrOnWorkers(options));
   return detach(await catalogOf(store).runFor(spec), false, options);
 }
 

@@ -1,6 +1,8 @@
+import { matchFolders } from '../lib/config/folder-glob.js';
+import { loadConfig } from '../lib/config/load.js';
 import { ExplainedError, InputError } from '../lib/errors.js';
-import { logOf } from '../runs/common/options.js';
-import { prepareSweep } from '../runs/common/snapshot.js';
+import { logOf, warnerOf } from '../runs/common/options.js';
+import { freeze } from '../runs/common/snapshot.js';
 import { catalogOf } from '../runs/kinds.js';
 import { nightOf } from '../runs/nightly/night.js';
 import { planNights, scheduleSettings, type ScheduleOptions } from '../runs/nightly/prepare.js';
@@ -21,7 +23,7 @@ export async function createSchedule(config: string, options: ScheduleOptions): 
   const settings = scheduleSettings(options);
   const name = settings.schedule;
   return withScheduleServer(async (client) => {
-    const { store, spec } = await prepareSweep(config, options);
+    const { store, spec } = await freeze(await loadConfig(config, options), warnerOf(options));
     await register(client, await planNights(catalogOf(store), spec, settings), options);
     const entry = await entryOf(client, await openSchedule(client, name));
     if (entry.next === null) {
@@ -32,6 +34,10 @@ export async function createSchedule(config: string, options: ScheduleOptions): 
     const pools = spec.models.map(({ pool }) => pool);
     for (const warning of missingWorkerWarnings(await findWorkers(client, pools)))
       logOf(options).warn(warning);
+    for (const glob of spec.models.filter((model) => model.isGlob && matchFolders(model).length === 0))
+      logOf(options).warn(
+        `No folder on this machine matches ${glob.id} yet. Each night looks again, on the workers.`,
+      );
     if (!spec.fresh)
       logOf(options).info('An unchanged model reuses its cells. Set `fresh: true` to score it every night.');
     return entry;

@@ -1,3 +1,4 @@
+export { findFolders } from './find-folders.js';
 export { poolTurn } from './pool-turn.js';
 export { scoreTask } from './score-task.js';
 export { select, sweep } from './runs.js';

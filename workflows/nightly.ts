@@ -6,9 +6,10 @@ import {
   proxyActivities,
   workflowInfo,
 } from '@temporalio/workflow';
-import type { Night, NightlyActivities, NightPlan } from '../activities/nightly.js';
+import type { Match, Night, NightlyActivities, NightPlan } from '../activities/nightly.js';
 import { CONTROL_OPTIONS } from './activities.js';
 import { causeOf } from './failures.js';
+import { findFolders } from './find-folders.js';
 import { sweep } from './runs.js';
 
 const HOUR_MS = 3_600_000;
@@ -45,11 +46,13 @@ async function sweepAndJudge(plan: NightPlan, night: Night): Promise<Night> {
   const limited = new CancellationScope({ cancellable: true, timeout: Math.ceil(plan.maxHours * HOUR_MS) });
   let step = 'The sweep';
   try {
-    const workflowId = await nights.beginNight(plan, night);
+    const find = async () => (plan.hasGlobs ? limited.run(() => matchGlobs(plan)) : undefined);
+    const begun = await nights.beginNight(plan, night, await find());
+    if (typeof begun !== 'string') return begun;
     const ref = { store: plan.store, run: night.run };
-    await limited.run(() => executeChild(sweep, { workflowId, args: [{ ref }] }));
+    const { failures } = await limited.run(() => executeChild(sweep, { workflowId: begun, args: [{ ref }] }));
     step = 'The comparison';
-    return await nights.judgeNight(plan, night);
+    return await nights.judgeNight(plan, night, failures.length > 0 ? await find() : undefined);
   } catch (error) {
     if (!isCancellation(error)) return failed(`${step} failed. ${causeOf(error).message}`);
     if (limited.consideredCancelled && !CancellationScope.current().consideredCancelled) {
@@ -59,6 +62,14 @@ async function sweepAndJudge(plan: NightPlan, night: Night): Promise<Night> {
     }
     return { ...night, outcome: 'cancelled' };
   }
+}
+
+/** What each glob matches on the control worker or, where that is nothing, on a worker of its pool. */
+async function matchGlobs(plan: NightPlan): Promise<Match[][]> {
+  const globs = await nights.readGlobs(plan);
+  return Promise.all(
+    globs.map(async ({ glob, matches, queue }) => (matches.length > 0 ? matches : findFolders(queue, glob))),
+  );
 }
 
 async function alertOf({ webhook }: NightPlan, night: Night): Promise<Night['webhook']> {

@@ -43,8 +43,8 @@ export const examplesOption = new Option('--examples <n>', 'examples for each ta
 );
 export const modelsOption = new Option(
   '--models <ids...>',
-  "these models in place of the config's",
-).argParser(commaList);
+  "these models in place of the config's: names, ids or globs",
+).argParser((written, earlier: string[] = []) => [...earlier, written]);
 export const tasksOption = new Option('--tasks <names...>', "these tasks in place of the config's").argParser(
   commaList,
 );

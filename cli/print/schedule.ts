@@ -22,6 +22,7 @@ function notesOn({ last, skipped, missed }: ScheduleEntry): string[] {
   const problem = last?.webhook?.error;
   return [
     ...(last?.findings ?? []),
+    ...(last?.notes ?? []),
     ...(problem ? [`Alerts are not being delivered. ${problem}`] : []),
     ...(skipped > 0
       ? [`${counted(skipped, 'firing')} skipped so far, while an earlier one was running.`]

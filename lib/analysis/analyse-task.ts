@@ -32,6 +32,8 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
   const result = {
     model: modelName(model),
     modelId: model.name && model.id,
+    series: model.series,
+    trainingStep: model.trainingStep,
     task: measured.task,
     language: measured.language,
     seed: measured.seed,

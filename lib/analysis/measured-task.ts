@@ -10,6 +10,8 @@ export interface MeasuredModel {
   id: string;
   /** What its results are called, where that is not its id. */
   name?: string;
+  series?: string;
+  trainingStep?: number;
   revision: string;
   dtype: string;
   /** Counted from the architecture, without loading weights. */

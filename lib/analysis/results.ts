@@ -87,6 +87,10 @@ export interface SpellComparison {
 export interface TaskAnalysis extends ResultName {
   /** The Hub id or the folder, where `model` is another name. */
   modelId?: string;
+  /** Where the model is one of several checkpoints of a training: their common name. */
+  series?: string;
+  /** From the name of its folder or revision, or else from its trainer_state.json. */
+  trainingStep?: number;
   /** The seed that drew its sample, listed or not. The first release didn't record it. */
   sampleSeed?: number;
   builtIn?: string;

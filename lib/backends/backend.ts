@@ -27,6 +27,8 @@ export interface Pin {
   noSharing?: true;
   /** The kind of device on the model's pool: it sizes the shards. */
   device: string;
+  /** The step that a trainer recorded in the folder. No cell depends on it. */
+  trainingStep?: number;
   /** From the config: score its tasks as chats, unless a task says otherwise. */
   chat?: boolean;
   /** Absent from the first release's pins, whose chats were scored right after the template's header. */

@@ -46,6 +46,8 @@ export interface PromptDifference {
 /** One result of the run against one of the base, on the examples and prompts that both have. */
 export interface ResultComparison extends ResultName {
   baseModel: string;
+  /** A night's own id, where `baseModel` is an earlier checkpoint of that same run. */
+  baseRun?: string;
   revision: string;
   baseRevision: string;
   examples: number;

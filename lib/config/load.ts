@@ -14,7 +14,7 @@ const DEFAULT_EXAMPLES = 1000;
 /** Command-line flags, which win over the config. Their paths are relative to the working directory. */
 export interface Overrides {
   examples?: number;
-  /** Picks the config's models by id. Any other id is a new model. */
+  /** Picks the config's models by name, or else by id. Any other id is a new model. */
   models?: string[];
   /** Picks the config's tasks by name. Any other name is a built-in task. */
   tasks?: string[];

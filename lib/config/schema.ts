@@ -28,12 +28,13 @@ const system = filledText.optional();
 const languages = z.array(z.string()).min(1);
 
 const modelSchema = section({
-  id: filledText.describe('A Hugging Face Hub id, or a folder.'),
+  id: filledText.describe('A Hugging Face Hub id, a folder, or a glob of folders.'),
   name: filledText
     .refine((name) => !/\p{Cc}/u.test(name), 'must be one line, without tabs or control characters.')
     .optional()
     .describe('Names the model in results. Default: its id.'),
   revision: filledText.optional().describe('A branch, tag or commit on the Hub.'),
+  revisions: z.array(filledText).min(1).optional().describe('Several revisions, with a result for each.'),
   pool: keyName.optional().describe('The pool of workers that runs this model. Default: default.'),
   dtype: z.enum(DTYPES).optional().describe("Default: float32 on a CPU, the checkpoint's on a GPU."),
   chat: chat.describe("Uses this model's chat template."),
@@ -89,7 +90,7 @@ export const configSchema = section({
   models: z
     .array(z.union([filledText, modelSchema]))
     .optional()
-    .describe('Hub ids, folders, or maps with an id.'),
+    .describe('Hub ids, folders, globs of folders, or maps with an id.'),
   tasks: z
     .array(z.union([z.string(), taskSchema]))
     .optional()

@@ -6,7 +6,7 @@ import { BUILT_IN_FOLDER, BUILT_IN_TASKS, readBuiltInTask } from './built-in-tas
 import { checkFieldNames, checkLabels, checkPrompts, checkTaskTemplate } from './check-templates.js';
 import { fieldsOf, textColumnsOf, type DataSource } from './data-source.js';
 import { checkLanguages } from './languages.js';
-import { chooseEntries, type Place, type Placed } from './place.js';
+import { Place, type Placed } from './place.js';
 import { distinctPrompts, readWrittenPrompts, type WrittenPrompt } from './prompt-file.js';
 import type { WrittenTask } from './schema.js';
 import { defaultTemplate } from './templates.js';
@@ -37,9 +37,7 @@ export async function resolveTasks(
   }
 
   const known = distinct([...written.flatMap((task) => task.value.name ?? []), ...BUILT_IN_TASKS]);
-  const chosen = chooseEntries(written, { name: '--tasks', values: flag }, nameOf, (name) => ({
-    extends: name,
-  }));
+  const chosen = flag ? chooseTasks(written, flag) : written;
   if (chosen.length === 0) throw place.error('lists no task. Add one, such as "tasks: [antonyms]".');
   const tasks = [];
   for (const task of chosen) {
@@ -50,6 +48,13 @@ export async function resolveTasks(
     tasks.push(await resolveTask(task, topLevel));
   }
   return tasks;
+}
+
+/** `--tasks` keeps the tasks that it names, in the config's order and with their settings, and adds the others. */
+function chooseTasks(tasks: Placed<WrittenTask>[], flag: string[]): Placed<WrittenTask>[] {
+  const kept = tasks.filter(({ value }) => flag.some((name) => name === nameOf(value)));
+  const added = distinct(flag).filter((name) => !kept.some(({ value }) => nameOf(value) === name));
+  return [...kept, ...added.map((name) => ({ value: { extends: name }, place: new Place('--tasks') }))];
 }
 
 function nameOf(task: WrittenTask): string | undefined {

@@ -27,12 +27,16 @@ export const DTYPES = ['float32', 'float16', 'bfloat16'] as const;
 export type Dtype = (typeof DTYPES)[number];
 
 export interface ModelConfig {
-  /** A Hub id or a folder, as the user wrote it. */
+  /** A Hub id or a folder, as the user wrote it or as a glob matched it. */
   id: string;
   /** What its results are called, where that is not its id. No cell depends on it. */
   name?: string;
   /** The absolute path, where `id` names a folder. It need exist only on the pool's workers. */
   folder?: string;
+  /** Whether `id` and `folder` are a pattern. A schedule keeps it so, and a run has the folders that it matched. */
+  isGlob?: boolean;
+  /** On a folder that a glob matched: that glob's name. */
+  glob?: string;
   /** Of a folder, only `predict` sets it: the content hash that the folder must still have. */
   revision?: string;
   pool: string;

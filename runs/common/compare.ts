@@ -20,17 +20,33 @@ import { nameOf, resultsOf, type ResultIndex, type Spec } from './spec.js';
 export interface FinishedRun {
   run: Run;
   summary: Summary;
+  lineup?: Lineup;
 }
+
+/** The models to compare: the names under which they are paired, mapped to their own. Default: all, by their own. */
+export type Lineup = Map<string, string>;
+
+/** What a comparison found, before it has a verdict. */
+export type Compared = Pick<Comparison, 'results' | 'missing' | 'added'>;
 
 /** Compares two runs from the store, with one task's cells in memory at a time. */
 export async function compareRuns(
   base: FinishedRun,
   run: FinishedRun,
-  { maxDrop, pairs }: ComparisonRules,
+  rules: ComparisonRules,
 ): Promise<Comparison> {
+  return conclude(base.run, run.run, rules, await compareResults(base, run, rules));
+}
+
+export async function compareResults(
+  base: FinishedRun,
+  run: FinishedRun,
+  { maxDrop, pairs }: ComparisonRules,
+): Promise<Compared> {
   const [baseSide, runSide] = [base, run].map((own) => ({
     spec: own.run.spec,
     unfinished: own.summary.missing,
+    lineup: own.lineup,
   }));
   const { matches, missing, added } = matchResults(baseSide, runSide, pairs);
   const results: ResultComparison[] = [];
@@ -43,14 +59,21 @@ export async function compareRuns(
     if ('reason' in result) missing.push(result);
     else results.push(result);
   }
+  return { results, missing, added };
+}
+
+export function conclude(
+  base: Run,
+  run: Run,
+  { maxDrop }: ComparisonRules,
+  { results, missing, added }: Compared,
+): Comparison {
   if (results.length === 0) {
     const causes = missing.length > 0 ? missing.map(describeMissing) : ['The base has no finished result.'];
-    throw new InputError(
-      [`${base.run.id} and ${run.run.id} have nothing to compare.`, ...causes].join('\n  '),
-    );
+    throw new InputError([`${base.id} and ${run.id} have nothing to compare.`, ...causes].join('\n  '));
   }
   const verdict = verdictOf(results, missing);
-  return { formatVersion: 1, base: base.run.id, run: run.run.id, maxDrop, verdict, results, missing, added };
+  return { formatVersion: 1, base: base.id, run: run.id, maxDrop, verdict, results, missing, added };
 }
 
 function verdictOf(results: ResultComparison[], missing: Uncompared[]): Verdict {
@@ -64,6 +87,7 @@ export interface Side {
   spec: Spec;
   /** The results that it failed to finish. */
   unfinished: Uncompared[];
+  lineup?: Lineup;
 }
 
 export interface Matching {
@@ -74,8 +98,13 @@ export interface Matching {
 
 /** Sets each result of the base against the run's result of the same task and the paired model. */
 export function matchResults(base: Side, run: Side, pairs?: ModelPair[]): Matching {
-  const [baseModels, runModels] = [base, run].map(({ spec }) => spec.models.map(modelName));
-  const models = pairs ? checkPairs(pairs, baseModels, runModels) : pairModels(baseModels, runModels);
+  const [baseLineup, runLineup] = [base, run].map(lineupOf);
+  const [baseModels, runModels] = [[...baseLineup.keys()], [...runLineup.keys()]];
+  const paired = pairs ? checkPairs(pairs, baseModels, runModels) : pairModels(baseModels, runModels);
+  const models = paired.map(([from, to]): ModelPair => [
+    baseLineup.get(from) ?? from,
+    runLineup.get(to) ?? to,
+  ]);
   const matches: Matching['matches'] = [];
   const missing: Uncompared[] = [];
   for (const result of finished(base)) {
@@ -93,7 +122,7 @@ export function matchResults(base: Side, run: Side, pairs?: ModelPair[]): Matchi
   const added = finished(run)
     .filter((own) => !matches.some((match) => match.run.model === own.model && match.run.task === own.task))
     .map((own) => nameOf(run.spec, own))
-    .filter(({ model }) => !pairs || pairs.some(([, to]) => to === model));
+    .filter(({ model }) => !pairs || models.some(([, to]) => to === model));
   return { matches, missing, added };
 }
 
@@ -122,10 +151,18 @@ function checkPairs(pairs: ModelPair[], base: string[], run: string[]): ModelPai
   return pairs;
 }
 
-function finished({ spec, unfinished }: Side): ResultIndex[] {
-  return resultsOf(spec).filter((result) => !unfinished.some((name) => isSame(name, nameOf(spec, result))));
+function lineupOf({ spec, lineup }: Side): Lineup {
+  return lineup ?? new Map(spec.models.map(modelName).map((name) => [name, name]));
 }
 
-function isSame(a: ResultName, b: ResultName): boolean {
+function finished(side: Side): ResultIndex[] {
+  const compared = new Set(lineupOf(side).values());
+  return resultsOf(side.spec).filter((result) => {
+    const name = nameOf(side.spec, result);
+    return compared.has(name.model) && !side.unfinished.some((other) => isSame(other, name));
+  });
+}
+
+export function isSame(a: ResultName, b: ResultName): boolean {
   return describeResult(a) === describeResult(b);
 }

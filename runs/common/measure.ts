@@ -1,6 +1,8 @@
 import type { MeasuredTask } from '../../lib/analysis/measured-task.js';
 import { describeResult } from '../../lib/analysis/results.js';
 import type { Pin } from '../../lib/backends/backend.js';
+import { seriesNames, trainingStep } from '../../lib/config/series.js';
+import { modelName } from '../../lib/config/types.js';
 import { ExplainedError, InputError } from '../../lib/errors.js';
 import { mostAnswers } from '../../lib/prompts/render.js';
 import { copyCell, emptyGrid, type Grid } from '../../lib/scoring/grid.js';
@@ -61,10 +63,13 @@ export async function readTask(
   };
   const [own, contentFree] = await Promise.all([read(cells), read(contentFreeCells(run.kind, cells))]);
   const { name, builtIn, kind, language, seed, sampleSeed } = run.spec.tasks[result.task];
+  const model = run.spec.models[result.model];
   const measured = {
     model: {
       id: pin.id,
-      name: run.spec.models[result.model].name,
+      name: model.name,
+      series: seriesNames(run.spec.models).get(modelName(model)),
+      trainingStep: trainingStep(model, pin.trainingStep),
       revision: pin.revision,
       dtype: pin.dtype,
       parameters: pin.parameters,

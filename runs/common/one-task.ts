@@ -98,6 +98,8 @@ export async function oneTaskConfig(
     { name: `${command}-${nameOfData(data)}`, folder: '.', place: new Place(flagAt) },
     { store },
   );
+  if (config.models[0].isGlob)
+    throw new InputError(`--model: ${command} takes one model, and "${id}" is a glob. Name one folder.`);
   return { ...config, tasks: [{ ...config.tasks[0], name: nameOfData(data) }] };
 }
 

@@ -10,6 +10,7 @@ import { hashValue } from '../../lib/hash.js';
 import { fitPrompts } from '../../lib/prompts/cell-prompt.js';
 import { Store } from '../../lib/store/store.js';
 import { distinctExamples, type Blobs } from './cells.js';
+import { withFolders, type FolderFinder } from './globs.js';
 import { warnerOf, type JobOptions } from './options.js';
 import type { Records } from './run.js';
 import { resultsOf, type Spec, type TaskSpec } from './spec.js';
@@ -86,8 +87,12 @@ export interface Prepared {
   records?: Pick<Records, 'files'>;
 }
 
-export async function prepareSweep(file: ConfigSource, options: Overrides & JobOptions): Promise<Prepared> {
-  return freeze(await loadConfig(file, options), warnerOf(options));
+export async function prepareSweep(
+  file: ConfigSource,
+  options: Overrides & JobOptions,
+  find?: FolderFinder,
+): Promise<Prepared> {
+  return freeze(await withFolders(await loadConfig(file, options), options, find), warnerOf(options));
 }
 
 /** Puts a config's samples and prompts into its store, which is created only once they prove sound. */

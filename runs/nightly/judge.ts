@@ -1,33 +1,70 @@
 import { describeResult } from '../../lib/analysis/results.js';
-import { InputError } from '../../lib/errors.js';
-import { describeMissing, describeRegressions } from '../../lib/report/tables/comparison.js';
-import type { Catalog } from '../common/catalog.js';
-import { compareRuns, type FinishedRun } from '../common/compare.js';
-import { earlierRuns, writeComparison, type Night, type NightPlan } from './night.js';
 
-/** Compares a night whose sweep has ended with its base, and stores the comparison. */
-export async function judgeNight(catalog: Catalog, plan: NightPlan, begun: Night): Promise<Night> {
+import { modelName } from '../../lib/config/types.js';
+import { InputError } from '../../lib/errors.js';
+
+import { describeMissing, describeRegressions } from '../../lib/report/tables/comparison.js';
+import { unlessDamaged } from '../../lib/store/store.js';
+import type { Catalog } from '../common/catalog.js';
+import { conclude, isSame, type FinishedRun } from '../common/compare.js';
+import { compareNight, describePairs } from './compare-night.js';
+import { earlierRuns, readNight, writeComparison, type Night, type NightPlan } from './night.js';
+
+/**
+ * Compares a night whose sweep has ended with its base, and stores the comparison. `present` names the checkpoints
+ * that the globs still match, where the sweep had failures: one that the trainer has since deleted fails no night.
+ */
+export async function judgeNight(
+  catalog: Catalog,
+  plan: NightPlan,
+  begun: Night,
+  present?: string[],
+): Promise<Night> {
   const own = await required(catalog, begun.run, 'The run');
-  const unfinished = own.summary.missing.map((part) => `${describeResult(part)} failed. ${part.reason}`);
-  const night = { ...begun, report: own.run.reportLocation, findings: unfinished };
+  const deleted = present ? deletedCheckpoints(own, present) : [];
+  const models = own.run.spec.models.filter((model) => !deleted.includes(modelName(model)));
+  const unfinished = own.summary.missing
+    .filter(({ model }) => !deleted.includes(model))
+    .map((part) => `${describeResult(part)} failed. ${part.reason}`);
+  const recorded = await readNight(catalog.store, begun).catch(unlessDamaged);
+  const notes = [
+    ...(recorded?.notes ?? []),
+    ...deleted.map((name) => `${name} was deleted before it was scored.`),
+  ];
+  const night = { ...begun, report: own.run.reportLocation, findings: unfinished, notes: unlessEmpty(notes) };
   const failed = unfinished.length > 0;
   const base = plan.baseline
     ? await required(catalog, plan.baseline, 'The baseline')
     : await lastCompleted(catalog, night);
-  if (!base || own.summary.results.length === 0) return { ...night, outcome: failed ? 'failed' : 'first' };
+  if (own.summary.results.length === 0)
+    return { ...night, outcome: 'failed', findings: failed ? unfinished : notes };
 
-  const comparison = await compareRuns(base, own, plan.rules);
+  const compared = await compareNight(own, models, base, plan);
+  if (!compared || (failed && compared.results.length === 0))
+    return { ...night, outcome: failed ? 'failed' : 'first' };
+
+  const comparison = conclude((base ?? own).run, own.run, plan.rules, compared);
   await writeComparison(catalog.store, comparison);
   const { verdict, results, missing } = comparison;
-  const lacking = missing.filter(
-    (part) => !own.summary.missing.some((told) => describeResult(told) === describeResult(part)),
-  );
+  const lacking = missing.filter((part) => !own.summary.missing.some((told) => isSame(told, part)));
   return {
     ...night,
-    base: base.run.id,
+    base: comparison.base,
     outcome: verdict === 'incomplete' || (failed && verdict !== 'regression') ? 'failed' : verdict,
     findings: [...describeRegressions(results), ...unfinished, ...lacking.map(describeMissing)],
+    notes: unlessEmpty([...describePairs(models, compared), ...notes]),
   };
+}
+
+function deletedCheckpoints({ run, summary }: FinishedRun, present: string[]): string[] {
+  return run.spec.models
+    .filter(({ glob }) => glob)
+    .map(modelName)
+    .filter((name) => !present.includes(name) && summary.missing.some(({ model }) => model === name));
+}
+
+function unlessEmpty(notes: string[]): string[] | undefined {
+  return notes.length > 0 ? notes : undefined;
 }
 
 async function lastCompleted(catalog: Catalog, night: Night): Promise<FinishedRun | undefined> {

@@ -9,6 +9,8 @@ export interface NightPlan {
   store: StoreRef;
   /** The blob of the `Spec` that every night runs. */
   spec: string;
+  /** Whether any of its models is a glob, to be matched at each firing. */
+  hasGlobs?: boolean;
   /** A run's id. Absent: the last completed night. */
   baseline?: string;
   rules: ComparisonRules;
@@ -24,8 +26,12 @@ export interface Firing {
   firstExecutionRunId: string;
 }
 
-/** `first`: there was no night to compare with. An incomplete or impossible comparison is `failed`. */
-export type Outcome = Exclude<Verdict, 'incomplete'> | 'running' | 'first' | 'failed' | 'cancelled';
+/**
+ * `first`: there was nothing to compare with. `waiting`: the schedule's globs have yet to match a checkpoint.
+ * An incomplete or impossible comparison is `failed`.
+ */
+export type Outcome =
+  Exclude<Verdict, 'incomplete'> | 'running' | 'waiting' | 'first' | 'failed' | 'cancelled';
 
 /** The record of one firing. */
 export interface Night {
@@ -38,6 +44,8 @@ export interface Night {
   base?: string;
   /** What regressed or failed, a sentence each. */
   findings: string[];
+  /** Where the schedule has globs: which checkpoints were compared or left out, a sentence each. */
+  notes?: string[];
   /** Where its HTML report is, if it has one. */
   report?: string;
   /** Whether an alert was delivered, and why none was or could be. */

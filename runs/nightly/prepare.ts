@@ -9,6 +9,7 @@ import type { Catalog } from '../common/catalog.js';
 import { matchResults } from '../common/compare.js';
 import type { JobOptions } from '../common/options.js';
 import type { Spec } from '../common/spec.js';
+import { nightLineup } from './newest.js';
 import type { NightPlan } from './night.js';
 import { checkWebhookVariable, DEFAULT_WEBHOOK } from './webhook.js';
 
@@ -57,6 +58,7 @@ export async function planNights(
     baseline: baseline === undefined ? undefined : await fitBaseline(catalog, baseline, spec, rules),
     store: store.ref,
     spec: await store.putBlob({ ...spec, name }),
+    hasGlobs: spec.models.some(({ isGlob }) => isGlob) || undefined,
   };
 }
 
@@ -65,7 +67,7 @@ async function fitBaseline(
   catalog: Catalog,
   idOrName: string,
   spec: Spec,
-  { pairs }: ComparisonRules,
+  rules: ComparisonRules,
 ): Promise<string> {
   const run = await catalog.open(idOrName);
   if ((await run.read('summary'))?.state !== 'completed') {
@@ -75,7 +77,12 @@ async function fitBaseline(
   }
   if (!run.kind.wholeGrid)
     throw new InputError(`The baseline ${run.id} was a race, and lacks most cells. Choose a sweep.`);
-  const { missing } = matchResults({ spec: run.spec, unfinished: [] }, { spec, unfinished: [] }, pairs);
+  const [base, night] = [run.spec, spec].map((own) => ({
+    spec: own,
+    unfinished: [],
+    lineup: nightLineup(own.models, rules),
+  }));
+  const { missing } = matchResults(base, night, rules.pairs);
   if (missing.length === 0) return run.id;
   const problem = `The baseline ${run.id} has results that the config lacks. Choose a run with the config's tasks.`;
   throw new InputError([problem, ...missing.map(describeMissing)].join('\n  '));

@@ -3,6 +3,7 @@ import { h } from 'preact';
 import { describeResult, taskName } from '../../lib/analysis/results.js';
 import { groupBy } from '../../lib/lists.js';
 import { axis, COLOURS, draw, xmlSafe, type Figure } from '../../lib/report/figures/draw.js';
+import { trainingFigures } from '../../lib/report/figures/training.js';
 import { foldedTableView, tableView } from '../../lib/report/page/table-view.js';
 import { figureGrid, figureView, type Section } from '../../lib/report/page/views.js';
 import { FORMATS, textColumn } from '../../lib/report/tables/columns.js';
@@ -25,11 +26,15 @@ export function historySection(history: PastNight[]): Section {
   const heading = { id: 'history', title: 'History' };
   const tonight = history.at(-1);
   if (!tonight) return { ...heading, lead: '', body: [] };
-  const { schedule, base, findings, comparison } = tonight;
+  const { schedule, run, base, findings, notes = [], comparison } = tonight;
   const [first, ...rest] = comparison ? comparisonTables(comparison) : [];
   return {
     ...heading,
-    lead: `${counted(history.length, 'night')} of the schedule ${schedule}, ending with this run.${base ? ` It is compared with ${base}.` : ''}`,
+    lead: [
+      `${counted(history.length, 'night')} of the schedule ${schedule}, ending with this run.`,
+      ...(base && base !== run ? [`It is compared with ${base}.`] : []),
+      ...notes,
+    ].join(' '),
     body: [
       findings.length > 0 &&
         h(
@@ -37,7 +42,11 @@ export function historySection(history: PastNight[]): Section {
           { class: 'alert' },
           findings.map((finding) => h('p', null, finding)),
         ),
-      figureGrid(historyFigures(history).map((figure) => h('figure', null, figureView(figure)))),
+      figureGrid(
+        [...historyFigures(history), ...wholeTrainingFigures(history)].map((figure) =>
+          h('figure', null, figureView(figure)),
+        ),
+      ),
       first && tableView(first),
       [...rest, nightsTable(history)].map(foldedTableView),
     ],
@@ -51,6 +60,7 @@ function nightsTable(history: PastNight[]): ReportTable {
     textColumn('outcome', 'Outcome', ({ outcome }) => outcome),
     textColumn('base', 'Compared with', ({ base }) => base),
     textColumn('findings', 'Findings', ({ findings }) => findings.join('\n') || null),
+    textColumn('notes', 'Notes', ({ notes }) => notes?.join('\n')),
   ]);
 }
 
@@ -58,6 +68,13 @@ function nightsTable(history: PastNight[]): ReportTable {
 function historyFigures(history: PastNight[]): Figure[] {
   const all = history.flatMap(({ results }) => results);
   return groupBy(all, describeResult).flatMap((results) => historyFigure(history, results) ?? []);
+}
+
+/** The figures against the step, where earlier nights scored checkpoints that tonight's run lacks. */
+function wholeTrainingFigures(history: PastNight[]): Figure[] {
+  const all = history.flatMap(({ checkpoints }) => checkpoints);
+  const latest = groupBy(all, describeResult).map((own) => own[own.length - 1]);
+  return latest.length === history.at(-1)?.checkpoints.length ? [] : trainingFigures(latest);
 }
 
 function historyFigure(history: PastNight[], results: NightResult[]): Figure | undefined {
@@ -69,7 +86,12 @@ function historyFigure(history: PastNight[], results: NightResult[]): Figure | u
     const facts = result
       ? `${measure.label}: ${FORMATS.twoDecimals(y)}, revision ${result.revision.slice(0, 10)}`
       : `No result (${night.outcome})`;
-    return { x, y, result, title: xmlSafe(`${night.run}\n${facts}`) };
+    return {
+      x,
+      y,
+      result,
+      title: xmlSafe([night.run, result?.checkpoint, facts].filter(Boolean).join('\n')),
+    };
   });
   const dot = { x: 'x', y: 'y', title: 'title', stroke: '#fff' };
   const step = Math.ceil(history.length / MOST_TICKS);

@@ -66,12 +66,13 @@ function chatFields(alert: string): object {
   return { text, content, allowed_mentions: { parse: [] } };
 }
 
-function alertText({ schedule, run, outcome, base, findings, report }: Night): string {
+function alertText({ schedule, run, outcome, base, findings, notes = [], report }: Night): string {
   const hidden = findings.length - MOST_FINDINGS_SHOWN;
   const lines = [
-    `spellsweep ${schedule}: ${run} ${outcome === 'regression' ? `is a regression against ${base}` : 'failed'}.`,
+    `spellsweep ${schedule}: ${run} ${outcome === 'regression' ? `is a regression${base === run ? '' : ` against ${base}`}` : 'failed'}.`,
     ...findings.slice(0, MOST_FINDINGS_SHOWN),
     ...(hidden > 0 ? [`And ${hidden} more.`] : []),
+    ...notes,
     ...(report ? [`Report: ${report}`] : []),
   ];
   return lines.join('\n');

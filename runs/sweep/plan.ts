@@ -4,6 +4,7 @@ import { distinct, groupBy } from '../../lib/lists.js';
 import { Store } from '../../lib/store/store.js';
 import { lacksAnswerPlace } from '../common/cells.js';
 import { Estimator, together, type Workload } from '../common/estimate.js';
+import { withFolders } from '../common/globs.js';
 import { warnerOf, type JobOptions } from '../common/options.js';
 import type { Pace } from '../common/pace.js';
 import { blobsOf, takeSnapshot } from '../common/snapshot.js';
@@ -30,7 +31,7 @@ export interface PlanOptions extends Overrides, Pick<JobOptions, 'onEvent'> {
 
 /** What a config would compute. It writes nothing, and needs neither Python, Temporal nor a model. */
 export async function plan(file: ConfigSource, options: PlanOptions = {}): Promise<Plan> {
-  const config = await loadConfig(file, options);
+  const config = await withFolders(await loadConfig(file, options), options);
   const snapshot = await takeSnapshot(config, warnerOf(options));
   const { spec } = snapshot;
   const blobs = blobsOf(snapshot);

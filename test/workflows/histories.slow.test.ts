@@ -36,6 +36,7 @@ test('every kind of workflow replays its own history', async () => {
     cliJson(['select', 'race.csv', '--model', './tiny', '--prompts', 'prompts.txt'], options),
   ]);
   expect(failed.code).toBe(1);
+  expect((await cli(['run', 'sweep.yaml', '--models', './absent-*'], options)).code).toBe(2);
   await cliJson(['run', 'idle.yaml', '--detach'], options);
   expect((await cliJson(['cancel', 'idle'], options)).state).toBe('cancelled');
   const generators = ['--no-paraphraser', '--translator', 'google/flan-t5-small', '--pivots', 'deu'];

@@ -1,14 +1,20 @@
+import { checkpointOf } from '../../analysis/training.js';
 import type { Summary } from '../../summary/summary.js';
 import { bySizeFigure, byTaskFigure } from './correlations.js';
 import type { Figure } from './draw.js';
 import { scatterAxes, scatterFigure } from './scatter.js';
 import { spreadFigures } from './spread.js';
+import { trainingFigures } from './training.js';
+
+/** Leaves room for a run's id and an ending, within the 255 bytes that file systems allow. */
+const MOST_NAME_BYTES = 160;
 
 /** Every figure of the report as a standalone SVG. The ids are distinct, and safe as file names. */
 export function summaryFigures(summary: Summary): Figure[] {
   const figures = [
     byTaskFigure(summary),
     bySizeFigure(summary),
+    ...trainingFigures(summary.results.map(checkpointOf)),
     ...spreadFigures(summary),
     ...summary.results.flatMap((result) =>
       scatterAxes(result).map((against) => scatterFigure(result, against)),
@@ -28,5 +34,7 @@ export function summaryFigures(summary: Summary): Figure[] {
 /** Keeps the end of a long id, where the task stands. */
 function fileName(id: string): string {
   const words = id.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
-  return Array.from(words.join('-')).slice(-80).join('').replace(/^-/, '');
+  const letters = Array.from(words.join('-')).slice(-80);
+  while (Buffer.byteLength(letters.join('')) > MOST_NAME_BYTES) letters.shift();
+  return letters.join('').replace(/^-/, '');
 }

@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { mean } from 'simple-statistics';
 import type { Interval } from '../../analysis/results.js';
+import { withoutEarlierCheckpoints } from '../../analysis/training.js';
 import { distinct, groupBy } from '../../lists.js';
 import type { Summary, TaskResult } from '../../summary/summary.js';
 import { fixed, parameterCount } from '../../wording.js';
@@ -22,7 +23,8 @@ const MODEL_COLOURS = [
 
 /** Each task's correlation with its interval, a line for each model, above the paper's. */
 export function byTaskFigure({ results }: Summary): Figure | null {
-  const points = runPoints(results);
+  const coloursSuffice = distinct(results.map(({ model }) => model)).length <= MODEL_COLOURS.length;
+  const points = runPoints(coloursSuffice ? results : withoutEarlierCheckpoints(results));
   if (points.length === 0) return null;
   const paper = paperPoints(results);
   const models = distinct(points.map((point) => point.model));
@@ -78,12 +80,14 @@ export function byTaskFigure({ results }: Summary): Figure | null {
 
 /** Section 5's question: is the correlation stronger in larger models? Null where there is one size only. */
 export function bySizeFigure({ results }: Summary): Figure | null {
-  const points = runPoints(results);
+  const trained = withoutEarlierCheckpoints(results);
+  const points = runPoints(trained);
   const paper = paperPoints(results);
   const sizes = distinct([...points, ...paper].map((point) => point.parameters));
   if (points.length === 0 || sizes.length < 2) return null;
   const [low, high] = [Math.floor(Math.log10(Math.min(...sizes))), Math.ceil(Math.log10(Math.max(...sizes)))];
-  const legend = [{ symbol: '●', text: 'this run', colour: COLOURS.blue }];
+  const text = trained.length < results.length ? 'this run’s last checkpoints' : 'this run';
+  const legend = [{ symbol: '●', text, colour: COLOURS.blue }];
   if (paper.length > 0) legend.push({ symbol: '●', text: 'the paper', colour: COLOURS.grey });
 
   return draw({

@@ -5,6 +5,7 @@ import {
   type Correlation,
   type SpellAverage,
 } from '../../analysis/results.js';
+import { withoutEarlierCheckpoints } from '../../analysis/training.js';
 import type { Summary, TaskResult } from '../../summary/summary.js';
 import { counted, fixed, percent, pText, signed } from '../../wording.js';
 import { noPerplexityNote } from '../tables/correlations.js';
@@ -53,6 +54,7 @@ export function findingOf(summary: Summary): Finding {
     'In translation': tested.filter((test) => !main.includes(test)),
   };
   const untested = results.length - tested.length;
+  const trained = withoutEarlierCheckpoints(results).map(({ model }) => model);
   const collapsed = summary.results.filter((result) => result.collapsed).length;
 
   const claim = main.length > 0 ? claimAbout(main) : whyUntested(summary.results, spearmanIn);
@@ -72,7 +74,7 @@ export function findingOf(summary: Summary): Finding {
       ),
       main.length > 0 && untested > 0 && `${counted(untested, 'more result')} had no correlation to test.`,
       ...noPerplexityNote(summary.results),
-      ...summary.spellAverages.map(spellSentence),
+      ...summary.spellAverages.filter(({ model }) => trained.includes(model)).map(spellSentence),
       collapsed > 0 && `In ${counted(collapsed, 'result')}, the predictions collapse onto one class.`,
     ].filter((detail) => detail !== false),
   };

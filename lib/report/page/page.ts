@@ -15,12 +15,14 @@ import {
   selectorsSection,
   setupSection,
   spellSection,
+  trainingSection,
   warningsSection,
 } from './sections.js';
 import { STYLE } from './style.js';
 import type { Report, Section } from './views.js';
 
 const SECTIONS: ((report: Report) => Section)[] = [
+  trainingSection,
   benchmarkSection,
   correlationsSection,
   plotsSection,

@@ -1,9 +1,11 @@
 import { h, type ComponentChild } from 'preact';
 import { hasPerplexity, taskName } from '../../analysis/results.js';
+import { checkpointOf } from '../../analysis/training.js';
 import type { TaskResult } from '../../summary/summary.js';
 import { counted } from '../../wording.js';
 import { bySizeFigure, byTaskFigure } from '../figures/correlations.js';
 import { spreadFigures } from '../figures/spread.js';
+import { trainingFigures } from '../figures/training.js';
 import { isPapersTask } from '../paper/numbers.js';
 import { noPerplexityNote } from '../tables/correlations.js';
 import { promptsTable } from '../tables/prompts.js';
@@ -22,15 +24,31 @@ const SPELL_TABLES = ['spell', 'spell-pool', 'spell-score'];
 
 /** A longer list of warnings starts closed. */
 const MOST_WARNINGS_SHOWN = 6;
+/** So does a longer table of pairs of models, which a series soon gives. */
+const MOST_WINS_SHOWN = 40;
+
+export function trainingSection(report: Report): Section {
+  const figures = trainingFigures(report.summary.results.map(checkpointOf)).map((figure) =>
+    h('figure', null, figureView(figure)),
+  );
+  return {
+    id: 'training',
+    title: 'Training',
+    lead: 'Each dot is a checkpoint. One whose step is not known, such as the revision main, stands apart on the right.',
+    body: [...(figures.length > 0 ? [figureGrid(figures, true)] : []), ...foldedTables(report, 'training')],
+  };
+}
 
 export function benchmarkSection(report: Report): Section {
   const figures = spreadFigures(report.summary).map((figure) => h('figure', null, figureView(figure)));
+  const isLong = (report.summary.modelWins?.length ?? 0) > MOST_WINS_SHOWN;
   return {
     id: 'accuracy',
     title: 'Accuracy',
     lead: 'One prompt’s accuracy can be far from another’s. A difference between models that holds under only some prompts says little.',
     body: [
-      ...shownTables(report, 'benchmark', 'seed-spread', 'wins'),
+      ...shownTables(report, 'benchmark', 'seed-spread'),
+      ...(isLong ? foldedTables : shownTables)(report, 'wins'),
       ...(figures.length > 0 ? [figureGrid(figures)] : []),
     ],
   };

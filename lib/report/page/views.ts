@@ -39,8 +39,9 @@ export function figureView({ title, svg }: Figure): ComponentChild {
   return h('div', { role: 'img', 'aria-label': title, dangerouslySetInnerHTML: { __html: svg } });
 }
 
-export function figureGrid(figures: ComponentChild[]): ComponentChild {
-  return h('div', { class: figures.length > 2 ? 'figures' : 'figures few' }, figures);
+/** `inPairs` puts two in a row, where three would fit. */
+export function figureGrid(figures: ComponentChild[], inPairs = figures.length <= 2): ComponentChild {
+  return h('div', { class: inPairs ? 'figures few' : 'figures' }, figures);
 }
 
 function named({ tables }: Pick<Report, 'tables'>, ids: string[]): ReportTable[] {

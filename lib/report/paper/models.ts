@@ -1,3 +1,5 @@
+import type { TaskAnalysis } from '../../analysis/results.js';
+
 export const PAPER_CITATION =
   'Gonen et al., “Demystifying Prompts in Language Models via Perplexity Estimation”';
 
@@ -22,7 +24,7 @@ export interface Printed {
 
 /** The paper's numbers for the same model where it has them, else for its largest models. */
 export function printedFor<T>(
-  id: string,
+  { model: name, modelId: id = name }: Pick<TaskAnalysis, 'model' | 'modelId'>,
   byModel: ByPaperModel<T>,
   pick: (numbers: T) => string[] | undefined,
 ): Printed | undefined {

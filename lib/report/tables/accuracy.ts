@@ -23,7 +23,7 @@ const SPREAD: [keyof Spread, key: string, title: string][] = [
   ['best', 'best', 'Best'],
 ];
 
-function spreadColumns<T>(read: (row: T) => Spread | null): ColumnOf<T>[] {
+export function spreadColumns<T>(read: (row: T) => Spread | null): ColumnOf<T>[] {
   return SPREAD.map(([field, key, title]) =>
     numberColumn<T>(key, title, FORMATS.percent, (row) => read(row)?.[field]),
   );

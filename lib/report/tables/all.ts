@@ -9,11 +9,13 @@ import { selectorsTable } from './selectors.js';
 import { dataTable, metaPromptsTable, modelsTable, poolsTable, seedsTable, textsTable } from './setup.js';
 import { spellAverageTable, spellPoolTables, spellTable } from './spell.js';
 import type { ReportTable } from './table.js';
+import { trainingTable } from './training.js';
 
 const BUILDERS = [
   benchmarkTable,
   seedSpreadTable,
   winsTable,
+  trainingTable,
   correlationsTable,
   translationTable,
   paperCorrelationsTable,

@@ -65,7 +65,8 @@ export function describeRegressions(results: ResultComparison[]): string[] {
     const fall = accuracy
       ? `accuracy fell ${fromTo(accuracy, (value) => `${FORMATS.percent(value)}%`, FORMATS.points)}`
       : `the score fell ${fromTo(score, FORMATS.twoDecimals, FORMATS.gain)}`;
-    return [`${describeResult(result)}: ${fall}.`];
+    const against = result.baseModel === result.model ? '' : `, against ${result.baseModel}`;
+    return [`${describeResult(result)}${against}: ${fall}.`];
   });
 }
 

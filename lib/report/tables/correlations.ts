@@ -102,7 +102,7 @@ export function translationTable(summary: Summary): ReportTable {
   const results = summary.results.filter((result) => result.language);
   const rows = results.map((result) => ({
     result,
-    paper: printedFor(result.model, TRANSLATION, (languages) =>
+    paper: printedFor(result, TRANSLATION, (languages) =>
       result.builtIn === 'translation' ? languages[result.language ?? ''] : undefined,
     ),
   }));
@@ -134,7 +134,7 @@ export function translationTable(summary: Summary): ReportTable {
 
 export function paperCorrelationsTable(summary: Summary): ReportTable {
   const rows = measureRows(summary.results).flatMap((row) => {
-    const paper = printedFor(row.result.model, CORRELATIONS, (tasks) => tasks[row.result.builtIn ?? '']);
+    const paper = printedFor(row.result, CORRELATIONS, (tasks) => tasks[row.result.builtIn ?? '']);
     const printed = paper?.row.slice(row.measure === 'score' ? 0 : 2);
     return paper ? [{ ...row, paper, printed }] : [];
   });

@@ -19,7 +19,13 @@ const BY_CHANCE = numberColumn<Overlap>('by_chance', 'By chance', FORMATS.oneDec
 /** Section 6.1. */
 export function languageOverlapTable({ results, languageOverlaps }: Summary): ReportTable {
   const paper = ({ model, task }: LanguageOverlap) =>
-    arePapersTasks(results, [task]) ? printedFor(model, LANGUAGE_OVERLAP, (row) => row) : undefined;
+    arePapersTasks(results, [task])
+      ? printedFor(
+          results.find((result) => result.model === model) ?? { model },
+          LANGUAGE_OVERLAP,
+          (row) => row,
+        )
+      : undefined;
   return buildTable<LanguageOverlap>(
     {
       id: 'language-overlap',

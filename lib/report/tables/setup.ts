@@ -149,6 +149,7 @@ export function modelsTable({ results }: Summary): ReportTable {
     groupBy(results, (result) => result.model),
     [
       textColumn('model', 'Model', ([{ model }]) => model),
+      { ...textColumn<TaskResult[]>('id', 'Id', ([{ modelId }]) => modelId), optional: true },
       numberColumn('parameters', 'Parameters', parameterCount, ([{ parameters }]) => parameters),
       textColumn('dtype', 'Precision', ([{ dtype }]) => dtype),
       textColumn('revision', 'Revision', ([{ revision }]) => revision),

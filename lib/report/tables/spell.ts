@@ -75,7 +75,11 @@ export function spellAverageTable({ results, spellAverages }: Summary): ReportTa
   const rows = spellAverages.map((average) => ({
     ...average,
     paper: arePapersTasks(results, average.tasks)
-      ? printedFor(average.model, SPELL_AVERAGE, (row) => row)
+      ? printedFor(
+          results.find(({ model }) => model === average.model) ?? average,
+          SPELL_AVERAGE,
+          (row) => row,
+        )
       : undefined,
   }));
   type Row = (typeof rows)[number];
@@ -115,7 +119,7 @@ export function spellAverageTable({ results, spellAverages }: Summary): ReportTa
 function spellRows({ results }: Summary, measure: Measure): SpellRow[] {
   return results.flatMap((result) => {
     const comparison = result.spell[measure];
-    const paper = printedFor(result.model, SPELL, (tasks) => tasks[result.builtIn ?? '']);
+    const paper = printedFor(result, SPELL, (tasks) => tasks[result.builtIn ?? '']);
     return comparison ? [{ result, comparison, paper }] : [];
   });
 }

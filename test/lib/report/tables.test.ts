@@ -21,7 +21,8 @@ test('docs/report.md lists exactly the tables that there are, and their columns 
       .matchAll(/^\| `([\w-]+)`/gm),
   ].map(([, id]) => id);
   const seeded = summaryOf([0, 1].map((seed) => ({ ...inventTask({}), seed })));
-  const all = summaryTables({ ...summary, seedSpreads: seeded.seedSpreads });
+  const results = summary.results.map((result, trainingStep) => ({ ...result, series: 'all', trainingStep }));
+  const all = summaryTables({ ...summary, results, seedSpreads: seeded.seedSpreads });
   expect(all.map(({ id }) => id)).toEqual(listed);
   for (const { columns } of all) expect(new Set(columns.map(({ key }) => key)).size).toBe(columns.length);
 });

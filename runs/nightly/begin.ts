@@ -1,0 +1,61 @@
+import pMap from 'p-map';
+import { modelName, type ModelConfig } from '../../lib/config/types.js';
+import { InputError } from '../../lib/errors.js';
+import { unlessDamaged } from '../../lib/store/store.js';
+import type { Catalog } from '../common/catalog.js';
+import { sortMatches, withUniqueNames, type Match } from '../common/globs.js';
+import type { Run } from '../common/run.js';
+import { resultsOf, type Spec } from '../common/spec.js';
+import { followedGlobs } from './newest.js';
+import { earlierRuns, writeNight, type Night, type NightPlan } from './night.js';
+
+/** Records a night and creates its run. `matches` has a list for each glob. While they match nothing, there is no run. */
+export async function beginNight(
+  catalog: Catalog,
+  plan: NightPlan,
+  night: Night,
+  matches: Match[][] = [],
+): Promise<{ run?: Run; night: Night }> {
+  const { store } = catalog;
+  const frozen = await store.getBlob<Spec>(plan.spec);
+  const globs = frozen.models.filter(({ isGlob }) => isGlob);
+  const found = matches.map(sortMatches);
+  const notes = found.flatMap(({ models, notes }, index) =>
+    models.length > 0 ? notes : [`${globs[index].id} matches no checkpoint.`, ...notes],
+  );
+  const all = withUniqueNames(
+    frozen.models.flatMap((model) => (model.isGlob ? found[globs.indexOf(model)].models : model)),
+  );
+  const begun = { ...night, notes: notes.length > 0 ? notes : undefined };
+
+  if (resultsOf({ ...frozen, models: all }).length === 0) {
+    const scored = await scoredBefore(catalog, night);
+    if (scored.size > 0) throw new InputError([...notes, 'Earlier nights found some.'].join(' '));
+    return { night: { ...begun, outcome: 'waiting' } };
+  }
+  const models = frozen.fresh && globs.length > 0 ? withoutOld(all, await scoredBefore(catalog, night)) : all;
+  const run = await catalog.create(night.run, { ...frozen, models });
+  await run.setStatus({ state: 'running' });
+  await writeNight(store, begun);
+  return { run, night: begun };
+}
+
+/** A fresh night reuses no cell, so it would take ever longer if it scored every old checkpoint again. */
+function withoutOld(models: ModelConfig[], scored: Set<string>): ModelConfig[] {
+  const newest = followedGlobs(models).map((followed) => followed.newest);
+  return models.filter(
+    (model) => !model.glob || !scored.has(modelName(model)) || newest.includes(modelName(model)),
+  );
+}
+
+/** The names of the checkpoints that the schedule's completed nights scored. */
+async function scoredBefore(catalog: Catalog, night: Night): Promise<Set<string>> {
+  const scoredIn = async (id: string): Promise<string[]> => {
+    const run = await catalog.find(id);
+    if (!run || (await run.read('status'))?.state !== 'completed') return [];
+    return run.spec.models.filter(({ glob }) => glob).map(modelName);
+  };
+  const ids = await earlierRuns(catalog.store, night);
+  const names = await pMap(ids, (id) => scoredIn(id).catch(unlessDamaged), { concurrency: 8 });
+  return new Set(names.flatMap((own) => own ?? []));
+}
