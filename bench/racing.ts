@@ -6,12 +6,19 @@ import { formatRows } from '../cli/print/table.js';
 import { openRun } from '../client/results.js';
 import { measuredPart, type MeasuredTask, type Part } from '../lib/analysis/measured-task.js';
 import { range, sumOf } from '../lib/lists.js';
+import { DEFAULT_TOLERANCE } from '../lib/selection/choices.js';
 import { racedSelection } from '../lib/selection/raced-selection.js';
 import { wholeSelection, type Selection } from '../lib/selection/selection.js';
 import { measuredTasks } from '../runs/common/measure.js';
 import { withoutOverlap } from '../runs/select/race.js';
 
-const SPEC = { k: 3, by: 'perplexity', calibration: 'none', raced: true } as const;
+const SPEC = {
+  k: 3,
+  by: 'perplexity',
+  calibration: 'none',
+  raced: true,
+  tolerance: DEFAULT_TOLERANCE,
+} as const;
 
 const [store, id, orders = '200'] = process.argv.slice(2);
 if (!id) throw new Error('Usage: tsx bench/racing.ts STORE RUN [ORDERS]');
@@ -38,13 +45,33 @@ function replay(measured: MeasuredTask): { found: string[]; cells: number } {
   return { found: best(step.value), cells };
 }
 
+/** What a race promises: no prompt that it found is much worse than the best of those that it had not yet found. */
+function isWithinTolerance(found: string[], { ranking }: Selection): boolean {
+  return found.every((own, rank) => {
+    const rest = ranking.filter(({ prompt }) => !found.slice(0, rank).includes(prompt));
+    return rest.some(({ prompt, value }) => prompt === own && value <= (1 + SPEC.tolerance) * rest[0].value);
+  });
+}
+
 const run = await openRun(id, { store });
 const table = [
-  ['Model', 'Task', 'Prompts × rows', 'Same three', 'Same order', 'Cells: median', '95th', 'most', 'Share'],
+  [
+    'Model',
+    'Task',
+    'Prompts × rows',
+    'Within tolerance',
+    'Same three',
+    'Same order',
+    'Cells: median',
+    '95th',
+    'most',
+    'Share',
+  ],
 ];
 for await (const measured of measuredTasks(run, await run.summary())) {
   const { prompts, examples } = measured.grid;
-  const truth = best(wholeSelection(measured, SPEC, null));
+  const whole = wholeSelection(measured, SPEC, null);
+  const truth = best(whole);
   const races = range(Number(orders)).map((seed) => replay(shuffled(measured, seed)));
   const share = (holds: (prompt: string, index: number) => boolean) =>
     percent(mean(races.map(({ found }) => Number(found.every(holds)))));
@@ -53,6 +80,7 @@ for await (const measured of measuredTasks(run, await run.summary())) {
     measured.model.id,
     [measured.task, measured.language].join(' ').trim(),
     `${prompts} × ${examples}`,
+    percent(mean(races.map(({ found }) => Number(isWithinTolerance(found, whole))))),
     share((prompt) => truth.includes(prompt)),
     share((prompt, index) => truth[index] === prompt),
     ...quantile(cells, [0.5, 0.95, 1]).map((count) => count.toFixed(0)),
@@ -60,4 +88,4 @@ for await (const measured of measuredTasks(run, await run.summary())) {
   ]);
 }
 console.log(`${orders} orders each. Share is the mean, and counts the cells that compare the selectors.`);
-console.log(formatRows(table, [2, 3, 4, 5, 6, 7, 8]));
+console.log(formatRows(table, [2, 3, 4, 5, 6, 7, 8, 9]));

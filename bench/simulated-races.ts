@@ -1,6 +1,6 @@
 import { randomLcg, randomNormal } from 'd3-random';
-import { shuffle } from 'simple-statistics';
-import { lowest, range, sumOf } from '../lib/lists.js';
+import { min, shuffle } from 'simple-statistics';
+import { range, sumOf } from '../lib/lists.js';
 import { Race } from '../lib/selection/race.js';
 
 /** What one cell's loss is made from. `row` and `cell` are standard normal, and `prompt` is uniform on 0 to 1. */
@@ -27,42 +27,54 @@ export interface Simulation {
   races: number;
   /** The standard deviation of the logarithms of the prompts' means. By default they are all but tied. */
   spread?: number;
+  /** How much worse than the best k all other prompts are made, as a share. */
+  gap?: number;
+  tolerance?: number;
 }
 
 /** Making a pool takes longer than racing it. */
 const ORDERS_PER_POOL = 10;
 
-/** Races seeded pools. Gives the share of races that differ from the exhaustive selection, and of cells scored. */
+/**
+ * Races seeded pools. Gives the share of cells scored, and of races that are wrong: a selected prompt is worse, by more
+ * than the tolerance, than one ranked below it.
+ */
 export function simulate(simulation: Simulation): { wrong: number; cells: number } {
-  const { prompts, rows, k, races } = simulation;
+  const { prompts, rows, k, races, tolerance = 0 } = simulation;
   const random = randomLcg(1);
   let pool: Float64Array[] = [];
-  let truth: number[] = [];
+  let means: number[] = [];
   let [wrong, cells] = [0, 0];
   for (const index of range(races)) {
     if (index % ORDERS_PER_POOL === 0) {
       pool = poolOf(simulation, random);
-      truth = lowest(pool.map(meanOf), k);
+      means = pool.map(meanOf);
     }
     const order = shuffle(range(rows), random);
-    const race = new Race(prompts, rows, k);
+    const race = new Race(prompts, rows, k, tolerance);
     while (race.active.length > 0)
       race.finishRound((prompt, count) => order.slice(0, count).map((row) => pool[prompt][row]));
     const { ranking, reached } = race;
-    wrong += Number(truth.some((prompt, rank) => ranking[rank] !== prompt));
+    const ranked = ranking.map((prompt) => means[prompt]);
+    wrong += Number(
+      ranked.slice(0, k).some((mean, rank) => mean > (1 + tolerance) * min(ranked.slice(rank))),
+    );
     cells += sumOf(reached, (count) => count);
   }
   return { wrong: wrong / races, cells: cells / (races * prompts * rows) };
 }
 
 /** Each prompt's losses, scaled so that its mean over these very rows is the one drawn for it. */
-function poolOf({ shape, prompts, rows, spread = 1e-6 }: Simulation, random: () => number): Float64Array[] {
+function poolOf(
+  { shape, prompts, rows, k, spread = 1e-6, gap = 0 }: Simulation,
+  random: () => number,
+): Float64Array[] {
   const normal = randomNormal.source(random)();
   const levels = Float64Array.from(range(rows), () => normal());
-  return range(prompts).map(() => {
+  return range(prompts).map((index) => {
     const prompt = random();
     const losses = levels.map((row) => SHAPES[shape]({ row, prompt, cell: normal() }));
-    const scale = Math.exp(spread * normal()) / meanOf(losses);
+    const scale = (Math.exp(spread * normal()) * (index < k ? 1 : 1 + gap)) / meanOf(losses);
     return losses.map((loss) => loss * scale);
   });
 }

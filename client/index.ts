@@ -7,6 +7,7 @@ export type { Summary, TaskResult } from '../lib/summary/summary.js';
 export type { ExpandOptions } from '../runs/expand/options.js';
 export type { PredictOptions } from '../runs/predict/recipe.js';
 export type { PredictResult } from '../runs/predict/result.js';
+export { planSelect, type SelectPlan } from '../runs/select/plan.js';
 export type { SelectOptions } from '../runs/select/prepare.js';
 export type { SelectResult } from '../runs/select/result.js';
 export type { JobOptions, Message, Progress, RunEvent, StoreOptions } from '../runs/common/options.js';

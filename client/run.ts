@@ -40,7 +40,7 @@ export async function run(config: ConfigSource, options: RunOptions = {}): Promi
   return start(await prepareSweep(config, options, hereOrOnWorkers(options)), options);
 }
 
-/** Finds a model's best prompts for a data file or a built-in task. It reads no label to choose them. */
+/** Finds a model's best prompts for a data file or a built-in task. Only `by: 'accuracy'` reads labels to choose them. */
 export async function select(data: string, options: SelectOptions): Promise<SelectResult> {
   return selectResultOf(await start(await prepareSelect(data, options, expand), options));
 }

@@ -12,6 +12,8 @@ export interface Tally {
   failures: Failure[];
   /** In a race: the cells of its rounds so far. */
   needed?: number;
+  /** In a race that goes on: the most cells that it may need, and the most work after the present round. */
+  longest?: { cells: number; laterWork: number };
 }
 
 /** A workflow's own progress. The whole is the sum over it and its open children. */
@@ -36,6 +38,7 @@ export function addTally(total: Tally, part: Partial<Tally>): void {
   total.work += part.work ?? 0;
   total.notes = [...new Set([...total.notes, ...(part.notes ?? [])])];
   total.needed ??= part.needed;
+  total.longest ??= part.longest;
   total.failures.push(...(part.failures ?? []));
 }
 

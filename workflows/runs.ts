@@ -43,9 +43,11 @@ export function select(input: RunInput): Promise<Tally> {
       const round = await control.nextRound(input.ref);
       if (!round) break;
       tally.needed = round.needed;
+      tally.longest = round.longest;
       await scoring.fill([round]);
     }
     const { computed, failures } = tally;
+    tally.longest = undefined;
     tally.needed = await control.concludeRace(input.ref, { computed, failures });
     return tally;
   });

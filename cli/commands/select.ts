@@ -4,8 +4,8 @@ import { InputError } from '../../lib/errors.js';
 import type { ExpandOptions } from '../../runs/expand/options.js';
 import type { PredictOptions } from '../../runs/predict/recipe.js';
 import type { SelectOptions } from '../../runs/select/prepare.js';
-import type { ResultFlags } from '../print/output.js';
-import { withProgress } from '../print/progress.js';
+import { printResult, type ResultFlags } from '../print/output.js';
+import { sayMessage, withProgress } from '../print/progress.js';
 import { addLabelsOption } from './labels-option.js';
 import {
   commaList,
@@ -25,16 +25,36 @@ export function selectCommand(program: Command): void {
     .option('--prompts <file>', "the prompts to rank (default: a built-in task's pool, else generic seeds)")
     .option('--examples <n>', 'the size of the sample (default: 1000)', positiveInteger)
     .option('-k <n>', 'how many prompts to select (default: 3)', positiveInteger)
-    .option('--by <selector>', 'perplexity (the default), mi_a, mi_ag, ge, ge_m, mdl_m, le, zlp, zpm or zmv')
+    .option(
+      '--by <selector>',
+      'perplexity (the default), mi_a, mi_ag, ge, ge_m, mdl_m, le, zlp, zpm, zmv, or with labels accuracy',
+    )
     .option('--calibrate <method>', 'correct the bias towards some labels: cbm, cc or pmi')
+    .option(
+      '--tolerance <share>',
+      'stop racing prompts that are this close; 0 settles every gap (default: 1%)',
+      share,
+    )
     .option('--exhaustive', 'score every cell in place of racing')
+    .option('--plan', 'estimate the tokens and the time, and score nothing')
     .option('--expand', 'first grow the prompts by paraphrase and backtranslation');
   addTaskOptions(command).optionsGroup('With --expand:');
   for (const option of generatorOptions) command.addOption(option);
-  command.action(async (data: string, flags: SelectOptions & ResultFlags) => {
+  command.action(async (data: string, flags: SelectOptions & ResultFlags & { plan?: boolean }) => {
     const stray = generatorOptions.find((option) => option.attributeName() in flags);
     if (stray && !flags.expand) throw new InputError(`${stray.long} applies only with --expand.`);
     const options = { ...flags, expand: flags.expand && (flags as ExpandOptions) };
+    if (flags.plan) {
+      const [{ planSelect }, { formatSelectPlan }] = await Promise.all([
+        import('../../runs/select/plan.js'),
+        import('../print/plan.js'),
+      ]);
+      return printResult(
+        await planSelect(data, { ...options, onEvent: sayMessage }),
+        flags,
+        formatSelectPlan,
+      );
+    }
     const [{ select }, { printSelection }] = await Promise.all([
       import('../../client/run.js'),
       import('../print/select.js'),
@@ -66,6 +86,13 @@ export function predictCommand(program: Command): void {
 function wholeNumber(written: string): number {
   if (!/^-?\d+$/.test(written)) throw new InvalidArgumentError('Give a whole number.');
   return Number(written);
+}
+
+/** Takes `0.01` and `1%` alike. */
+function share(written: string): number {
+  const found = /^(\d*\.?\d+)(%?)$/.exec(written.trim());
+  if (!found) throw new InvalidArgumentError('Give a share, such as 0.01 or 1%.');
+  return Number(found[1]) / (found[2] ? 100 : 1);
 }
 
 function sides(written: string): [string, string] | undefined {

@@ -1,5 +1,8 @@
 import { taskName } from '../../lib/analysis/results.js';
+import { SELECTORS } from '../../lib/selection/choices.js';
+import { counted } from '../../lib/wording.js';
 import type { Workload } from '../../runs/common/estimate.js';
+import type { SelectPlan } from '../../runs/select/plan.js';
 import type { Plan } from '../../runs/sweep/plan.js';
 import type { ShownCell } from '../../runs/sweep/show.js';
 import { formatPaces, formatWorkloads } from './estimate.js';
@@ -17,6 +20,24 @@ export function formatPlan(planned: Plan): string {
         ...planned.pools.map((part): [string[], Workload] => [[part.pool, part.models.join(', ')], part]),
         [['All', ''], planned],
       ],
+    ),
+    formatPaces(planned.paces),
+    ...planned.notes,
+  ].join('\n\n');
+}
+
+export function formatSelectPlan(planned: SelectPlan): string {
+  const { model, task, k, by, prompts, examples, race } = planned;
+  const stages: [string, Workload | undefined][] = [
+    ['At least: the first round', race?.firstRound],
+    [`If ${k + 1} prompts stay close to the end`, race?.closeFinish],
+    [race ? 'At most: every cell' : 'Every cell', planned],
+  ];
+  return [
+    `${model} would ${race ? 'race' : 'rank'} ${counted(prompts, 'prompt')} on ${counted(examples, 'row')} of ${task}, by ${SELECTORS[by]}.`,
+    formatWorkloads(
+      [''],
+      stages.flatMap(([name, workload]) => (workload ? [[[name], workload]] : [])),
     ),
     formatPaces(planned.paces),
     ...planned.notes,

@@ -6,11 +6,26 @@ const BAR_WIDTH = 24;
 const PLAIN_LINE_MS = 15_000;
 const CLEAR_LINE = '\r\x1b[2K';
 
-function describeProgress({ cells, unit, tokensPerSecond, secondsLeft }: Progress): string {
-  const parts = [`${count(cells.done)} of ${count(cells.total)} ${unit ?? 'cells'}`];
+/** A race's total is its bound, so that its bar never runs back. */
+function totalOf({ cells, race }: Progress): number {
+  return race?.mostCells ?? cells.total;
+}
+
+export function describeProgress(progress: Progress): string {
+  const { cells, unit = 'cells', tokensPerSecond, secondsLeft, race } = progress;
+  const total = totalOf(progress);
+  const parts = [`${count(cells.done)} of ${total > cells.total ? 'at most ' : ''}${count(total)} ${unit}`];
+  // A narrow terminal cuts the line's end, so the time comes before the rate.
+  if (secondsLeft && cells.done < total)
+    parts.push(`${describeTime(secondsLeft, race?.leastSecondsLeft)} left`);
   if (tokensPerSecond) parts.push(`${count(tokensPerSecond)} tokens/s`);
-  if (secondsLeft && cells.done < cells.total) parts.push(`${formatDuration(secondsLeft)} left`);
   return parts.join(', ');
+}
+
+function describeTime(most: number, least = most): string {
+  const [from, to] = [least, most].map(formatDuration);
+  if (from === to) return to;
+  return least > 0 ? `${from} to ${to}` : `up to ${to}`;
 }
 
 export function sayMessage(event: RunEvent): void {
@@ -20,14 +35,14 @@ export function sayMessage(event: RunEvent): void {
 /** A bar on a terminal, and throttled plain lines anywhere else. */
 class ProgressDisplay {
   private bar = '';
-  private lastLine = { time: 0, done: -1 };
+  private lastLine = { time: 0, done: -1, total: -1 };
 
   show(event: RunEvent): void {
     if (event.type === 'message') {
       if (this.bar) process.stderr.write(CLEAR_LINE);
       sayMessage(event);
     } else if (process.stderr.isTTY) {
-      const filled = Math.floor((BAR_WIDTH * event.cells.done) / event.cells.total);
+      const filled = Math.floor((BAR_WIDTH * event.cells.done) / totalOf(event));
       this.bar = `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${describeProgress(event)}`;
     } else {
       this.showPlain(event);
@@ -40,10 +55,10 @@ class ProgressDisplay {
   }
 
   private showPlain(progress: Progress): void {
-    const { done, total } = progress.cells;
-    if (done === this.lastLine.done || (done < total && Date.now() - this.lastLine.time < PLAIN_LINE_MS))
-      return;
-    this.lastLine = { time: Date.now(), done };
+    const [done, total] = [progress.cells.done, totalOf(progress)];
+    const isRepeat = done === this.lastLine.done && total === this.lastLine.total;
+    if (isRepeat || (done < total && Date.now() - this.lastLine.time < PLAIN_LINE_MS)) return;
+    this.lastLine = { time: Date.now(), done, total };
     say(describeProgress(progress));
   }
 }

@@ -43,13 +43,15 @@ export class ProgressWatcher {
     if (!goal) return;
     this.measure(tally);
     const total = tally.needed ?? this.total;
+    const workLeft = Math.max(0, goal.work - tally.work);
+    const timeFor = (work: number) => (this.pace?.workPerSecond ? work / this.pace.workPerSecond : undefined);
+    const { longest } = tally;
     this.options.onEvent?.({
       type: 'progress',
       cells: { total, done: Math.min(total, total - goal.missing + tally.computed) },
       tokensPerSecond: this.pace?.tokensPerSecond,
-      secondsLeft: this.pace?.workPerSecond
-        ? Math.max(0, goal.work - tally.work) / this.pace.workPerSecond
-        : undefined,
+      secondsLeft: timeFor(workLeft + (longest?.laterWork ?? 0)),
+      ...(longest && { race: { mostCells: longest.cells, leastSecondsLeft: timeFor(workLeft) } }),
     });
   }
 

@@ -5,7 +5,10 @@ import { InputError } from '../errors.js';
 import { hasClasses } from '../prompts/cell-prompt.js';
 import { listed, suggest } from '../wording.js';
 
-/** Perplexity is the selector of Gonen et al. The rest, and their names, are from Yang et al. (arXiv 2305.14877). */
+/**
+ * Perplexity is the selector of Gonen et al., and accuracy is the only one that reads labels. The rest, and their
+ * names, are from Yang et al. (arXiv 2305.14877).
+ */
 export const SELECTORS = {
   perplexity: 'perplexity',
   mi_a: 'mutual information',
@@ -17,9 +20,15 @@ export const SELECTORS = {
   zlp: 'agreement with the mean log-probability',
   zpm: 'agreement with the mean probability',
   zmv: 'agreement with the majority vote',
+  accuracy: 'accuracy',
 };
 export type Selector = keyof typeof SELECTORS;
-export const SELECTOR_NAMES = Object.keys(SELECTORS) as Selector[];
+const ALL_SELECTORS = Object.keys(SELECTORS) as Selector[];
+/** The selectors that need no labelled rows, which are the ones that get compared. */
+export const SELECTOR_NAMES = ALL_SELECTORS.filter((name): boolean => name !== 'accuracy');
+
+/** Prompts differ by tens of percent in perplexity, so a gap of this share hardly tells which is the better. */
+export const DEFAULT_TOLERANCE = 0.01;
 
 export const CALIBRATIONS = ['none', 'cbm', 'cc', 'pmi'] as const;
 export type Calibration = (typeof CALIBRATIONS)[number];
@@ -30,6 +39,8 @@ export interface SelectionSpec {
   by: Selector;
   calibration: Calibration;
   raced: boolean;
+  /** A gap of this share of a prompt's value, or less, is a tie. Absent: 0. */
+  tolerance?: number;
   /** The input's columns, where they were named. `predict` reads the same. */
   textColumns?: string[];
   /** And likewise those of the fields and the options. */
@@ -37,7 +48,7 @@ export interface SelectionSpec {
 }
 
 export function selectorNamed(written: string): Selector {
-  return named('selector', written, SELECTOR_NAMES, { ppl: 'perplexity', mi: 'mi_a' });
+  return named('selector', written, ALL_SELECTORS, { ppl: 'perplexity', mi: 'mi_a' });
 }
 
 export function calibrationNamed(written: string): Calibration {
@@ -60,7 +71,10 @@ export function usesContentFree(calibration: Calibration): boolean {
   return calibration === 'cc' || calibration === 'pmi';
 }
 
-/** A race needs a mean of values that each depend on one cell alone. CBM ties every cell to all other rows. */
+/**
+ * A race needs a mean of values that each depend on one cell alone, and CBM ties every cell to all other rows.
+ * Accuracy's values are 0 or 1, which is too coarse for the race's t-test.
+ */
 export function canRace(by: Selector, calibration: Calibration): boolean {
   return by === 'perplexity' || ((by === 'le' || by === 'mdl_m') && calibration !== 'cbm');
 }
@@ -87,9 +101,10 @@ export function checkMethods(
   { by = 'perplexity', calibration }: { by?: Selector; calibration: Calibration },
 ): void {
   const { selectors, calibrations } = methodsFor(kind, prompts);
-  const unfit = selectors.includes(by)
-    ? !calibrations.includes(calibration) && `--calibrate ${calibration}`
-    : `--by ${by}`;
+  const unfit =
+    by === 'accuracy' || selectors.includes(by)
+      ? !calibrations.includes(calibration) && `--calibrate ${calibration}`
+      : `--by ${by}`;
   if (!unfit) return;
   throw new InputError(
     `${unfit} needs answers that are classes, and some prompts here score the options' texts. ` +

@@ -4,7 +4,7 @@ import { distinct, lowest, range, sumOf } from '../lists.js';
 
 export const FIRST_ROUND = 8;
 const GROWTH = 1.5;
-/** The most that the chance may be of a race selecting other prompts, or another order, than all cells would. */
+/** The most that the chance may be of a selected prompt being worse, by more than the tolerance, than one below it. */
 export const ERROR_RATE = 0.05;
 /**
  * Perplexities are skewed: a prompt can win most rows by a little and lose a rare one by a lot, which a plain t-test
@@ -18,16 +18,20 @@ const LEAST_T = 1.6;
 /** A prompt's loss on each of the first `rows` rows. The lowest mean over all rows wins. */
 export type Losses = (prompt: number, rows: number) => number[];
 
-/** Whether a round shows that the first prompt's mean over all rows is the lower. */
-type Beats = (ahead: number, behind: number) => boolean;
+/** Whether a round shows something of two prompts' means over all rows. */
+type Test = (ahead: number, behind: number) => boolean;
 
 /**
  * Finds the k prompts of lowest mean loss, and their order, from as few cells as it can. Each round scores the
  * `active` prompts up to row `rows`, and compares them in pairs on those same rows. It draws no random numbers, so
  * replaying it over the stored cells finds where it stopped.
  *
- * It can end wrong only if some prompt, in some round, falsely beats one of the true best k. So the error rate is
- * divided by k and shared among the rounds and among the prompts, and the levels of those tests add up to it.
+ * A prompt falls behind only where others are shown to be better, but takes the lead once it is shown to be within the
+ * tolerance of all the rest. Dropping within the tolerance too would let small losses add up along a chain of prompts.
+ *
+ * It can end wrong only if some prompt, in some round, falsely passes a test against one of the true best k. So the
+ * error rate is divided by k and shared among the rounds and among the prompts, and the levels of those tests add up
+ * to it.
  */
 export class Race {
   /** The prompts that the next round scores. Empty once the race is over. */
@@ -35,7 +39,7 @@ export class Race {
   rows: number;
   /** For each prompt, the number of rows that it has been scored on. */
   readonly reached: number[];
-  /** The prompts that beat all the rest, best first. */
+  /** The prompts that matched all the rest, best first. */
   private accepted: number[] = [];
   /** The prompts that fell behind the active ones, the last and closest first. */
   private dropped: number[] = [];
@@ -46,6 +50,8 @@ export class Race {
     prompts: number,
     private readonly allRows: number,
     private readonly k: number,
+    /** As a share of a prompt's mean loss. */
+    private readonly tolerance = 0,
   ) {
     this.active = range(prompts);
     this.reached = this.active.map(() => 0);
@@ -53,7 +59,7 @@ export class Race {
     this.roundShares = roundShares(allRows);
   }
 
-  /** All prompts, best first once the race is over. */
+  /** All prompts. Once the race is over, the first k are the best in order, and the rest follow by when they fell behind. */
   get ranking(): number[] {
     return [...this.accepted, ...this.active, ...this.dropped];
   }
@@ -78,9 +84,12 @@ export class Race {
       losses.map(([first]) => first),
       k,
     ));
-    const beats: Beats = (ahead, behind) =>
-      chanceOfUpset(losses[ahead], losses[behind], this.allRows) < level * shares[ahead];
-    const left = this.settle(this.dropBeaten(standing, shares, beats), beats);
+    const passes = (ahead: number, behind: number, tolerance: number) =>
+      chanceOfUpset(losses[ahead], losses[behind], this.allRows, tolerance) < level * shares[ahead];
+    const matches: Test = (ahead, behind) => passes(ahead, behind, this.tolerance);
+    // To beat implies to match, so a pair has one way to be wrong, and its two tests need not split their level.
+    const beats: Test = (ahead, behind) => passes(ahead, behind, 0) && matches(ahead, behind);
+    const left = this.settle(this.dropBeaten(standing, shares, beats), beats, matches);
     this.active = left.sort((a, b) => a - b);
     this.rows = Math.min(grown(this.rows), this.allRows);
   }
@@ -91,7 +100,7 @@ export class Race {
   }
 
   /** Drops each prompt that as many others beat as there are open ranks, and gives the rest. */
-  private dropBeaten(standing: number[], shares: number[], beats: Beats): number[] {
+  private dropBeaten(standing: number[], shares: number[], beats: Test): number[] {
     const open = this.openRanks;
     // Testing every pair would be valid but slow. These are the likeliest to win a test.
     const favourites = standing.toSorted((a, b) => shares[b] - shares[a]).slice(0, open);
@@ -103,13 +112,14 @@ export class Race {
     return standing.filter((prompt) => !out.has(prompt));
   }
 
-  /** Fixes the rank of a first prompt that beats all others, or a last that all others beat, and gives the rest. */
-  private settle(standing: number[], beats: Beats): number[] {
+  /** Fixes the rank of a first prompt that matches all others, or a last that all others beat, and gives the rest. */
+  private settle(standing: number[], beats: Test, matches: Test): number[] {
     const left = [...standing];
     while (left.length > 0) {
       const [first, last] = [left[0], left[left.length - 1]];
       if (this.openRanks === 0) this.dropped = [...left.splice(0), ...this.dropped];
-      else if (left.slice(1).every((other) => beats(first, other))) this.accepted.push(...left.splice(0, 1));
+      else if (left.slice(1).every((other) => matches(first, other)))
+        this.accepted.push(...left.splice(0, 1));
       else if (left.slice(0, -1).every((other) => beats(other, last)))
         this.dropped.unshift(...left.splice(-1));
       else break;
@@ -146,18 +156,20 @@ function promptShares(firstRow: number[], k: number): number[] {
 /**
  * The p of a one-sided paired t-test, for rows drawn without replacement from all rows, or 1 where it is far from
  * significant. The first row chose the test's level, so it is no evidence: it adds only its own part of the whole gap.
+ * The losses that are `behind` are first made worse by the tolerance.
  */
-function chanceOfUpset(ahead: number[], behind: number[], allRows: number): number {
+function chanceOfUpset(ahead: number[], behind: number[], allRows: number, tolerance: number): number {
+  const gap = (row: number) => behind[row] + tolerance * Math.abs(behind[row]) - ahead[row];
   const drawn = ahead.length - 1;
   let total = 0;
-  for (let row = 1; row <= drawn; row++) total += behind[row] - ahead[row];
+  for (let row = 1; row <= drawn; row++) total += gap(row);
   const mean = total / drawn;
   let squares = 0;
-  for (let row = 1; row <= drawn; row++) squares += (behind[row] - ahead[row] - mean) ** 2;
+  for (let row = 1; row <= drawn; row++) squares += (gap(row) - mean) ** 2;
   // Rows that all give the same gap, as repeats of one text do, say nothing of the others.
   if (!(squares / drawn > 1e-20 * mean ** 2)) return 1;
 
-  const lead = mean + (behind[0] - ahead[0]) / (allRows - 1);
+  const lead = mean + gap(0) / (allRows - 1);
   const scale = (1 - drawn / (allRows - 1)) / (drawn * (drawn - 1));
   if (lead / Math.sqrt(squares * scale) < LEAST_T) return 1;
   const upset = UPSET_SHARE * (max(ahead) - min(ahead));

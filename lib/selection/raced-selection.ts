@@ -1,7 +1,6 @@
 import type { MeasuredTask, Part } from '../analysis/measured-task.js';
 import { shownKey, type SampleRow } from '../datasets/sample.js';
-import { distinct, range } from '../lists.js';
-import type { Grids } from './answers.js';
+import { distinct, groupBy, range } from '../lists.js';
 import { methodsFor, type Calibration, type SelectionSpec } from './choices.js';
 import { compareSelectors, hitsOf, judged, picksOf } from './compare-selectors.js';
 import { ERROR_RATE, FIRST_ROUND, Race, type Losses } from './race.js';
@@ -11,33 +10,49 @@ import { CRITERIA, evidenceOf } from './selectors.js';
 /** Limits the cost of comparing selectors: each such row is scored with every prompt that a selector chose. */
 const MOST_JUDGING_ROWS = 40;
 
+/** A part of the grid that a race reads next. */
+export interface Step extends Part {
+  /** All that the race may still read, this part included. */
+  atMost: Part[];
+}
+
 /** Yields each part of the grid before it reads it, so its caller can stop at the first that isn't stored. */
-type Steps<Result> = Generator<Part, Result>;
+type Steps<Result> = Generator<Step, Result>;
+
+/** A way to choose a prompt, and the prompt that it chose. */
+interface ChosenPrompt extends Pick<Contender, 'choice' | 'calibration'> {
+  prompt: number;
+}
 
 export function* racedSelection(measured: MeasuredTask, spec: SelectionSpec): Steps<Selection> {
   const rows = racingOrder(measured.sample.rows);
-  const race = new Race(measured.grid.prompts, rows.length, spec.k);
+  const judging = judgingRows(measured.sample.rows, rows);
+  const race = new Race(measured.grid.prompts, rows.length, spec.k, spec.tolerance);
+  let picks: ChosenPrompt[] | undefined;
   while (race.active.length > 0) {
-    yield { rows: rows.slice(0, race.rows), prompts: race.active };
+    const prompts = race.active;
+    const toJudge = distinct([race.ranking[0], ...(picks ?? []).map(({ prompt }) => prompt)]);
+    const atMost = [
+      { rows, prompts },
+      { rows: judging, prompts: toJudge.filter((prompt) => !prompts.includes(prompt)) },
+    ];
+    yield { rows: rows.slice(0, race.rows), prompts, atMost };
     race.finishRound(lossesOf(measured, rows, spec));
+    picks ??= judging.length > 0 ? firstRoundPicks(measured, rows, spec.calibration) : [];
   }
   const evidence = race.reached.map(
     (reached, prompt) => evidenceOf(measured, [prompt], rows.slice(0, reached), spec.calibration)[0],
   );
   const comparison = race.reached.every((reached) => reached === rows.length)
     ? compareSelectors(measured)
-    : yield* roughComparison(measured, rows, race, spec.calibration);
+    : yield* roughComparison(measured, { rows, judging }, race, picks ?? []);
   const selection = selectionOf(measured, spec, { ranking: race.ranking, rows, evidence }, comparison);
   return { ...selection, errorRate: ERROR_RATE };
 }
 
-export function lossesOf(
-  grids: Grids,
-  rows: number[],
-  { by, calibration }: Pick<SelectionSpec, 'by' | 'calibration'>,
-): Losses {
+function lossesOf(measured: MeasuredTask, rows: number[], { by, calibration }: SelectionSpec): Losses {
   return (prompt, count) => {
-    const [evidence] = evidenceOf(grids, [prompt], rows.slice(0, count), calibration);
+    const [evidence] = evidenceOf(measured, [prompt], rows.slice(0, count), calibration);
     return range(count).map((row) => -CRITERIA[by](evidence, [row]));
   };
 }
@@ -50,44 +65,56 @@ export function racingOrder(rows: SampleRow[]): number[] {
   return range(rows.length).sort((a, b) => position(a) - position(b));
 }
 
+/** Tells whether a row's text is unlike that of every row in `seen`. */
+function unseenIn(sample: SampleRow[], seen: number[]): (row: number) => boolean {
+  const texts = new Set(seen.map((row) => shownKey(sample[row])));
+  return (row) => !texts.has(shownKey(sample[row]));
+}
+
+/** The selectors are judged on the last labelled rows, which the race is least likely to see. */
+function judgingRows(sample: SampleRow[], rows: number[]): number[] {
+  return rows
+    .filter((row) => sample[row].gold !== undefined)
+    .filter(unseenIn(sample, rows.slice(0, FIRST_ROUND)))
+    .slice(-MOST_JUDGING_ROWS);
+}
+
 /**
- * Compares the selectors after a race. They choose on the first round's rows, the only ones that every prompt was
- * scored on: choosing among the survivors would give them the race's result for free. Their choices are judged on the
- * last labelled rows, which the race is least likely to have seen.
+ * The selectors choose on the first round's rows, the only ones that every prompt is scored on. Choosing among the
+ * survivors would give them the race's result for free.
  */
+function firstRoundPicks(measured: MeasuredTask, rows: number[], asked: Calibration): ChosenPrompt[] {
+  const { selectors, calibrations } = methodsFor(measured.kind, measured.prompts, measured.model);
+  return calibrations
+    .filter((name) => name === 'none' || name === (asked === 'none' ? 'cbm' : asked))
+    .flatMap((calibration) =>
+      picksOf(measured, rows.slice(0, FIRST_ROUND), calibration).map((prompt, index) => ({
+        choice: selectors[index],
+        calibration,
+        prompt,
+      })),
+    );
+}
+
+/** Judges the selectors' picks after a race, and its winner too if the race never reached the judging rows. */
 function* roughComparison(
   measured: MeasuredTask,
-  rows: number[],
+  { rows, judging }: { rows: number[]; judging: number[] },
   race: Race,
-  asked: Calibration,
+  picks: ChosenPrompt[],
 ): Steps<SelectorComparison | null> {
-  const sample = measured.sample.rows;
-  const unseenAfter = (count: number) => {
-    const seen = new Set(rows.slice(0, count).map((row) => shownKey(sample[row])));
-    return (row: number) => !seen.has(shownKey(sample[row]));
-  };
-  const choosing = rows.slice(0, FIRST_ROUND);
-  const judging = rows
-    .filter((row) => sample[row].gold !== undefined)
-    .filter(unseenAfter(FIRST_ROUND))
-    .slice(-MOST_JUDGING_ROWS);
   if (judging.length === 0) return null;
-
+  const choosing = rows.slice(0, FIRST_ROUND);
   const [winner] = race.ranking;
-  const winnerIsBlind = judging.every(unseenAfter(race.reached[winner]));
-  const { selectors, calibrations: suitable } = methodsFor(measured.kind, measured.prompts, measured.model);
-  const calibrations = suitable.filter(
-    (name) => name === 'none' || name === (asked === 'none' ? 'cbm' : asked),
+  const winnerIsBlind = judging.every(unseenIn(measured.sample.rows, rows.slice(0, race.reached[winner])));
+  const choices = groupBy(picks, ({ calibration }) => calibration).flatMap((own): ChosenPrompt[] =>
+    winnerIsBlind ? [{ choice: 'raced', calibration: own[0].calibration, prompt: winner }, ...own] : own,
   );
-  const choices = calibrations.flatMap((calibration) => [
-    ...(winnerIsBlind ? [{ choice: 'raced' as const, calibration, prompt: winner }] : []),
-    ...picksOf(measured, choosing, calibration).map((prompt, index) => ({
-      choice: selectors[index],
-      calibration,
-      prompt,
-    })),
-  ]);
-  yield { rows: judging, prompts: distinct(choices.map(({ prompt }) => prompt)).sort((a, b) => a - b) };
+  const part = {
+    rows: judging,
+    prompts: distinct(choices.map(({ prompt }) => prompt)).sort((a, b) => a - b),
+  };
+  yield { ...part, atMost: [part] };
   const contenders = choices.map(({ prompt, ...choice }): Contender => {
     const [hits] = hitsOf(measured, prompt, [{ choosing, judging }], choice.calibration);
     return { ...choice, ...judged(hits, judging.length), prompts: [prompt] };

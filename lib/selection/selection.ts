@@ -1,7 +1,7 @@
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import type { Interval } from '../analysis/results.js';
 import { resamples, RESAMPLES } from '../analysis/statistics.js';
-import { modelName, type Prompt } from '../config/types.js';
+import { modelName } from '../config/types.js';
 import type { Example } from '../datasets/sample.js';
 import { highest, range, sumOf } from '../lists.js';
 import { cellPrompt, promptText, type CellPrompt } from '../prompts/cell-prompt.js';
@@ -9,30 +9,18 @@ import type { Frame } from '../prompts/frame.js';
 import { render } from '../prompts/render.js';
 import { layOut } from '../scoring/layout.js';
 import type { Calibration, SelectionSpec, Selector } from './choices.js';
-import { CRITERIA, criterionValues, evidenceOf, type Evidence } from './selectors.js';
+import { rankedPrompts, type RankedPrompt, type Standings } from './ranked-prompts.js';
+import { CRITERIA, criterionValues, evidenceOf } from './selectors.js';
 
 // These are parts of a summary, which is stored for ever: add fields, never rename them.
-
-export interface RankedPrompt extends Omit<Prompt, 'text'> {
-  /** Unfilled. */
-  prompt: string;
-  /** The rows that ranked it. A race drops prompts early, and means over different rows don't compare. */
-  examples: number;
-  /** Null for a model that gives none. */
-  perplexity: number | null;
-  /** The mean length of its contexts. */
-  tokens: number;
-  /** The selector's value. The lowest perplexity wins, and the highest of any other. */
-  value: number;
-  /** Its value less the best prompt's, on the rows that both were scored on. */
-  gap: number;
-}
 
 export interface SelectedPrompt extends RankedPrompt {
   /** All that the model reads, with `{input}` where the input goes. */
   context: string;
   /** The share of resamples of the rows in which it beats the next prompt. Null for the last, or a single row. */
   confidence: number | null;
+  /** Whether the next prompt's value is the same, or within the tolerance. Older runs don't say. */
+  tiedWithNext?: boolean;
 }
 
 /** One way to choose a prompt, and the accuracy of its choice. */
@@ -65,23 +53,18 @@ export interface Selection extends SelectionSpec {
   hasOptions?: true;
   /** Each `context` was scored as the user's message of a chat, and any shots in it as earlier messages. */
   chat?: true;
-  /** A race's bound on the chance that `selected` is not what all cells would give. Older races have none. */
+  /** A race's bound on the chance that all cells would put a prompt ahead of a selected one, beyond the tolerance. Older races have none. */
   errorRate?: number;
   /** The size of the sample. */
   examples: number;
+  /** When selecting by accuracy: how many of those rows have a label. */
+  labelledRows?: number;
   /** The best k, best first. */
   selected: SelectedPrompt[];
   /** The whole pool, best first. */
   ranking: RankedPrompt[];
   /** Null without labelled rows. */
   comparison: SelectorComparison | null;
-}
-
-/** The pool best first, and each prompt's evidence on a prefix of the same list of rows. */
-interface Standings {
-  ranking: number[];
-  rows: number[];
-  evidence: Evidence[];
 }
 
 /** Ranks prompts that were all scored on every row. */
@@ -100,29 +83,15 @@ export function wholeSelection(
 export function selectionOf(
   measured: MeasuredTask,
   spec: SelectionSpec,
-  { ranking, rows, evidence }: Standings,
+  standings: Standings,
   comparison: SelectorComparison | null,
 ): Selection {
   const { grid, frame, sample } = measured;
+  const { evidence } = standings;
+  const { ranking, ranked } = rankedPrompts(measured, spec, standings);
   const criterion = (prompt: number, picks: number[]) => CRITERIA[spec.by](evidence[prompt], picks);
-  const value = (prompt: number, picks: number[]) =>
-    criterion(prompt, picks) * (spec.by === 'perplexity' ? -1 : 1);
   const shared = (...prompts: number[]) =>
     range(Math.min(...prompts.map((prompt) => evidence[prompt].perplexity.length)));
-
-  const ranked = ranking.map((prompt): RankedPrompt => {
-    const { text, ...origin } = measured.prompts[prompt];
-    const [own, common] = [shared(prompt), shared(prompt, ranking[0])];
-    return {
-      prompt: text,
-      examples: own.length,
-      perplexity: measured.model.noPerplexity ? null : -CRITERIA.perplexity(evidence[prompt], own),
-      tokens: sumOf(own, (at) => grid.contextTokens[rows[at] * grid.prompts + prompt]) / own.length,
-      value: value(prompt, own),
-      gap: value(prompt, common) - value(ranking[0], common),
-      ...origin,
-    };
-  });
 
   const confidence = (ahead: number, behind: number | undefined): number | null => {
     if (behind === undefined || grid.examples < 2) return null;
@@ -132,10 +101,14 @@ export function selectionOf(
       wins += (1 + Math.sign(criterion(ahead, picks) - criterion(behind, picks))) / 2;
     return wins / RESAMPLES;
   };
+  const isTied = (ahead: RankedPrompt, behind: RankedPrompt | undefined) =>
+    behind !== undefined &&
+    Math.abs(behind.value - ahead.value) <= (spec.tolerance ?? 0) * Math.abs(ahead.value);
   const selected = ranked.slice(0, spec.k).map((entry, index) => ({
     ...entry,
     context: completePrompt(frame, cellPrompt(measured.prompts[ranking[index]]), sample.rows[0]),
     confidence: confidence(ranking[index], ranking.at(index + 1)),
+    tiedWithNext: isTied(entry, ranked.at(index + 1)),
   }));
   return {
     ...spec,
@@ -145,6 +118,9 @@ export function selectionOf(
     ...(measured.kind === 'choice' && { hasOptions: true }),
     chat: frame.chat,
     examples: grid.examples,
+    ...(spec.by === 'accuracy' && {
+      labelledRows: sumOf(sample.rows, ({ gold }) => Number(gold !== undefined)),
+    }),
     selected,
     ranking: ranked,
     comparison,

@@ -1,12 +1,14 @@
-import { meanAt } from '../analysis/measured-task.js';
-import { range } from '../lists.js';
+import { meanAt, type MeasuredTask } from '../analysis/measured-task.js';
+import { range, sumOf } from '../lists.js';
 import { cellPerplexity, likeliest } from '../scoring/grid.js';
 import { answersOf, type Answers, type Grids } from './answers.js';
 import type { Calibration, Selector } from './choices.js';
 
-/** What selectors see of one prompt on some rows. They never see a gold label. */
+/** What selectors see of one prompt on some rows. */
 export interface Evidence extends Answers {
   perplexity: Float64Array;
+  /** For each row, its right answer if it has one. Only accuracy may read it. */
+  gold: (number | undefined)[];
   /** For each row, the answer of all the prompts together, found in three ways. */
   consensus: Record<'zlp' | 'zpm' | 'zmv', number[]>;
 }
@@ -36,6 +38,12 @@ function agreement(way: keyof Evidence['consensus']): Criterion {
     picks.reduce((count, row) => count + Number(label[row] === agreed[row]), 0) / picks.length;
 }
 
+const accuracy: Criterion = ({ label, gold }, picks) => {
+  const labelled = picks.filter((row) => gold[row] !== undefined);
+  // A resample may have no labelled row, and then all prompts tie.
+  return sumOf(labelled, (row) => Number(label[row] === gold[row])) / Math.max(labelled.length, 1);
+};
+
 /** Each selector's criterion. The prompt with the highest value wins. */
 export const CRITERIA: Record<Selector, Criterion> = {
   perplexity: ({ perplexity }, picks) => -meanAt(perplexity, picks),
@@ -48,21 +56,24 @@ export const CRITERIA: Record<Selector, Criterion> = {
   zlp: agreement('zlp'),
   zpm: agreement('zpm'),
   zmv: agreement('zmv'),
+  accuracy,
 };
 
 /** The evidence of each of `prompts` on the same rows. */
 export function evidenceOf(
-  grids: Grids,
+  grids: Grids & Pick<MeasuredTask, 'sample'>,
   prompts: number[],
   rows: number[],
   calibration: Calibration,
 ): Evidence[] {
-  const { grid } = grids;
+  const { grid, sample } = grids;
+  const gold = rows.map((row) => sample.rows[row].gold);
   const answers = prompts.map((prompt) => answersOf(grids, prompt, rows, calibration));
   const consensus = consensusOf(answers, rows.length, grid.labels);
   return prompts.map((prompt, index) => ({
     ...answers[index],
     consensus,
+    gold,
     perplexity: new Float64Array(rows.map((row) => cellPerplexity(grid, row * grid.prompts + prompt))),
   }));
 }

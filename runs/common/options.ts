@@ -4,12 +4,16 @@ import type { Log } from '../../lib/log.js';
 
 export interface Progress {
   type: 'progress';
+  /** In a race, `total` counts the rounds so far. */
   cells: { total: number; done: number };
   /** What `cells` counts, where that is something else. */
   unit?: 'generations';
   /** Absent until enough has been computed to tell. */
   tokensPerSecond?: number;
+  /** In a race, this is the most: it holds if no prompt stops from here on. */
   secondsLeft?: number;
+  /** While a race goes on: the most cells that it may need, and the time left if it ends with this round. */
+  race?: { mostCells: number; leastSecondsLeft?: number };
 }
 
 export interface Message {

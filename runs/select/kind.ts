@@ -39,7 +39,7 @@ export function selectKind(spec: SelectionSpec): RunKind {
   };
 }
 
-/** Best first. Each prompt of a race was measured on a number of examples of its own. */
+/** Best first, with the ranking's figures. Each prompt of a race was scored on a number of examples of its own. */
 async function racedResults(run: Run, { model, task, ranking }: Selection): Promise<PromptResults[]> {
   const [pin] = await run.pins();
   return ranking.map(({ examples, ...prompt }) => ({

@@ -7,12 +7,14 @@ import type { Config, Prompt, TaskConfig } from '../../lib/config/types.js';
 import { validate } from '../../lib/config/validate.js';
 import { isGlob } from '../../lib/datasets/data-files.js';
 import { loadSamples } from '../../lib/datasets/load-samples.js';
+import type { Sample } from '../../lib/datasets/sample.js';
 import { InputError } from '../../lib/errors.js';
 import { packagePath, resolvePath } from '../../lib/paths.js';
 import {
   calibrationNamed,
   canRace,
   checkMethods,
+  DEFAULT_TOLERANCE,
   selectorNamed,
   type Calibration,
   type SelectionSpec,
@@ -45,6 +47,8 @@ export interface SelectOptions extends TaskOptions {
   k?: number;
   by?: Selector;
   calibrate?: Calibration;
+  /** A race stops on a gap of this share of a prompt's value. Default: 0.01. With 0 it settles every gap. */
+  tolerance?: number;
   /** Scores every cell in place of racing. */
   exhaustive?: boolean;
   /** Grows the prompts into a larger pool first, as `expand` does. */
@@ -58,13 +62,21 @@ type Expand = (
 ) => Promise<{ prompts: Prompt[] }>;
 
 export async function prepareSelect(data: string, options: SelectOptions, expand: Expand): Promise<Prepared> {
-  const selection = selectionSpec(options);
-  const { config, labels } = await configFor(data, selection, options).catch(rethrowWithFlags);
+  const { selection, config, labels } = await readSelect(data, options);
   if (options.expand) config.tasks[0].prompts = await expanded(config.tasks[0], labels, options, expand);
   if (!selection.raced && !options.exhaustive)
     logOf(options).info(`${selection.by} can't be raced here, so every cell is scored.`);
   const { store, spec } = await freeze(config, warnerOf(options, flagFor));
   return { store, spec: { ...spec, selection } };
+}
+
+/** What a `select` is asked to do. It checks the options and the data, and writes nothing. */
+export async function readSelect(
+  data: string,
+  options: SelectOptions,
+): Promise<{ selection: SelectionSpec; config: Config; labels: string[] }> {
+  const selection = selectionSpec(options);
+  return { selection, ...(await configFor(data, selection, options).catch(rethrowWithFlags)) };
 }
 
 function selectionSpec(options: SelectOptions): SelectionSpec {
@@ -74,7 +86,11 @@ function selectionSpec(options: SelectOptions): SelectionSpec {
   const textColumns = options.text === undefined ? undefined : [options.text].flat();
   const { fields, options: choices } = dataOf(options);
   const columns = fields || choices ? { fields, options: choices } : undefined;
-  return { k, by, calibration, raced: !options.exhaustive && canRace(by, calibration), textColumns, columns };
+  const raced = !options.exhaustive && canRace(by, calibration);
+  const { tolerance = raced ? DEFAULT_TOLERANCE : undefined } = options;
+  if (tolerance !== undefined && !(tolerance >= 0 && tolerance < 1))
+    throw new InputError('--tolerance must be a share from 0 up to 1, such as 0.01 or 1%.');
+  return { k, by, calibration, raced, tolerance, textColumns, columns };
 }
 
 async function expanded(
@@ -127,8 +143,8 @@ async function configFor(
   }
   if (task.kind === 'choice') {
     checkMethods(task.kind, task.prompts, selection);
-    await loadSamples(task);
-    return { config, labels: [] };
+    const [{ sample }] = await loadSamples(task);
+    return { config: withRowsToRank(config, sample, selection), labels: [] };
   }
   // Only the data can tell whether there are labels to list in the context.
   const isDefault = task.kind === 'classification' && templatesOf(options).template === undefined;
@@ -137,11 +153,30 @@ async function configFor(
     : task;
   const [{ sample }] = await loadSamples(bare);
   const { labels } = sample;
-  if (labels.length > 0) return { config, labels };
+  if (labels.length > 0 || selection.by === 'accuracy')
+    return { config: withRowsToRank(config, sample, selection), labels };
   if (selection.by === 'perplexity' && selection.calibration === 'none')
     return { config: { ...config, tasks: [bare] }, labels };
   const needy =
     selection.by === 'perplexity' ? `--calibrate ${selection.calibration}` : `--by ${selection.by}`;
   const fix = task.kind === 'word' ? 'Leave it out.' : 'List them with --labels.';
   throw new InputError(`${needy} needs labels to choose between, and ${sample.source} has none. ${fix}`);
+}
+
+/** Accuracy needs labelled rows, which a sample begins with. The others are then of use only to CBM. */
+function withRowsToRank(config: Config, sample: Sample, { by, calibration }: SelectionSpec): Config {
+  if (by !== 'accuracy') return config;
+  const [task] = config.tasks;
+  if (task.kind === 'word')
+    throw new InputError(
+      '--by accuracy needs labels to choose between, and a word task has none. Leave it out.',
+    );
+  const labelled = sample.rows.filter(({ gold }) => gold !== undefined).length;
+  if (labelled === 0) {
+    throw new InputError(
+      `--by accuracy needs labelled rows, and ${sample.source} has none. ` +
+        'Name their column with --label, or leave --by out to select without labels.',
+    );
+  }
+  return calibration === 'cbm' ? config : { ...config, tasks: [{ ...task, examples: labelled }] };
 }

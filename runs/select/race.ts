@@ -6,7 +6,7 @@ import type { SelectionSpec } from '../../lib/selection/choices.js';
 import { racedSelection } from '../../lib/selection/raced-selection.js';
 import { setAside } from '../../lib/store/shards.js';
 import { summarise } from '../../lib/summary/summarise.js';
-import { cellsOfPart } from '../common/cells.js';
+import { cellsOfPart, type TaskCells } from '../common/cells.js';
 import { readTask } from '../common/measure.js';
 import { remainingOf, type CountedAssignment } from '../common/missing.js';
 import { missingResult, publish, runFacts, type ScoringOutcome } from '../common/publish.js';
@@ -17,6 +17,8 @@ import { ONLY_RESULT } from '../common/spec.js';
 export interface Round extends CountedAssignment {
   /** The cells of this round and all before it. */
   needed: number;
+  /** Should no prompt stop from here on: the cells of the whole race, and the work that follows this round. */
+  longest: { cells: number; laterWork: number };
 }
 
 /** Replays a run's race over the store, up to its end or the first part that is not all there. */
@@ -36,18 +38,29 @@ async function replay(run: Run, pin: Pin) {
     if (!contentFreeStored || !rows.every((row) => prompts.every((prompt) => isStored(row, prompt)))) break;
   }
   const parts = withoutOverlap(asked);
-  const needed = sumOf(parts, (part) => cellsOfPart(cells, part).examples.length * part.prompts.length);
-  return { cells, shards, parts, needed, step };
+  return { cells, shards, parts, needed: cellCount(cells, parts), step };
+}
+
+/** The parts must not overlap. */
+function cellCount(cells: TaskCells, parts: Part[]): number {
+  return sumOf(parts, (part) => cellsOfPart(cells, part).examples.length * part.prompts.length);
 }
 
 /** Null once the race is over. */
 export async function nextRound(run: Run): Promise<Round | null> {
   const [pin] = await run.pins();
   if (!pin) return null;
-  const { cells, needed, step } = await replay(run, pin);
+  const { cells, parts, needed, step } = await replay(run, pin);
   if (step.done) return null;
-  const remaining = await remainingOf(run.store, cells, cellsOfPart(cells, step.value));
-  return { ...ONLY_RESULT, ...remaining, done: false, part: await run.store.putBlob(step.value), needed };
+  const { atMost, ...part } = step.value;
+  const [remaining, ...most] = await Promise.all(
+    [part, ...atMost].map((own) => remainingOf(run.store, cells, cellsOfPart(cells, own))),
+  );
+  const longest = {
+    cells: cellCount(cells, withoutOverlap([...parts, ...atMost])),
+    laterWork: (sumOf(most, ({ tokens }) => tokens) - remaining.tokens) * pin.parameters,
+  };
+  return { ...ONLY_RESULT, ...remaining, done: false, part: await run.store.putBlob(part), needed, longest };
 }
 
 /** Writes a raced run's summary, and gives the number of cells that it rests on. It has no whole grid to analyse. */

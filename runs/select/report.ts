@@ -4,10 +4,10 @@ import { summaryTables } from '../../lib/report/tables/all.js';
 import { answersColumn, FORMATS, numberColumn, textColumn } from '../../lib/report/tables/columns.js';
 import { selectorsTable } from '../../lib/report/tables/selectors.js';
 import { buildTable, type ReportTable } from '../../lib/report/tables/table.js';
-import type { RankedPrompt, Selection } from '../../lib/selection/selection.js';
+import type { RankedPrompt } from '../../lib/selection/ranked-prompts.js';
+import type { Selection } from '../../lib/selection/selection.js';
 import type { Summary } from '../../lib/summary/summary.js';
-import { fixed } from '../../lib/wording.js';
-import { selectionFinding, standingOf } from './result.js';
+import { figuresNote, selectionFinding, standingOf, valueText } from './result.js';
 
 export function selectReport(summary: Summary, selection: Selection): Report {
   const { model, task, comparison, raced, ranking, examples } = selection;
@@ -43,12 +43,19 @@ function selectionSection(selection: Selection, tables: ReportTable[]): Section 
   };
 }
 
-function selectionTable({ ranking, by }: Selection): ReportTable {
-  const digits = (value: number) => fixed(value, by === 'perplexity' ? 2 : 4);
+function selectionTable(selection: Selection): ReportTable {
+  const { ranking, by, raced } = selection;
+  const digits = (value: number) => valueText(by, value);
+  // A race that an earlier version ran has no estimates.
+  const [{ measured: hasEstimates }] = ranking;
+  const gapNote =
+    raced && !hasEstimates
+      ? 'The gap to the best prompt is taken on the same rows. Below the selected prompts, the order is that of leaving the race.'
+      : 'The gap is a prompt’s value less the best prompt’s.';
   const heading = {
     id: 'selection',
     title: 'The pool, best first',
-    note: 'Values over different numbers of rows don’t compare. The gap to the best prompt is taken on the same rows.',
+    note: raced ? `${figuresNote(selection)} ${gapNote}` : gapNote,
   };
   return buildTable<RankedPrompt>(heading, ranking, [
     numberColumn('rank', 'Rank', FORMATS.count, (entry) => ranking.indexOf(entry) + 1),

@@ -34,7 +34,19 @@ beforeAll(async () => {
     'pool.txt': POOL.join('\n'),
   };
   at = { cwd: workspace(files), env: { TEMPORAL_ADDRESS: `127.0.0.1:${port}` } };
-  select = ['select', 'tickets.csv', '--model', model, '--prompts', 'pool.txt', '-k', '2'];
+  // With no tolerance, a race must agree with --exhaustive even on prompts that all but tie.
+  select = [
+    'select',
+    'tickets.csv',
+    '--model',
+    model,
+    '--prompts',
+    'pool.txt',
+    '-k',
+    '2',
+    '--tolerance',
+    '0',
+  ];
 });
 
 test('a cancelled race resumes as a race, and is read like any run', async () => {

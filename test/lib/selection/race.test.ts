@@ -8,7 +8,7 @@ import { Race } from '../../../lib/selection/race.js';
 import { racedSelection, racingOrder } from '../../../lib/selection/raced-selection.js';
 import { wholeSelection } from '../../../lib/selection/selection.js';
 import { withoutOverlap } from '../../../runs/select/race.js';
-import { selectionFinding } from '../../../runs/select/result.js';
+import { selectionFinding, standingOf } from '../../../runs/select/result.js';
 import { measuredOf } from './measured.js';
 
 const SPEC = { k: 3, by: 'perplexity', calibration: 'none', raced: true } as const;
@@ -23,8 +23,8 @@ function perplexities(rows, prompts, seed) {
   });
 }
 
-function race(table, k) {
-  const own = new Race(table[0].length, table.length, k);
+function race(table, k, tolerance = 0) {
+  const own = new Race(table[0].length, table.length, k, tolerance);
   while (own.active.length > 0)
     own.finishRound((prompt, rows) => table.slice(0, rows).map((row) => row[prompt]));
   return own;
@@ -36,11 +36,11 @@ const exhaustive = (table, k) =>
     k,
   );
 
-function task(rows, prompts, labelled) {
-  const normal = randomNormal.source(randomLcg(2))();
+function task(rows, prompts, labelled, seed = 1) {
+  const normal = randomNormal.source(randomLcg(seed + 1))();
   const scores = range(rows).map(() => range(prompts).map((prompt) => [prompt * normal(), normal()]));
   const gold = range(labelled).map((row) => row % 2);
-  return measuredOf({ scores, gold, perplexity: perplexities(rows, prompts, 1) });
+  return measuredOf({ scores, gold, perplexity: perplexities(rows, prompts, seed) });
 }
 
 function play(measured, spec: any = SPEC) {
@@ -120,6 +120,97 @@ test('only the prompts that tie for a selected rank are scored on every row', ()
     [8, 1000, 1000, 8],
     [8, 1000, 1000, 8],
   ]);
+});
+
+test('a tolerance ends a tie early, and never covers a gap beyond it', () => {
+  const table = range(1000).map((row) => [
+    90 + (row % 3),
+    100 + (row % 2),
+    100 + ((row + 1) % 2),
+    110 + (row % 5),
+  ]);
+  expect(race(table, 2).reached).toEqual([8, 1000, 1000, 8]);
+  expect(Math.max(...race(table, 2, 0.01).reached)).toBeLessThan(30);
+  const pool = {
+    shape: 'normal',
+    prompts: 6,
+    rows: 300,
+    k: 2,
+    races: 200,
+    tolerance: 0.01,
+    gap: 0.0101,
+  } as const;
+  expect(simulate(pool).wrong).toBeLessThanOrEqual(0.05);
+});
+
+test('the tolerance means the same for losses below zero', () => {
+  const table = range(1000).map((row) => [-100 - (row % 2), -100 - ((row + 1) % 2)]);
+  expect(race(table, 1, 0.01).reached[0]).toBeLessThan(30);
+});
+
+/** The first 8 rows are three times as hard. The first prompt wins clearly, and the next two all but tie. */
+function hardStart() {
+  const perplexity = range(200).map((row) =>
+    [80, 100 + (-1) ** row, 100.1, 160, 130].map(
+      (own, prompt) => (own + (prompt === 0 ? row % 2 : 0)) * (row < 8 ? 3 : 1),
+    ),
+  );
+  return measuredOf({ scores: perplexity.map((row) => row.map(() => [0, 0])), perplexity });
+}
+
+test('a winner that stopped on hard rows shows what all rows would give it', () => {
+  const measured = hardStart();
+  const { selection } = play(measured, { ...SPEC, k: 2 });
+  const { ranking, selected } = selection;
+  expect(ranking.map(({ examples }) => examples)).toEqual([8, 200, 200, 8, 8]);
+  expect(ranking[0].measured.value).toBeCloseTo(241.5);
+  // Over all rows, each prompt's mean is 1.08 times that on the easy ones.
+  const expected = [80.5, 100, 100.1, 130, 160].map((mean) => expect.closeTo(1.08 * mean, 3));
+  expect(ranking.map(({ value }) => value)).toEqual(expected);
+  expect(ranking.map(({ perplexity }) => perplexity)).toEqual(expected);
+  expect(ranking[3].gap).toBeCloseTo(1.08 * 49.5);
+  expect(standingOf(selection, selected[0])).toMatch(/^perplexity 86.94, estimated from 8 rows, ahead/);
+  expect(standingOf(selection, selected[1])).toMatch(/^perplexity 108.00 on 200 rows, ahead/);
+});
+
+test('prompts within the tolerance are called tied', () => {
+  const { selection } = play(hardStart(), { ...SPEC, k: 2, tolerance: 0.02 });
+  expect(selection.selected.map(({ tiedWithNext }) => tiedWithNext)).toEqual([false, true]);
+  expect(standingOf(selection, selection.selected[1])).toContain('tied with the next prompt within 2%');
+  expect(selectionFinding(selection).details[0]).toContain(
+    'over 2% worse than one ranked below it is at most 5%',
+  );
+});
+
+test('any race ranks by the values that it shows, and reads no more than it said it might', () => {
+  const races = fc.record({
+    seed: fc.integer({ min: 1, max: 1e6 }),
+    k: fc.integer({ min: 1, max: 4 }),
+    by: fc.constantFrom('perplexity', 'le', 'mdl_m'),
+    tolerance: fc.constantFrom(0, 0.01, 0.2),
+  });
+  const cellsOf = (parts) =>
+    new Set(
+      parts.flatMap(({ rows, prompts }) =>
+        rows.flatMap((row) => prompts.map((prompt) => `${row} ${prompt}`)),
+      ),
+    );
+  const property = fc.property(races, ({ seed, ...spec }) => {
+    const measured = task(70, 8, 70, seed);
+    const { asked, selection } = play(measured, { ...SPEC, ...spec });
+    const values = selection.ranking.map(({ value }) => (spec.by === 'perplexity' ? value : -value));
+    expect(values.every(Number.isFinite)).toBe(true);
+    expect(values).toEqual(values.toSorted((a, b) => a - b));
+    const longest = Math.max(...selection.ranking.map(({ examples }) => examples));
+    for (const own of selection.ranking.filter(({ examples }) => examples === longest))
+      expect(own.value).toBeCloseTo(own.measured.value, 9);
+    const read = cellsOf(asked);
+    asked.forEach(({ atMost }, round) => {
+      const bound = cellsOf([...asked.slice(0, round), ...atMost]);
+      expect([...read].filter((cell) => !bound.has(cell))).toEqual([]);
+    });
+  });
+  fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
 test('labelled rows are spread through the race', () => {

@@ -91,3 +91,34 @@ test('selectors are named as in the papers too', () => {
   expect(['PPL', 'MI', 'MI_AG', 'ge-m'].map(selectorNamed)).toEqual(['perplexity', 'mi_a', 'mi_ag', 'ge_m']);
   expect(() => selectorNamed('perplexty')).toThrow(/no selector "perplexty".*perplexity/);
 });
+
+test('accuracy counts only labelled rows, and follows the calibration', () => {
+  // The first prompt always says billing, but leans the right way on every row. The second misses the last label.
+  const first = [
+    [5, 0],
+    [1, 0],
+    [5, 0],
+    [1, 0],
+    [3, 0],
+  ];
+  const second = [
+    [1, 0],
+    [0, 1],
+    [1, 0],
+    [1, 0],
+    [0, 1],
+  ];
+  const scores = first.map((own, row) => [own, second[row]]);
+  const task = measuredOf({ scores, gold: [0, 1, 0, 1] });
+  const rankBy = (calibration) =>
+    wholeSelection(task, { k: 1, by: selectorNamed('accuracy'), calibration, raced: false }, null);
+  expect(rankBy('none')).toMatchObject({
+    labelledRows: 4,
+    ranking: [
+      { prompt: 'Prompt 1?', value: 0.75 },
+      { prompt: 'Prompt 0?', value: 0.5 },
+    ],
+  });
+  expect(rankBy('cbm').ranking).toMatchObject([{ prompt: 'Prompt 0?', value: 1 }, { value: 0.75 }]);
+  expect(compareSelectors(task).contenders.map(({ choice }) => choice)).not.toContain('accuracy');
+});

@@ -1,0 +1,73 @@
+import type { Prompt } from '../../lib/config/types.js';
+import type { Sample } from '../../lib/datasets/sample.js';
+import { range } from '../../lib/lists.js';
+import type { SelectionSpec } from '../../lib/selection/choices.js';
+import { FIRST_ROUND } from '../../lib/selection/race.js';
+import { racingOrder } from '../../lib/selection/raced-selection.js';
+import { Store } from '../../lib/store/store.js';
+import { Estimator, together, type Workload } from '../common/estimate.js';
+import { flagFor } from '../common/one-task.js';
+import { warnerOf } from '../common/options.js';
+import type { Pace } from '../common/pace.js';
+import { blobsOf, takeSnapshot } from '../common/snapshot.js';
+import { nameOf, ONLY_RESULT } from '../common/spec.js';
+import { readSelect, type SelectOptions } from './prepare.js';
+
+/** Its own workload is that of every cell, which is the most that a race can take. */
+export interface SelectPlan extends Workload, Pick<SelectionSpec, 'k' | 'by' | 'raced'> {
+  model: string;
+  task: string;
+  store: string;
+  prompts: number;
+  examples: number;
+  race?: {
+    /** Every race takes this much. */
+    firstRound: Workload;
+    /** The first round, and then the selected prompts and one more on every row. Absent where that is the whole pool. */
+    closeFinish?: Workload;
+  };
+  /** What its times rest on. */
+  paces: Pace[];
+  /** Where more may be computed than is counted. */
+  notes: string[];
+}
+
+/** What a `select` would compute. It writes nothing, and needs neither Python, Temporal nor a model. */
+export async function planSelect(data: string, options: SelectOptions): Promise<SelectPlan> {
+  const {
+    selection: { k, by, raced },
+    config,
+  } = await readSelect(data, options);
+  const snapshot = await takeSnapshot(config, warnerOf(options, flagFor));
+  const { spec } = snapshot;
+  const [task] = spec.tasks;
+  const blobs = blobsOf(snapshot);
+  const estimator = await Estimator.of(await Store.find(config.store), spec.models[0]);
+  const rows = racingOrder((await blobs.getBlob<Sample>(task.sample)).rows);
+  const prompts = (await blobs.getBlob<Prompt[]>(task.prompts)).length;
+
+  const planRace = async (): Promise<SelectPlan['race']> => {
+    const work = (some: number[], count: number) =>
+      estimator.workload(blobs, task, { rows: some, prompts: range(count) });
+    const firstRound = await work(rows.slice(0, FIRST_ROUND), prompts);
+    if (prompts <= k + 1 || rows.length <= FIRST_ROUND) return { firstRound };
+    return { firstRound, closeFinish: together([firstRound, await work(rows.slice(FIRST_ROUND), k + 1)]) };
+  };
+  const notes = options.expand
+    ? ['This leaves out --expand: neither its time, nor the prompts that it would add.']
+    : [];
+  return {
+    model: nameOf(spec, ONLY_RESULT).model,
+    task: task.name,
+    store: config.store,
+    k,
+    by,
+    raced,
+    prompts,
+    examples: rows.length,
+    ...(await estimator.workload(blobs, task)),
+    race: raced ? await planRace() : undefined,
+    paces: [estimator.pace],
+    notes,
+  };
+}

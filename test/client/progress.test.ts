@@ -1,0 +1,26 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { describeProgress } from '../../cli/print/progress.js';
+import { ProgressWatcher } from '../../client/temporal/progress.js';
+import { emptyTally } from '../../workflows/progress.js';
+
+afterEach(() => void vi.useRealTimers());
+
+test('a race gives its time left as a range, from this round to the longest that it may take', () => {
+  vi.useFakeTimers();
+  const lines: string[] = [];
+  const watcher = new ProgressWatcher(5000, { onEvent: (event) => lines.push(describeProgress(event)) });
+  // A cell is one unit of work, and takes a second.
+  const report = (computed, longest) => {
+    vi.setSystemTime(computed * 1000);
+    const tally = { ...emptyTally(), computed, work: computed, tokens: 20 * computed, needed: 100, longest };
+    watcher.report({ tally, goal: { missing: 100, work: 100 } });
+  };
+  for (const computed of [10, 85, 100]) report(computed, { cells: 580, laterWork: 480 });
+  report(100, undefined);
+  expect(lines).toEqual([
+    '10 of at most 580 cells',
+    '85 of at most 580 cells, 15 s to 8 min left, 20 tokens/s',
+    '100 of at most 580 cells, up to 8 min left, 20 tokens/s',
+    '100 of 100 cells, 20 tokens/s',
+  ]);
+});
