@@ -44,7 +44,8 @@ async function runWorker(flags: Flags): Promise<void> {
   const { work } = await import('../../client/work.js');
   if (!flags.gpusPerWorker) return work(target, options);
 
-  const { groupGpus, visibleGpus } = await import('../../lib/backends/engine/gpus.js');
+  const { groupGpus } = await import('../../lib/backends/engine/gpus.js');
+  const { visibleGpus } = await import('../../lib/backends/devices.js');
   const { runWorkerProcesses } = await import('./worker-processes.js');
   const groups = groupGpus(flags.gpus ?? (await visibleGpus()), flags.gpusPerWorker);
   // The control worker stays here, for as long as any of the others needs it.

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import which from 'which';
-import { gpuProblem, visibleGpus } from '../../lib/backends/engine/gpus.js';
+import { visibleGpus } from '../../lib/backends/devices.js';
+import { gpuProblem } from '../../lib/backends/engine/gpus.js';
 import { EngineProcess } from '../../lib/backends/engine/process.js';
 import type { Environment } from '../../lib/backends/engine/protocol.js';
 import { existingPython, systemPython } from '../../lib/backends/engine/python.js';

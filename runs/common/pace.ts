@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Pin } from '../../lib/backends/backend.js';
-import { visibleGpus } from '../../lib/backends/engine/gpus.js';
+import { localDevice } from '../../lib/backends/devices.js';
 import { guessParameters } from '../../lib/backends/model-size.js';
 import { modelName, type ModelConfig } from '../../lib/config/types.js';
 import type { Example } from '../../lib/datasets/sample.js';
@@ -72,12 +72,4 @@ async function timingOf(store: Store, shard: ShardKey, pin: Pin) {
     tokens: estimateTokens(frame, [cells], pin),
     device: metadata?.get('device') ?? 'its worker',
   };
-}
-
-/** The kind of device that an engine would choose here. */
-async function localDevice(): Promise<string> {
-  const asked = process.env.SPELLSWEEP_DEVICE;
-  if (asked) return asked.split(':')[0];
-  if ((await visibleGpus()).length > 0) return 'cuda';
-  return process.platform === 'darwin' && process.arch === 'arm64' ? 'mps' : 'cpu';
 }

@@ -1,18 +1,6 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { InputError } from '../../errors.js';
+import { visibleGpus } from '../devices.js';
 import type { Environment } from './protocol.js';
-
-/** The NVIDIA GPUs that a process may use, as CUDA_VISIBLE_DEVICES names them. Slurm sets that for a job. */
-export async function visibleGpus(env = process.env): Promise<string[]> {
-  const listed =
-    env.CUDA_VISIBLE_DEVICES ??
-    (await promisify(execFile)('nvidia-smi', ['--query-gpu=index', '--format=csv,noheader']).then(
-      ({ stdout }) => stdout,
-      () => '',
-    ));
-  return listed.split(/[\s,]+/).filter((gpu) => gpu && gpu !== '-1');
-}
 
 /** Where the machine has a GPU that the engine can't use, says why and what to do. */
 export async function gpuProblem(

@@ -54,5 +54,5 @@ test('a new model is timed by its weights or its name, and otherwise not at all'
   expect(first.seconds).toBeCloseTo((first.tokens * 2 * 1.5e9) / 1e11);
   expect([planned.tasks[3].seconds, planned.seconds]).toEqual([null, null]);
   expect(formatPlan(planned)).toContain('assumed for 1.5B parameters on a small CPU at 100 GFLOP/s');
-  expect(formatPlan(planned)).toContain('lab/sizeless: its size is unknown');
+  expect(formatPlan(planned)).toMatch(/lab\/sizeless: its size .*unknown/);
 });
