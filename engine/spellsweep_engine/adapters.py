@@ -1,6 +1,7 @@
 """Applies a LoRA adapter to its base model, with peft."""
 
 from collections import Counter
+from dataclasses import fields
 from importlib.util import find_spec
 from typing import Any
 
@@ -8,6 +9,7 @@ import torch
 
 from .failures import UnusableModel, unusable_on_failure
 from .files import ADAPTER_CONFIG, ModelFiles
+from .sources import BASE_KEY
 
 MERGE = (
     "Merge it into its base with peft's merge_and_unload(), save that with its tokenizer in a new folder, "
@@ -90,6 +92,29 @@ def apply_adapter(model: Any, adapter: ModelFiles) -> Any:
         return model
     untie_adapted_weights(model)
     return adapted.merge_and_unload()
+
+
+def adapter_warnings(base: ModelFiles, adapter: ModelFiles) -> list[str]:
+    """What could not be known from the files. Each goes on from the model's name."""
+    from peft import LoraConfig
+
+    settings, warnings = adapter.read_json(ADAPTER_CONFIG), []
+    if base is not adapter and adapter.on_disk("config.json"):
+        warnings.append(
+            f"is scored as {base.name} with the adapter, whose config names that base. Weights beside the "
+            "adapter are not read, since it may be merged into them."
+        )
+    if base is adapter and settings.get(BASE_KEY) != ".":
+        warnings.append(
+            "is scored with its adapter on top of the weights beside it. If it is merged into them already, "
+            "remove its files."
+        )
+    known = {field.name for field in fields(LoraConfig)}
+    if unknown := sorted(name for name, value in settings.items() if value and name not in known):
+        warnings.append(
+            f"is scored without its setting {unknown[0]}, which this version of peft doesn't know."
+        )
+    return warnings
 
 
 def embeddings_of(model: Any) -> list[Any]:

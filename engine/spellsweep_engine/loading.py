@@ -10,7 +10,7 @@ from unittest.mock import patch
 import torch
 from transformers.modeling_utils import load_state_dict
 
-from .adapters import MERGE, apply_adapter
+from .adapters import MERGE, adapter_warnings, apply_adapter
 from .describe import DTYPES, loader_of, read_config
 from .failures import UnusableModel, classify, mentions, unusable_on_failure
 from .files import ModelFiles
@@ -145,9 +145,6 @@ def load_model(files: ModelFiles, dtype: str, parameters: int, device: str) -> t
             f"is scored without {len(unused)} of its stored weights, such as {unused[0]}: "
             "its config.json has no use for them in a language model."
         )
-    if files.adapter and files.adapter is not files and files.adapter.on_disk("config.json"):
-        warnings.append(
-            f"is scored as {files.name} with the adapter, whose config names that base. Weights beside the "
-            "adapter are not read, since it may be merged into them."
-        )
+    if files.adapter:
+        warnings += adapter_warnings(files, files.adapter)
     return fuse_activations(model), warnings

@@ -46,6 +46,12 @@ test.each(['lora', 'dora', 'tied-head', 'added-tokens', 'saved-embeddings', 'ada
   },
 );
 
+test('a setting from a later peft is not passed over in silence', async () => {
+  expect((await score(workspace(loraWith({ use_novelty: true })))).note).toMatch(
+    /without its setting use_novelty/,
+  );
+});
+
 test('in half precision it is applied without merging', async () => {
   const [exact] = await expected();
   const [own, without] = [
@@ -76,12 +82,14 @@ test('on an encoder-decoder', async () => {
 
 describe('beside weights', () => {
   test.each([
-    ['of its base', { ...base, ...lora }],
-    ['that it is merged into', { ...merged, ...lora }],
-    ['that it names as its base', { ...base, ...loraOn('.') }],
-    ['and without the name of a base', { ...base, ...loraOn(null) }],
-  ])('%s, it is applied once', async (_, files) => {
-    expectGridToMatch((await score(workspace(files))).grid, await expected());
+    ['of its base', { ...base, ...lora }, /Weights beside the adapter are not read/],
+    ['that it is merged into', { ...merged, ...lora }, /Weights beside the adapter are not read/],
+    ['that it names as its base', { ...base, ...loraOn('.') }, /^$/],
+    ['and without the name of a base', { ...base, ...loraOn(null) }, /on top of the weights beside it/],
+  ])('%s, it is applied once', async (_, files, warning) => {
+    const { grid, note = '' } = await score(workspace(files));
+    expectGridToMatch(grid, await expected());
+    expect(note).toMatch(warning);
   });
 
   test('the weights are not taken for a base that is gone', async () => {

@@ -40,7 +40,7 @@ export async function scoreAnswers(
     // Not a `ModelError`: the model's other tasks go on.
     throw new InputError(
       `Can't use the model ${model.pin.id} in this chat: an encoder-decoder is scored on plain text. ` +
-        'Set chat: false on this model, and set chat on the other models and not on the task.',
+        "Set chat: false on this model, and don't set chat on the task, whose setting wins.",
     );
   }
   const grid = emptyGrid(examples.length, prompts.length, mostAnswers(frame, examples));
