@@ -1,15 +1,12 @@
 import { cellPrompt } from '../lib/prompts/cell-prompt.js';
-import { render } from '../lib/prompts/render.js';
-import { layOut } from '../lib/scoring/layout.js';
 import { Store } from '../lib/store/store.js';
 import { measuredTasks } from '../runs/common/measure.js';
 import { catalogOf } from '../runs/kinds.js';
 import { ratedSweep, showShare } from './matrix-rate.js';
-import { runPeer, type PeerCell } from './peer.js';
+import { agreement, peerSubset, runPeer, type PeerSubset } from './peer.js';
 import { show, type Bench } from './setup.js';
 import type { TimedSweep } from './timed-sweep.js';
 
-const TOLERANCE = 1e-3;
 /** Examples that spellsweep scores with the whole pool, and how many of those cells the peer is given. */
 const SIZES: { task: string; shots?: number; examples: number; peerCells: number }[] = [
   { task: 'ag_news', examples: 12, peerCells: 48 },
@@ -22,28 +19,11 @@ const SIZES: { task: string; shots?: number; examples: number; peerCells: number
 /** Long enough that no question of a demonstration is cut, which the peer wouldn't do. */
 const FEW_SHOT_INPUT_TOKENS = 200;
 
-/** Every example alike, with prompts from all over the pool, and the values that the peer must agree with. */
-async function peerSubset(sweep: TimedSweep, size: number): Promise<{ cells: PeerCell[]; values: number[] }> {
-  const [cells, values]: [PeerCell[], number[]] = [[], []];
+async function subsetOf(sweep: TimedSweep, size: number): Promise<PeerSubset> {
   const run = await catalogOf(await Store.open(sweep.store)).open();
-  for await (const { frame, sample, prompts, grid } of measuredTasks(run, sweep.summary)) {
-    for (let at = 0; at < size; at++) {
-      const [example, prompt] = [at % grid.examples, Math.floor(((at + 0.5) * grid.prompts) / size)];
-      const cell = example * grid.prompts + prompt;
-      if (grid.inputTruncated[cell])
-        throw new Error('An input was truncated. Give the benchmark shorter texts.');
-      const { context, labelled } = layOut(
-        render(frame, cellPrompt(prompts[prompt]), sample.rows[example]),
-        frame.separator,
-      );
-      cells.push({ context, labels: labelled.map((text) => text.slice(context.length)) });
-      values.push(
-        grid.contextLogprob[cell],
-        ...grid.labelLogprobs.subarray(cell * grid.labels, cell * grid.labels + labelled.length),
-      );
-    }
-  }
-  return { cells, values };
+  for await (const { frame, sample, prompts, grid } of measuredTasks(run, sweep.summary))
+    return peerSubset({ frame, examples: sample.rows, prompts: prompts.map(cellPrompt) }, grid, size);
+  throw new Error('The sweep has no result.');
 }
 
 export async function againstPeer(bench: Bench): Promise<void> {
@@ -51,14 +31,10 @@ export async function againstPeer(bench: Bench): Promise<void> {
     const name = shots ? `${task}, ${shots}-shot` : task;
     const settings = shots && { shots, maxInputTokens: FEW_SHOT_INPUT_TOKENS };
     const sweep = await ratedSweep(bench, { examples, tasks: [{ ...bench.tasks[task], ...settings }] });
-    const { cells, values } = await peerSubset(sweep, peerCells);
+    const subset = await subsetOf(sweep, peerCells);
+    const { cells } = subset;
     const peer = (await runPeer(bench, { [name]: cells }))[name];
-    // A context's value is a sum over hundreds of tokens, so there the tolerance is for each 100 of its size.
-    const errors = values.map(
-      (value, at) => Math.abs(value - peer.values[at]) / Math.max(1, Math.abs(value) / 100),
-    );
-    const worst = Math.max(...errors);
-    if (!(worst < TOLERANCE)) throw new Error(`${name}: the peer's values differ by ${worst}.`);
+    const worst = agreement(name, subset, peer);
     const { total } = sweep.summary.cells;
     const scaled = (peer.seconds * total) / cells.length;
     show(

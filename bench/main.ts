@@ -4,6 +4,7 @@ import path from 'node:path';
 import { Argument, Command } from 'commander';
 import { accuracyAgainstPeer, CHOICE_TASKS } from './accuracy.js';
 import { againstPeer } from './against-peer.js';
+import { architectures } from './architectures.js';
 import { quickCommands } from './commands.js';
 import { hostPath } from './host.js';
 import { largeStore } from './large-store.js';
@@ -17,6 +18,7 @@ const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   peer: againstPeer,
   select: selectAgainstPeer,
   accuracy: accuracyAgainstPeer,
+  architectures,
   long: longInput,
   host: hostPath,
   commands: quickCommands,

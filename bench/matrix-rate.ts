@@ -7,6 +7,8 @@ import { timedSweep, type TimedSweep } from './timed-sweep.js';
 interface Rate {
   sustained: number;
   best: number;
+  /** Sustained, by the product that the engine uses, which may be faster than `torch.mm`. */
+  engine: number;
 }
 
 export interface RatedSweep extends TimedSweep {
@@ -14,7 +16,10 @@ export interface RatedSweep extends TimedSweep {
 }
 
 async function matrixRate(): Promise<Rate> {
-  return JSON.parse(await output(await enginePython(log), [packagePath('bench/python/matmul.py')])) as Rate;
+  const script = packagePath('bench/python/matmul.py');
+  return JSON.parse(
+    await output(await enginePython(log), [script], { PYTHONPATH: packagePath('engine') }),
+  ) as Rate;
 }
 
 /** The speed of shared cores drifts, so their rate is measured on both sides of the sweep. */
@@ -23,7 +28,8 @@ export async function ratedSweep(bench: Bench, config: object): Promise<RatedSwe
   const sweep = await timedSweep(bench, config);
   const after = await matrixRate();
   const sustained = (before.sustained + after.sustained) / 2;
-  return { ...sweep, rate: { sustained, best: Math.max(before.best, after.best) } };
+  const engine = (before.engine + after.engine) / 2;
+  return { ...sweep, rate: { sustained, engine, best: Math.max(before.best, after.best) } };
 }
 
 /** Counts two operations for each weight and token, and `extra` operations in all. */
@@ -35,6 +41,6 @@ export function showShare(name: string, sweep: RatedSweep, extra = 0): void {
   show(
     name,
     `${(tokens / scoringSeconds).toFixed(0)} tokens/s, ${share(rate.sustained)} GFLOP/s sustained ` +
-      `(${share(rate.best)} at best); the engine waits ${waiting.toFixed(1)}% of the time`,
+      `(${share(rate.best)} at best, ${share(rate.engine)} by the engine's own product); the engine waits ${waiting.toFixed(1)}% of the time`,
   );
 }

@@ -11,5 +11,5 @@ def score(_: Scorer, tree: Tree, *_rest: object) -> tuple[torch.Tensor, int]:
     return (-1 - tree.edge_tokens.remainder(5)).float(), len(tree)
 
 
-Scorer.score = score  # type: ignore[method-assign,assignment]
+Scorer.score = score  # type: ignore[method-assign]
 runpy.run_module("spellsweep_engine", run_name="__main__")

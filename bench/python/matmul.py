@@ -1,13 +1,26 @@
-"""Prints the cores' float32 matrix-product rates in operations a second: sustained, and at best."""
+"""Prints the cores' float32 matrix-product rates in operations a second: sustained, and at best.
+
+`torch.mm` gives the first two. `engine` is the sustained rate of the product that the engine uses.
+"""
 
 import json
 import statistics
 import timeit
+from collections.abc import Callable
 
 import torch
+from spellsweep_engine.products import linear
 
 SIZE = 2048
+OPERATIONS = 3 * 2 * SIZE**3
 left, right, out = (torch.randn(SIZE, SIZE) for _ in range(3))
-_warm_up, *times = timeit.repeat(lambda: torch.mm(left, right, out=out), number=3, repeat=11)
-operations = 3 * 2 * SIZE**3
-print(json.dumps({"sustained": operations / statistics.mean(times), "best": operations / min(times)}))
+
+
+def times(product: Callable[[], object]) -> list[float]:
+    """Without the first, which warms up."""
+    return timeit.repeat(product, number=3, repeat=11)[1:]
+
+
+usual, own = times(lambda: torch.mm(left, right, out=out)), times(lambda: linear(left, right))
+seconds = {"sustained": statistics.mean(usual), "best": min(usual), "engine": statistics.mean(own)}
+print(json.dumps({name: OPERATIONS / time for name, time in seconds.items()}))

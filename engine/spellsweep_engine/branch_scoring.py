@@ -1,4 +1,4 @@
-"""Scores a tree's branches as rows of a batch, with the model's own mask: for models that can't take a tree."""
+"""Scores a tree's branches as rows of a batch, for models that can't take the tree whole."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from .branches import Branch, Stem
 from .logprobs import from_output, states_for_logits
-from .states import cache_name, copies, state_bytes
+from .states import cache_name, continuation, copies, state_bytes
 from .tree import Tree
 
 # The copied states of a batch may take this much memory for each token of a pass.
@@ -65,7 +65,8 @@ class BranchScoring:
             cache = cache if cache is None else copies(cache, len(batch), ids.device)
             span = 1 if self.in_steps else span
             for first in range(0, width, span):
-                output = self._forward(ids[:, first : first + span], use_cache=True, **{name: cache})
+                part = ids[:, first : first + span]
+                output = self._forward(part, **continuation(self.model, cache, batch[0].start + first, part))
                 self._record(nodes[:, first : first + span], output.logits)
                 cache = output[name]
             return cache

@@ -28,7 +28,7 @@ def attention_windows(config: Any) -> list[int]:
 
 
 def sharing_limit(config: Any) -> int | None:
-    """Past this length LongRoPE gives the whole text other rotations, so that its prefixes can't be shared."""
+    """Past this length LongRoPE gives a whole text other rotations, so its prefixes can't be shared."""
     rope = getattr(config, "rope_parameters", None) or {}
     return rope["original_max_position_embeddings"] if rope.get("rope_type") == "longrope" else None
 

@@ -45,7 +45,7 @@ def from_output(head: Any, output: torch.Tensor, rows: torch.Tensor, tokens: tor
 
 @contextmanager
 def states_for_logits(head: Any, scale: float = 1) -> Iterator[None]:
-    """Makes the model give its last hidden states where it would give logits. Without a head, it does nothing."""
+    """Given a head, makes the model give its last hidden states where it would give logits."""
     if not head:
         yield
         return

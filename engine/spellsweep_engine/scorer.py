@@ -76,7 +76,7 @@ class Scorer:
     def score(
         self, tree: Tree, path: str, pass_tokens: int, report_progress: Callable[[], None]
     ) -> tuple[torch.Tensor, int]:
-        """The edges' log-probabilities, and the tokens that went through the model. protocol.ts has the paths."""
+        """The edges' log-probabilities, and the tokens that were run. protocol.ts explains the paths."""
         check_known(self.model, torch.cat([tree.tokens, tree.edge_tokens]))
         if path == "tree":
             parts = []

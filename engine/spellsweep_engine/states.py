@@ -1,4 +1,4 @@
-"""What a model remembers of a text, in transformers' cache: keys, values, convolution and recurrent states."""
+"""What a model keeps of a text in transformers' cache: keys, values, and the states of other layers."""
 
 import inspect
 from copy import deepcopy
@@ -15,6 +15,14 @@ SCAN_CHUNK_TOKENS = 32
 def cache_name(model: Any) -> str:
     parameters = inspect.signature(model.forward).parameters
     return next((name for name in CACHE_NAMES if name in parameters), CACHE_NAMES[-1])
+
+
+def continuation(model: Any, cache: Any, first: int, ids: torch.Tensor) -> dict[str, Any]:
+    """The arguments that go on from a state at the position `first`. Bamba would count from 0 again."""
+    options = {"use_cache": True, cache_name(model): cache}
+    if "position_ids" in inspect.signature(model.forward).parameters:
+        options["position_ids"] = torch.arange(first, first + ids.shape[1], device=ids.device).expand_as(ids)
+    return options
 
 
 def copies(cache: Any, count: int, device: torch.device) -> Any:
@@ -37,10 +45,12 @@ def state_bytes(cache: Any) -> int:
 
 
 def needs_steps(model: Any) -> bool:
-    """Mamba 1 reads its recurrent state only when given a single token. A state of NaN shows that in any dtype."""
+    """Mamba 1 reads its recurrent state only when given one token. NaN in it shows that in any dtype."""
     name, tokens = cache_name(model), torch.arange(5, 9, device=model.device)[None]
     cache = model(input_ids=tokens, use_cache=True)[name]
-    states = [state for layer in cache.layers for state in tensors_in(getattr(layer, "recurrent_states", None))]
+    states = [
+        state for layer in cache.layers for state in tensors_in(getattr(layer, "recurrent_states", None))
+    ]
     for state in states:
         state.fill_(torch.nan)
     return bool(states) and not model(input_ids=tokens, use_cache=True, **{name: cache}).logits.isnan().any()

@@ -1,4 +1,4 @@
-"""Gives attention a block of a tree at a time. Otherwise it computes every pair, though nearly all are hidden."""
+"""Gives attention a block of a tree at a time, or it would compute all the pairs that the mask hides."""
 
 import sys
 from collections.abc import Callable
@@ -16,7 +16,9 @@ Attention = Callable[..., Any]
 
 def in_blocks(whole: Attention, block: Attention) -> Attention:
     @wraps(whole)
-    def attend(module: Any, query: Any, key: Any, value: Any, attention_mask: Any, *rest: Any, **options: Any) -> Any:
+    def attend(
+        module: Any, query: Any, key: Any, value: Any, attention_mask: Any, *rest: Any, **options: Any
+    ) -> Any:
         # Any other tensor with a value for each pair, such as a position bias, would have to be cut too.
         per_pair = any(getattr(option, "ndim", 0) > 2 for option in (*rest, *options.values()))
         if not hasattr(attention_mask, "tree_blocks") or per_pair:
@@ -30,8 +32,10 @@ def in_blocks(whole: Attention, block: Attention) -> Attention:
     return attend
 
 
-def grouped_sdpa(_module: Any, query: Any, key: Any, value: Any, mask: Any, *rest: Any, **options: Any) -> Any:
-    """Stacks the query heads that share a key head. With a mask, transformers would copy the keys for each."""
+def grouped_sdpa(
+    _module: Any, query: Any, key: Any, value: Any, mask: Any, *rest: Any, **options: Any
+) -> Any:
+    """Stacks the query heads that share a key head. transformers would copy the keys for each."""
     heads, size = query.shape[1:3]
     groups = heads // key.shape[1]
     stacked = query.reshape(1, key.shape[1], groups * size, -1)
@@ -40,7 +44,7 @@ def grouped_sdpa(_module: Any, query: Any, key: Any, value: Any, mask: Any, *res
 
 
 def block_eager_attention(model: Any) -> None:
-    """A model that SDPA can't serve, such as one with attention sinks, has its own function beside its layers."""
+    """A model that SDPA can't serve, as with attention sinks, has its own function beside its layers."""
     for name in {type(module).__module__ for module in model.modules()}:
         names = vars(sys.modules[name])
         eager = names.get("eager_attention_forward")

@@ -47,3 +47,5 @@ export async function adapterFor(base) {
   const adapter = await madeBy('adapters', 'lora', base);
   return { adapter, merged: `${adapter}-merged` };
 }
+/** The small random models of every causal type that test/reference/make_census.py makes. */
+export const censusFolder = () => madeBy('census', '');

@@ -18,7 +18,7 @@ export class LoadedModel extends LoadedTokenizer {
   readonly warnings: string[];
   /** The most tokens in one forward pass. It shrinks when memory runs out. */
   passTokens: number;
-  private readonly windows: number[];
+  readonly windows: number[];
   /** What the probe found for texts past each window, and under 0 for shorter ones. */
   private readonly verdicts = new Map<number, Promise<Verdict>>();
   /** The time that the engine has spent scoring. */
