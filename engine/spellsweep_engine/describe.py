@@ -14,8 +14,8 @@ DTYPES = ("float32", "float16", "bfloat16")
 POSITION_LIMITS = ("max_position_embeddings", "n_positions", "max_seq_len")
 # Not n_positions, which some T5s state: their positions are relative, and have no end.
 ENCODER_LIMITS = ("max_encoder_position_embeddings", "max_position_embeddings")
-# How the names end of the settings past which a token may no longer see all before it.
-WINDOW_ENDINGS = ("window", "window_size", "attention_chunk_size", "index_topk")
+# How the names end of the lengths past which attention follows another rule, such as a sliding window.
+WINDOW_ENDINGS = ("window", "window_size", "attention_chunk_size", "index_topk", "floor_scale")
 
 
 def stated(config: Any, names: tuple[str, ...]) -> list[int]:

@@ -12,6 +12,7 @@ from transformers.integrations.sdpa_attention import sdpa_attention_forward as s
 from .devices import avoid_cudnn_attention
 
 Attention = Callable[..., Any]
+LEAST_SHARED_KEYS = 256
 
 
 def in_blocks(whole: Attention, block: Attention) -> Attention:
@@ -39,8 +40,28 @@ def grouped_sdpa(
     heads, size = query.shape[1:3]
     groups = heads // key.shape[1]
     stacked = query.reshape(1, key.shape[1], groups * size, -1)
-    output = sdpa(None, stacked, key, value, mask.repeat(1, 1, groups, 1), *rest, **options)[0]
+    ordinary = query.shape[3] == value.shape[3] and not rest and options.get("softcap") is None
+    shared = shared_keys(mask) if mask.is_cpu and ordinary else 0
+    own_mask = mask[..., shared:].repeat(1, 1, groups, 1)
+    if shared:
+        output = sdpa_in_two(stacked, key, value, own_mask, options.get("scaling")).transpose(1, 2)
+    else:
+        output = sdpa(None, stacked, key, value, own_mask, *rest, **options)[0]
     return output.unflatten(1, (groups, size)).permute(0, 2, 3, 1, 4).flatten(2, 3), None
+
+
+def shared_keys(mask: torch.Tensor) -> int:
+    """How many of the first keys every query sees, where they are enough for a call of their own."""
+    count = int((mask[0, 0, :, :-1].amin(dim=0) == 0).cumprod(dim=0).sum())
+    return count if count >= LEAST_SHARED_KEYS else 0
+
+
+def sdpa_in_two(query: Any, key: Any, value: Any, own_mask: Any, scale: float | None) -> torch.Tensor:
+    """A CPU is a quarter faster without a mask, so the shared keys go apart. Softmax sums weigh the parts."""
+    flash, cut = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu, -own_mask.shape[3]
+    shared, shared_sum = flash(query, key[:, :, :cut], value[:, :, :cut], scale=scale)
+    own, own_sum = flash(query, key[:, :, cut:], value[:, :, cut:], attn_mask=own_mask, scale=scale)
+    return own.lerp_(shared, (shared_sum - own_sum).sigmoid()[..., None].to(own.dtype))
 
 
 def block_eager_attention(model: Any) -> None:

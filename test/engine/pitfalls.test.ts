@@ -155,6 +155,15 @@ test.each(['tiny', 'sliding'])(
   },
 );
 
+test.each(['tiny', 'scaled'])(
+  'keys that a whole block sees are attended to apart, with the same scores: %s',
+  async (name) => {
+    const [inputs, prompts] = [[review(400)], ['Good?', 'Was it any good at all?']];
+    const cells = classification(inputs, prompts, LABELS, { maxInputTokens: 450 });
+    await expectPlain(name, cells, classificationTexts(inputs, prompts, LABELS));
+  },
+);
+
 test('only the input is cut, alike for every prompt', async () => {
   const prompts = ['Good?', `Think of ${review(30)}. Good?`];
   const cells = classification([31, 32, 33, 3000].map(review), prompts, LABELS, { maxInputTokens: 32 });

@@ -25,7 +25,7 @@ SMALL = {
     "expert_ffn_hidden_size q_lora_rank kv_lora_rank o_lora_rank",
     # Windows that the texts reach past.
     24: "sliding_window window_size attention_window_size attention_chunk_size keep_window_size "
-    "sliding_window_size index_topk",
+    "sliding_window_size index_topk floor_scale",
     16: "head_dim d_head kv_channels v_head_dim global_head_dim swa_head_dim linear_key_head_dim "
     "linear_value_head_dim index_head_dim hidden_size_per_layer_input mamba_d_state state_size "
     "ssm_state_size",

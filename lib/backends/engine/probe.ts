@@ -93,6 +93,11 @@ async function probeTexts(
     [...trunk, ...wordsFrom(branch, BRANCH_TOKENS)].slice(0, longest),
   );
   // The tree takes the last text first, so the first is the farthest from the trunk.
-  const near = texts[Math.min(words.length, texts.length) - 1];
-  return { texts, checked: window === 0 ? [texts[0], near] : [texts[0]] };
+  if (window === 0) return { texts, checked: [texts[0], texts[Math.min(words.length, texts.length) - 1]] };
+  // This one ends within the window, though its place in the pass lies beyond it.
+  const within = [
+    ...trunk.slice(0, Math.max(0, window - 2 * BRANCH_TOKENS)),
+    ...wordsFrom(1, BRANCH_TOKENS),
+  ].slice(0, longest);
+  return { texts: [within, ...texts], checked: [within, texts[0]] };
 }
