@@ -6,6 +6,8 @@ import type { Run } from '../runs/common/run.js';
 import { catalogOf } from '../runs/kinds.js';
 import { judgeNight } from '../runs/nightly/judge.js';
 import type { Night, NightPlan } from '../runs/nightly/night.js';
+import { finishPrediction } from '../runs/predict/finish.js';
+import { nextStage } from '../runs/predict/stages.js';
 import { finishRace, nextRound } from '../runs/select/race.js';
 import { finishRun } from '../runs/sweep/finish.js';
 import { describeFailure, type FailureDescription } from './guard.js';
@@ -19,6 +21,8 @@ const ANALYSES = {
   finishRun,
   nextRound,
   finishRace,
+  nextStage,
+  finishPrediction,
   judgeNight: (run: Run, plan: NightPlan, night: Night, present?: string[]) =>
     judgeNight(catalogOf(run.store), plan, night, present),
 };

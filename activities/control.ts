@@ -5,6 +5,8 @@ import { countMissing, type Assignment, type CountedAssignment } from '../runs/c
 import type { ScoringOutcome } from '../runs/common/publish.js';
 import type { Failure } from '../runs/common/run.js';
 import { planTask, type TaskPlan } from '../runs/common/shards.js';
+import { planPieces } from '../runs/predict/pieces.js';
+import type { Stage } from '../runs/predict/stages.js';
 import type { Round } from '../runs/select/race.js';
 import { analyse } from './analyses.js';
 import { poolQueue } from './queues.js';
@@ -31,6 +33,8 @@ export interface ControlActivities {
   analyse(ref: RunRef, outcome: ScoringOutcome): Promise<{ damaged: number }>;
   nextRound(ref: RunRef): Promise<Round | null>;
   concludeRace(ref: RunRef, outcome: Omit<ScoringOutcome, 'final'>): Promise<number>;
+  nextStage(ref: RunRef): Promise<Stage>;
+  concludePrediction(ref: RunRef, outcome: ScoringOutcome): Promise<{ damaged: number }>;
   recordStop(ref: RunRef, state: 'failed' | 'cancelled', error?: string): Promise<void>;
 }
 
@@ -58,10 +62,16 @@ export function createControlActivities(stores: Stores): ControlActivities {
       return countMissing(run, await run.pins());
     },
 
-    planTask: async (ref, assignment, pin) => planTask(await stores.run(ref), assignment, pin),
+    async planTask(ref, assignment, pin) {
+      const run = await stores.run(ref);
+      return assignment.pieces ? planPieces(run, assignment.pieces, pin) : planTask(run, assignment, pin);
+    },
+
     analyse: async (ref, outcome) => analyse('finishRun', await stores.run(ref), outcome),
     nextRound: async (ref) => analyse('nextRound', await stores.run(ref)),
     concludeRace: async (ref, outcome) => analyse('finishRace', await stores.run(ref), outcome),
+    nextStage: async (ref) => analyse('nextStage', await stores.run(ref)),
+    concludePrediction: async (ref, outcome) => analyse('finishPrediction', await stores.run(ref), outcome),
 
     async recordStop(ref, state, error) {
       await (await stores.run(ref)).setStatus({ state, error });

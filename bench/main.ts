@@ -1,12 +1,13 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import path from 'node:path';
-import { Argument, Command } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import { accuracyAgainstPeer, CHOICE_TASKS } from './accuracy.js';
 import { againstPeer } from './against-peer.js';
 import { architectures } from './architectures.js';
 import { quickCommands } from './commands.js';
 import { hostPath } from './host.js';
+import { FILE_FORMATS, largeFile, type FileSizes } from './large-file.js';
 import { largeStore } from './large-store.js';
 import { longInput } from './long-input.js';
 import { manyShards } from './many-shards.js';
@@ -24,6 +25,7 @@ const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   commands: quickCommands,
   store: largeStore,
   shards: manyShards,
+  file: (bench) => largeFile(bench, command.opts<FileSizes>()),
   'record-trees': recordTrees,
 };
 
@@ -40,6 +42,13 @@ const command = new Command('npm run bench --')
     taskFile,
   )
   .option('--prompts <task=file>', "a pool in place of that task's built-in one", taskFile)
+  .option(
+    '--rows <a,b>',
+    'the sizes for the part "file"',
+    (written) => written.split(',').map(Number),
+    [1e5, 1e6, 1e7],
+  )
+  .addOption(new Option('--format <format>', 'the format for that part').choices(FILE_FORMATS).default('csv'))
   .parse();
 const { data = {}, prompts = {} } = command.opts<Record<string, Record<string, string> | undefined>>();
 

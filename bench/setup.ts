@@ -30,18 +30,19 @@ export async function output(program: string, args: string[], env: NodeJS.Proces
   return (await promisify(execFile)(program, args, options)).stdout;
 }
 
-/** Runs the built command, and gives its time and its peak memory in megabytes, without its children's. */
+/** Runs the built command, and gives its time. Its CPU time and its peak memory leave out its children's. */
 export async function spellsweep(
   args: string[],
   env?: NodeJS.ProcessEnv,
-): Promise<{ seconds: number; megabytes: number; stdout: string }> {
+): Promise<{ seconds: number; cpuSeconds: number; megabytes: number; stdout: string }> {
   const peak =
-    'data:text/javascript,process.on("exit",()=>process.stdout.write("\\0"+process.resourceUsage().maxRSS))';
+    'data:text/javascript,process.on("exit",()=>process.stdout.write("\\0"+JSON.stringify(process.resourceUsage())))';
   const { seconds, value } = await timed(() =>
     output(process.execPath, ['--import', peak, packagePath('dist/cli/main.js'), ...args], env),
   );
-  const [stdout, kilobytes] = value.split('\0');
-  return { seconds, megabytes: Number(kilobytes) / 1024, stdout };
+  const [stdout, usage] = value.split('\0');
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(usage) as NodeJS.ResourceUsage;
+  return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1024, stdout };
 }
 
 /** Writes a config that has a new store of its own. */

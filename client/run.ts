@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConfigSource, Overrides } from '../lib/config/load.js';
 import { InputError } from '../lib/errors.js';
-import { resolvePath } from '../lib/paths.js';
+
 import type { Summary } from '../lib/summary/summary.js';
 import { rethrowWithFlags } from '../runs/common/one-task.js';
 import { logOf, type JobOptions, type StoreOptions } from '../runs/common/options.js';
@@ -47,11 +47,7 @@ export async function select(data: string, options: SelectOptions): Promise<Sele
 
 /** Writes a copy of a data file with a label and probabilities on every row that has text. */
 export async function predict(file: string | string[], options: PredictOptions = {}): Promise<PredictResult> {
-  const paths = [file].flat().map((written) => resolvePath('.', written));
-  if (paths.length === 0) throw new InputError('Name a file to label.');
-  const prepared = await preparePredict(paths.length === 1 ? paths[0] : paths, options, catalogOf).catch(
-    rethrowWithFlags,
-  );
+  const prepared = await preparePredict(file, options, catalogOf).catch(rethrowWithFlags);
   return predictResultOf(await start(prepared, options));
 }
 
@@ -91,7 +87,7 @@ async function complete(run: Run, keepPins: boolean, options: JobOptions): Promi
     followRun(cluster, run, await startRun(cluster, run, keepPins), options),
   );
   const summary = await run.summary();
-  const delivered = summary.state === 'completed' ? await run.kind.deliver?.(run) : undefined;
+  const delivered = summary.state === 'completed' ? await run.kind.deliver?.(run, options.signal) : undefined;
   return { ...summary, report: run.reportLocation, ...delivered };
 }
 

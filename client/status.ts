@@ -3,13 +3,13 @@ import type { ResultName } from '../lib/analysis/results.js';
 import { resolveStore } from '../lib/config/store-address.js';
 import { modelName } from '../lib/config/types.js';
 import { distinct, sumOf } from '../lib/lists.js';
-import { hasEnded } from '../lib/processes/lock.js';
+import { hasEnded } from '../lib/pids.js';
 import { Store } from '../lib/store/store.js';
 import { unreadableCause, type UnreadableRun } from '../runs/common/catalog.js';
 import { countMissing } from '../runs/common/missing.js';
 import type { StoreOptions } from '../runs/common/options.js';
 import type { Failure, Run, RunState, StatusRecord } from '../runs/common/run.js';
-import { nameOf, resultsOf, totalCells, type ResultIndex } from '../runs/common/spec.js';
+import { nameOf, ONLY_RESULT, resultsOf, type ResultIndex } from '../runs/common/spec.js';
 import { catalogOf } from '../runs/kinds.js';
 import { openRun } from './results.js';
 import type { PoolWorkers } from './temporal/pools.js';
@@ -73,10 +73,8 @@ export async function status(idOrName?: string, options: StoreOptions = {}): Pro
     head.state === 'running'
       ? await (await import('./temporal/live-status.js')).liveStatus(run, record)
       : undefined;
-  const pins = await run.pins();
-  const results = head.state === 'completed' ? await completedResults(run) : await countMissing(run, pins);
-  const progress = results.map((result) => {
-    const total = spec.tasks[result.task].cells;
+  const progress = (await countCells(run, head.state === 'completed')).map((result) => {
+    const { total = spec.tasks[result.task].cells } = result;
     return {
       ...nameOf(spec, result),
       pool: spec.models[result.model].pool,
@@ -92,7 +90,7 @@ export async function status(idOrName?: string, options: StoreOptions = {}): Pro
   return {
     ...head,
     state: live?.state ?? head.state,
-    cells: { total: totalCells(spec), done: sumOf(progress, ({ done }) => done) },
+    cells: { total: sumOf(progress, ({ total }) => total), done: sumOf(progress, ({ done }) => done) },
     progress,
     pools: live?.pools,
     failures: [
@@ -103,8 +101,14 @@ export async function status(idOrName?: string, options: StoreOptions = {}): Pro
   };
 }
 
-/** A race is complete without most of its grid. */
-async function completedResults(run: Run): Promise<(ResultIndex & { missing: number })[]> {
+/** `total` is given where it is not the task's. */
+async function countCells(
+  run: Run,
+  isCompleted: boolean,
+): Promise<(ResultIndex & { total?: number; missing: number })[]> {
+  if (run.kind.countCells) return [{ ...ONLY_RESULT, ...(await run.kind.countCells(run)) }];
+  if (!isCompleted) return countMissing(run, await run.pins());
+  // A race is complete without most of its grid.
   const cells = run.kind.wholeGrid ? undefined : (await run.read('summary'))?.cells;
   const missing = cells ? cells.total - cells.computed - cells.reused : 0;
   return resultsOf(run.spec).map((result) => ({ ...result, missing }));

@@ -24,6 +24,11 @@ export function wordWith(key: KeyNamer, parts: Wording[]): string {
   return parts.map((part) => (typeof part === 'string' ? part : part(key))).join('');
 }
 
+/** The job was cancelled, or its caller stopped waiting for it. */
+export class StoppedError extends ExplainedError {
+  override name = 'AbortError';
+}
+
 /** A failure that is not the input's fault, but that another attempt would only repeat. */
 export class PermanentError extends ExplainedError {
   override name = 'PermanentError';
@@ -36,4 +41,10 @@ export function messageOf(error: unknown): string {
 /** The `code` of a Node system error, such as ENOENT. */
 export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** For `catch`, where the caller can do without what the input's fault has cost it. */
+export function unlessInputError(error: unknown): undefined {
+  if (error instanceof InputError) return undefined;
+  throw error;
 }

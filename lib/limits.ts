@@ -1,9 +1,11 @@
 import { InputError, type Wording } from './errors.js';
 
-/** A table is held in memory, so these keep it well inside Node's heap. docs/data.md states them. */
+/** These keep what is held in memory well inside Node's heap. docs/data.md states them. */
 export const LIMITS = {
   bytes: 256 * 2 ** 20,
   'bytes when unpacked': 512 * 2 ** 20,
+  // Node 20 can't open a larger file as a Blob.
+  'bytes of Parquet': 2 ** 32 - 1,
   rows: 2_000_000,
   columns: 10_000,
   cells: 50_000_000,

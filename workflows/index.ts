@@ -1,6 +1,6 @@
 export { findFolders } from './find-folders.js';
 export { poolTurn } from './pool-turn.js';
 export { scoreTask } from './score-task.js';
-export { select, sweep } from './runs.js';
+export { predict, select, sweep } from './runs.js';
 export * from './expand.js';
 export * from './nightly.js';

@@ -34,7 +34,8 @@ export async function poolTurn({ pairs, ...input }: TurnInput): Promise<TurnOutc
   const unusable = (): boolean => tally.failures.some(({ task }) => task === undefined);
   const overdue = (): boolean => waiters.size > 0 && Date.now() - began > SHORTEST_TURN_MS;
   const score = async (pair: Assignment): Promise<void> => {
-    const workflowId = `${workflowInfo().parent?.workflowId}/model-${pair.model}/task-${pair.task}`;
+    const task = pair.pieces ? `${pair.task}-${pair.pieces}` : pair.task;
+    const workflowId = `${workflowInfo().parent?.workflowId}/model-${pair.model}/task-${task}`;
     children.add(workflowId);
     try {
       addTally(tally, await executeChild(scoreTask, { workflowId, args: [{ ...input, pair }] }));

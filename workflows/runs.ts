@@ -11,6 +11,9 @@ const MOST_ROUNDS = 4;
 /** Twice the rounds that a race over the largest sample takes. Only a store that keeps damaging shards needs more. */
 const MOST_RACE_ROUNDS = 80;
 
+/** Two stages learn the fit and one labels the file. Each gets those rounds. */
+const MOST_STAGES = 3 * MOST_ROUNDS;
+
 /** Scores every model on every task and analyses the result. What could not be scored is in the tally's failures. */
 export function sweep(input: RunInput): Promise<Tally> {
   const scoring = new Scoring(input);
@@ -25,9 +28,7 @@ export function sweep(input: RunInput): Promise<Tally> {
         final: round === MOST_ROUNDS,
       });
       if (damaged === 0) return tally;
-      tally.notes.push(
-        `Set aside ${damaged} damaged ${damaged === 1 ? 'shard' : 'shards'}, to be computed again.`,
-      );
+      tally.notes.push(damageNote(damaged));
       await scoring.fillGaps();
     }
   });
@@ -51,6 +52,31 @@ export function select(input: RunInput): Promise<Tally> {
     tally.needed = await control.concludeRace(input.ref, { computed, failures });
     return tally;
   });
+}
+
+/** Learns a fit on a sample, and then scores a file's chunks. Each stage is worked out from the store, as a race's rounds are. */
+export function predict(input: RunInput): Promise<Tally> {
+  const scoring = new Scoring(input);
+  const { tally } = scoring;
+  return recordingStops(input.ref, async () => {
+    await scoring.pinModels();
+    for (let stages = 1; ; stages++) {
+      const stage = await control.nextStage(input.ref);
+      tally.needed = stage.needed;
+      tally.longest = stage.longest;
+      await scoring.fill(stage.assignments);
+      const { computed, failures } = tally;
+      const final = failures.length > 0 || stages === MOST_STAGES;
+      if (!stage.isLast && !final) continue;
+      const { damaged } = await control.concludePrediction(input.ref, { computed, failures, final });
+      if (damaged === 0) return tally;
+      tally.notes.push(damageNote(damaged));
+    }
+  });
+}
+
+function damageNote(shards: number): string {
+  return `Set aside ${shards} damaged ${shards === 1 ? 'shard' : 'shards'}, to be computed again.`;
 }
 
 /** Runs a run's steps. Where they are cancelled or fail, its status in the store says so. */

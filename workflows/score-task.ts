@@ -44,13 +44,17 @@ async function scoreShards(
   const hopeless = (): boolean =>
     failures.length >= MOST_FAILED_SHARDS || failures.some(({ task }) => task === undefined);
   const score = async (shard: TaskPlan['shards'][number]): Promise<void> => {
-    const { tokens: estimate, contentFreePrefix, ...rectangle } = shard;
+    const { tokens: estimate, contentFreePrefix, own, ...rectangle } = shard;
     try {
       if (contentFreePrefix) {
         await pool.scoreContentFree(ref.store, { ...plan.context, prefix: contentFreePrefix }, rectangle);
         return;
       }
-      const { cells, tokens, note } = await pool.scoreShard(ref.store, plan.context, rectangle);
+      const { cells, tokens, note } = await pool.scoreShard(
+        ref.store,
+        { ...plan.context, ...own },
+        rectangle,
+      );
       addTally(tally, {
         computed: cells,
         tokens,

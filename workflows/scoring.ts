@@ -105,7 +105,7 @@ export class Scoring {
     const { failures } = this.tally;
     const wanted = counted
       .filter(({ done }) => !done)
-      .map(({ model, task, part }) => ({ model, task, part }))
+      .map(({ model, task, part, pieces }) => ({ model, task, part, pieces }))
       .filter(
         (own) => !failures.some(({ model, task = own.task }) => model === own.model && task === own.task),
       );

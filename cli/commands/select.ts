@@ -68,19 +68,33 @@ export function predictCommand(program: Command): void {
     .command('predict')
     .description('write a copy of a file with a label and probabilities on every row')
     .argument('<file...>', 'a data file, or its shards as a folder, a pattern or a list')
-    .option('--run <run>', 'use the best prompt of this run of select (default: the latest)')
-    .option('-k <n>', 'average its best n prompts (default: 1)', positiveInteger)
-    .option('--prompt <text>', 'use this prompt, with --model and --labels')
-    .option('--model <id>', 'a Hub id or a folder')
+    .option('--model <id>', 'a Hub id or a folder; alone, it labels with an ensemble of prompts')
+    .option('--prompts <file>', "the ensemble's pool (default: the built-in one)")
+    .option('--train <file>', 'labelled rows to learn from; it may be the input')
+    .option(
+      '--run <run>',
+      "use a predict's fit or a select's best prompt (default, without --model: the latest select)",
+    )
+    .option('-k <n>', "average a select's best n prompts (default: 1)", positiveInteger)
+    .option('--prompt <text>', 'use this one prompt, with --model')
     .option('--calibrate <method>', "cbm, cc, pmi or none (default: the run's)")
-    .option('--out <file>', 'its ending picks the format (default: NAME.predicted.EXT beside the file)');
-  addTaskOptions(command).action(async (files: string[], flags: PredictOptions & ResultFlags) => {
-    const [{ predict }, { printPrediction }] = await Promise.all([
-      import('../../client/run.js'),
-      import('../print/select.js'),
-    ]);
-    printPrediction(await withProgress((job) => predict(files, { ...flags, ...job })), flags);
-  });
+    .option('--out <file>', 'its ending picks the format (default: NAME.predicted.EXT beside the file)')
+    .option('--plan', 'estimate the tokens and the time, and score nothing');
+  addTaskOptions(command).action(
+    async (files: string[], flags: PredictOptions & ResultFlags & { plan?: boolean }) => {
+      const { formatPredictPlan, printPrediction } = await import('../print/predict.js');
+      if (flags.plan) {
+        const { planPredict } = await import('../../client/plan-predict.js');
+        return printResult(
+          await planPredict(files, { ...flags, onEvent: sayMessage }),
+          flags,
+          formatPredictPlan,
+        );
+      }
+      const { predict } = await import('../../client/run.js');
+      printPrediction(await withProgress((job) => predict(files, { ...flags, ...job })), flags);
+    },
+  );
 }
 
 function wholeNumber(written: string): number {

@@ -3,7 +3,8 @@ import type { RunKind } from '../../runs/common/run.js';
 import { predictResultOf } from '../../runs/predict/result.js';
 import { selectResultOf } from '../../runs/select/result.js';
 import type { ResultFlags } from './output.js';
-import { printPrediction, printSelection } from './select.js';
+import { printPrediction } from './predict.js';
+import { printSelection } from './select.js';
 import { printRunResult } from './sweep.js';
 
 const PRINTERS: Record<RunKind['name'], (result: RunResult, flags: ResultFlags) => void> = {

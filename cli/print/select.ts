@@ -2,10 +2,9 @@ import { existsSync } from 'node:fs';
 import { distinct } from '../../lib/lists.js';
 import { calibrationTitle, CHOICE_NAMES } from '../../lib/report/tables/selectors.js';
 import type { SelectorComparison } from '../../lib/selection/selection.js';
-import { count, counted, percent } from '../../lib/wording.js';
-import type { PredictResult } from '../../runs/predict/result.js';
+import { counted, percent } from '../../lib/wording.js';
 import { selectionFinding, standingOf, type SelectResult } from '../../runs/select/result.js';
-import { describeCells, printResult, say, type ResultFlags } from './output.js';
+import { describeCells, printResult, type ResultFlags } from './output.js';
 import { formatRows } from './table.js';
 
 type Flags = ResultFlags & { data?: object };
@@ -67,19 +66,4 @@ function nextStep(
 
 function forShell(word: string): string {
   return /^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
-export function printPrediction(result: PredictResult, flags: ResultFlags): void {
-  const { run, cells, out, columns, calibration, rows, counts, warnings } = result;
-  const shares = counts.map((own) => [own.label, count(own.rows), `${percent(own.rows / rows.labelled)}%`]);
-  const calibrated = calibration === 'none' ? '' : `, calibrated by ${calibration.toUpperCase()}`;
-  const skipped = rows.skipped > 0 ? ` ${counted(rows.skipped, 'row')} had no text.` : '';
-  printResult(result, flags, () =>
-    [
-      `Labelled ${counted(rows.labelled, 'row')}${calibrated}.${skipped}`,
-      formatRows([['Label', 'Rows', 'Share'], ...shares], [1, 2]),
-      `Run ${run}: ${describeCells(cells)}.\nWrote ${out}, with the new columns ${columns.join(', ')}.`,
-    ].join('\n\n'),
-  );
-  for (const warning of warnings) say(`warning: ${warning}`);
 }

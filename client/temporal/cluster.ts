@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, WorkflowHandle } from '@temporalio/client';
 import { startDevServer } from '../../infra/dev-server.js';
 import { Engine } from '../../lib/backends/engine/engine.js';
-import { ExplainedError, InputError } from '../../lib/errors.js';
+import { ExplainedError, InputError, StoppedError } from '../../lib/errors.js';
 import type { Log } from '../../lib/log.js';
 import { logOf, type JobOptions } from '../../runs/common/options.js';
 import { causeOf } from '../../workflows/failures.js';
@@ -20,11 +20,6 @@ const LOCAL_POOL = 'default';
 export interface Cluster {
   client: Client;
   local?: LocalCluster & { pool: string };
-}
-
-/** The job was cancelled, or its caller stopped waiting for it. */
-class StoppedError extends ExplainedError {
-  override name = 'AbortError';
 }
 
 export async function withCluster<T>(

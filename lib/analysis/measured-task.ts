@@ -82,9 +82,11 @@ export function cellValues({ grid, sample, kind, prompts }: MeasuredTask): CellV
 
 /** What the answers are called where they are classes: the labels' words, or the options' letters. */
 export function classesOf({ kind, sample, grid }: MeasuredTask): string[] {
-  return kind === 'choice'
-    ? range(grid.labels).map((option) => LETTERS[option] ?? `option ${option + 1}`)
-    : sample.labels;
+  return kind === 'choice' ? optionNames(grid.labels) : sample.labels;
+}
+
+export function optionNames(options: number): string[] {
+  return range(options).map((option) => LETTERS[option] ?? `option ${option + 1}`);
 }
 
 /** The mean of a column on these rows, which may repeat. Resampling spends nearly all its time here. */

@@ -7,7 +7,8 @@ import { fold, rowError, type RowSource } from './tables/table.js';
 
 /** A label column, as text. */
 export interface LabelColumn extends RowSource {
-  answers: { row: number; value: string }[];
+  /** One may stand for several `rows` with its value, of which `row` is the first. */
+  answers: { row: number; value: string; rows?: number }[];
   /** The names behind its class numbers, where the file states them. */
   classNames?: string[];
 }
@@ -35,8 +36,25 @@ export function classNumber(value: string): number | undefined {
 /** `builtInNames` are the class names of the built-in task that `task` extends, by class number. */
 export function matchClasses(column: LabelColumn, task: TaskConfig, builtInNames?: string[]): Classes {
   const labels = task.labels ?? labelsInData(column, task);
+  const goldOf = goldFinder(column, labels, task.labels && task.data.firstClass, builtInNames);
+  const golds = new Map<string, number | undefined>();
+  for (const { row, value } of column.answers) {
+    if (golds.has(value)) continue;
+    const gold = goldOf(value);
+    if (gold === 'unknown') throw rowError(column, row, unknownLabel(value, labels, column, task));
+    golds.set(value, gold);
+  }
+  return { labels, golds };
+}
+
+/** Finds the index in `labels` of a value in the data, which is undefined where it marks an unlabelled row. */
+export function goldFinder(
+  column: Pick<LabelColumn, 'answers' | 'classNames'>,
+  labels: Label[],
+  firstClass?: number,
+  builtInNames?: string[],
+): (value: string) => number | undefined | 'unknown' {
   const find = labelFinder(labels);
-  const { firstClass } = task.data;
   const numbered = column.classNames ?? builtInNames ?? [];
   const findNumbered = (number: number) => (number in numbered ? find(numbered[number]) : undefined);
   // Without a 0 in the data, nothing tells class numbers that start at 0 from those that start at 1.
@@ -46,28 +64,22 @@ export function matchClasses(column: LabelColumn, task: TaskConfig, builtInNames
     const number = classNumber(value);
     if (number === undefined) return find(value);
     if (column.classNames) return findNumbered(number) ?? find(value);
-    if (firstClass !== undefined && task.labels) {
+    if (firstClass !== undefined) {
       const index = number - firstClass;
       return findNumbered(index) ?? (index in labels ? index : undefined);
     }
     return find(value) ?? (countsFromZero ? findNumbered(number) : undefined);
   };
-
-  const golds = new Map<string, number | undefined>();
-  for (const { row, value } of column.answers) {
-    if (golds.has(value)) continue;
-    const gold = goldOf(value) ?? goldOf(withoutList(value));
-    if (gold === undefined && !marksNoLabel(withoutList(value))) {
-      throw rowError(column, row, unknownLabel(value, labels, column, task));
-    }
-    golds.set(value, gold);
-  }
-  return { labels, golds };
+  return (value) =>
+    goldOf(value) ?? goldOf(withoutList(value)) ?? (marksNoLabel(withoutList(value)) ? undefined : 'unknown');
 }
 
 function labelsInData({ source, answers, classNames }: LabelColumn, task: TaskConfig): Label[] {
   const values = answers.map(({ value }) => withoutList(value));
-  const labels = inferLabels(classNames ?? values.filter((value) => !marksNoLabel(value)));
+  const counted = answers.map(({ rows }, index) => ({ value: values[index], rows }));
+  const labels = inferLabels(
+    classNames?.map((value) => ({ value })) ?? counted.filter(({ value }) => !marksNoLabel(value)),
+  );
   checkLimit(
     'distinct labels',
     labels.length,
@@ -133,9 +145,9 @@ function textFinder(texts: string[]): (text: string) => number | undefined {
 }
 
 /** The distinct values, sorted. Values that differ only by letter case are one label, in its commonest spelling. */
-function inferLabels(values: string[]): Label[] {
+function inferLabels(values: { value: string; rows?: number }[]): Label[] {
   const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  for (const { value, rows = 1 } of values) counts.set(value, (counts.get(value) ?? 0) + rows);
   const rarestFirst = [...counts].sort(([a, countA], [b, countB]) => countA - countB || (a < b ? -1 : 1));
   const spellings = new Map(rarestFirst.map(([value]) => [fold(withoutDecimals(value)), value]));
   return [...spellings.values()].sort().map((value) => ({ value, word: value }));

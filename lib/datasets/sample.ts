@@ -55,8 +55,12 @@ export function shownKey({ input, fields, options }: Example): string {
   return JSON.stringify([input, named, options ?? []]);
 }
 
+/** Tells examples apart in memory. A plain input, which never starts with a space, is its own key: that is much quicker. */
 export function exampleKey(example: Example): string {
-  return JSON.stringify([shownKey(example), example.target]);
+  const { input, fields, options, target } = example;
+  return fields || options || target !== undefined
+    ? ` ${JSON.stringify([shownKey(example), target])}`
+    : input;
 }
 
 /** The text of a row's right answer, if it has one. */

@@ -1,7 +1,7 @@
 import { fieldsOf } from '../config/data-source.js';
 import type { TaskConfig } from '../config/types.js';
 import type { KeyNamer, Wording } from '../errors.js';
-import { distinct, groupBy } from '../lists.js';
+import { distinct, groupBy, sumOf } from '../lists.js';
 import { count, quote, quoteAll } from '../wording.js';
 import { hasColumn } from './columns.js';
 import { isMinusOne, type Classes, type LabelColumn } from './labels.js';
@@ -10,25 +10,27 @@ import { fold, isBlank, plainText, type Table } from './tables/table.js';
 /** Takes a warning about data that can be read, but perhaps not as its owner meant. It changes no sample. */
 export type Warn = (warning: Wording) => void;
 
+type Task = Pick<TaskConfig, 'kind' | 'prompts' | 'data'>;
+
 const WORD_PLACEHOLDERS = ['word', 'Word', 'language'];
 const NUMBER = /^[-+]?\d+([.,]\d+)?(e[-+]?\d+)?$/i;
 /** As Python, R, databases and spreadsheets write it. */
 const MISSING_VALUE = /^(nan|n\/?a|<na>|null|\\N|#n\/a|#[\w/]+[!?])$/i;
 const TOTAL = /^(grand )?totals?:?$/;
 
-export function tableWarnings(table: Table, task: TaskConfig): Wording[] {
+export function tableWarnings(table: Table, task: Task): Wording[] {
   return [...totalWarnings(table, task), ...promptWarnings(table, task)];
 }
 
 /** A spreadsheet's row of totals would be scored as an example. In a word task, "total" is just a word. */
-function totalWarnings({ source, rows }: Table, { kind }: TaskConfig): Wording[] {
+function totalWarnings({ source, rows }: Table, { kind }: Task): Wording[] {
   const first = plainText(rows.at(-1)?.cells.find((cell) => !isBlank(cell))) ?? '';
   if (kind === 'word' || !TOTAL.test(fold(first))) return [];
   return [`The last row of ${source} starts with ${quote(first)}. If it sums up the others, remove it.`];
 }
 
 /** A plain prompt is never filled from a row, so `{name}` would reach the model as it is written. */
-function promptWarnings(table: Table, task: TaskConfig): Wording[] {
+function promptWarnings(table: Table, task: Task): Wording[] {
   const plain = task.prompts.filter(({ template }) => template === undefined);
   const names = plain.flatMap(({ text }) => Array.from(text.matchAll(/\{([^{}]+)\}/g), ([, name]) => name));
   const fields = fieldsOf(task.data).map(([name]) => name);
@@ -64,12 +66,13 @@ function minusOneWarnings(
   { labels, golds }: Classes,
   task: TaskConfig,
 ): Wording[] {
-  const rows = answers.filter(({ value }) => isMinusOne(value) && golds.get(value) === undefined).length;
+  const rowsIn = (some: LabelColumn['answers']) => sumOf(some, (answer) => answer.rows ?? 1);
+  const rows = rowsIn(answers.filter(({ value }) => isMinusOne(value) && golds.get(value) === undefined));
   if (rows === 0 || classNames || task.data.hub) return [];
   const [have, counts] = rows === 1 ? ['has', 'counts'] : ['have', 'count'];
   return [
     (key) =>
-      `${count(rows)} of ${count(answers.length)} rows of ${source} ${have} the label -1, and ${counts} as unlabelled. ` +
+      `${count(rows)} of ${count(rowsIn(answers))} rows of ${source} ${have} the label -1, and ${counts} as unlabelled. ` +
       `If -1 is a class, list it in ${key('labels')} with the others: ${quoteAll([...labels.map(({ value }) => value), '-1'])}.`,
   ];
 }

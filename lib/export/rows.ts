@@ -82,7 +82,7 @@ export function promptRows(run: string, results: PromptResults[]): Rows {
 }
 
 /** One row for each model, task, sampled row and prompt. */
-export function cellRows(run: string, tasks: AsyncIterable<MeasuredTask>): Rows {
+export function cellRows(run: string, tasks: Iterable<MeasuredTask> | AsyncIterable<MeasuredTask>): Rows {
   async function* rows(): AsyncGenerator<Row> {
     for await (const task of tasks) {
       for (let cell = 0; cell < task.grid.examples * task.grid.prompts; cell++)

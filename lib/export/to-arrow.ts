@@ -1,14 +1,5 @@
 import * as arrow from 'apache-arrow';
-import {
-  fitsFloat,
-  isInteger,
-  Moment,
-  NANOS,
-  Numeral,
-  textOf,
-  type Value,
-  type ValueTable,
-} from './values.js';
+import { fitsFloat, isInteger, Moment, NANOS, Numeral, textOf, type Value } from './values.js';
 
 /** A type that holds a column's values exactly, and each value as that type stores it. */
 interface Typing {
@@ -17,26 +8,46 @@ interface Typing {
 }
 
 const DECIMAL_DIGITS = 38;
+const PLAIN_DIGITS = /^-?(\d+)\.?(\d*)$/;
 const TEXT: Typing = { type: new arrow.Utf8(), store: textOf };
 
-/** Each column gets the type that all its values share. One that mixes types becomes text. */
-export function toArrow({ columns, rows }: ValueTable): arrow.RecordBatch {
-  const children = columns.map((_, at) => columnOf(rows.map((row) => row[at])));
-  const fields = columns.map((name, at) => new arrow.Field(name, children[at].type, true));
-  return batchOf(new arrow.Schema(fields), children, rows.length);
+/** Sees a table's rows in batches, and then gives each column the type that all its values share, or else text. */
+export class ArrowTypes {
+  /** For each column, one value of each form that it has. */
+  private readonly examples = new Map<string, Map<string, Value>>();
+
+  see(column: string, values: Value[]): void {
+    const examples = this.examples.get(column) ?? new Map<string, Value>();
+    this.examples.set(column, examples);
+    for (const value of values) if (value != null) examples.set(formOf(value), value);
+  }
+
+  batchOf(columns: string[], rows: Value[][]): arrow.RecordBatch {
+    const children = columns.map((name, at) => {
+      const { type, store } = typingOf([...(this.examples.get(name)?.values() ?? [])]);
+      return columnAs(
+        type,
+        rows.map(({ [at]: value }) => (value == null ? null : store(value))),
+      );
+    });
+    const fields = columns.map((name, at) => new arrow.Field(name, children[at].type, true));
+    return batchOf(new arrow.Schema(fields), children, rows.length);
+  }
+}
+
+/** All that `typingOf` asks of a value. */
+function formOf(value: Value): string {
+  if (value instanceof Moment) return `${value.kind} ${fitsMicroseconds(value)}`;
+  if (!(value instanceof Numeral)) return typeof value;
+  const digits = PLAIN_DIGITS.exec(value.text)
+    ?.slice(1)
+    .map(({ length }) => length);
+  return [isInteger(value) && fitsInt64(BigInt(value.text)), fitsFloat(value), digits].join();
 }
 
 export function batchOf(schema: arrow.Schema, children: arrow.Data[], length: number): arrow.RecordBatch {
   const type = new arrow.Struct(schema.fields);
   return new arrow.RecordBatch(schema, arrow.makeData({ type, length, children }));
-}
-
-function columnOf(values: Value[]): arrow.Data {
-  const { type, store } = typingOf(values.filter((value) => value != null));
-  return columnAs(
-    type,
-    values.map((value) => (value == null ? null : store(value))),
-  );
 }
 
 /** A date or a timestamp is given as its count of the type's unit, since the library's builder would round it. */
@@ -70,7 +81,7 @@ export function fitsInt64(count: bigint): boolean {
 function decimalTyping(numerals: Numeral[]): Typing {
   let [before, scale] = [0, 0];
   for (const { text } of numerals) {
-    const digits = /^-?(\d+)\.?(\d*)$/.exec(text);
+    const digits = PLAIN_DIGITS.exec(text);
     if (!digits) return TEXT;
     [before, scale] = [Math.max(before, digits[1].length), Math.max(scale, digits[2].length)];
   }
@@ -87,10 +98,14 @@ function momentTyping(moments: Moment[]): Typing {
   const only = (...kinds: Moment['kind'][]) => moments.every(({ kind }) => kinds.includes(kind));
   if (only('date'))
     return { type: new arrow.DateDay(), store: (value) => Number((value as Moment).nanos / NANOS.day) };
-  if (!moments.every(({ nanos }) => nanos % 1000n === 0n && fitsInt64(nanos / 1000n))) return TEXT;
+  if (!moments.every(fitsMicroseconds)) return TEXT;
   const store = (value: Value) => (value as Moment).nanos / 1000n;
   if (only('date', 'timestamp')) return { type: new arrow.TimestampMicrosecond(), store };
   if (only('instant')) return { type: new arrow.TimestampMicrosecond('UTC'), store };
   if (only('time')) return { type: new arrow.TimeMicrosecond(), store };
   return only('time', 'duration') ? { type: new arrow.DurationMicrosecond(), store } : TEXT;
+}
+
+function fitsMicroseconds({ nanos }: Moment): boolean {
+  return nanos % 1000n === 0n && fitsInt64(nanos / 1000n);
 }

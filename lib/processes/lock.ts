@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { codeOf } from '../errors.js';
 import { cachePath, unwritableCache } from '../paths.js';
+import { hasEnded } from '../pids.js';
 
 /** How long a lock stands without being renewed. On a busy machine a living holder can be late by many seconds. */
 const STALE_MS = { living: 60_000, ended: 3000 };
@@ -32,14 +33,5 @@ export async function withLock<T>(
     }
     if (attempt === 0) waiting.onWait();
     await sleep(250, undefined, { signal: waiting.signal });
-  }
-}
-
-/** Whether no process on this machine has that id. */
-export function hasEnded(pid: number): boolean {
-  try {
-    return !process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'ESRCH';
   }
 }

@@ -23,7 +23,12 @@ export function answersOf(grids: Grids, prompt: number, rows: number[], calibrat
 }
 
 /** Each calibration subtracts a constant from each label's score. */
-function biasOf({ grid, contentFree }: Grids, prompt: number, rows: number[], calibration: Calibration) {
+export function biasOf(
+  { grid, contentFree }: Grids,
+  prompt: number,
+  rows: number[],
+  calibration: Calibration,
+) {
   const none = new Float64Array(grid.labels);
   if (calibration === 'none') return none;
   if (calibration === 'cbm') return logMeans(softmax(grid, prompt, rows, none));
@@ -48,7 +53,8 @@ function logMeans({ labels, logProbabilities: logs }: Answers): Float64Array {
   });
 }
 
-function softmax(grid: Grid, prompt: number, rows: number[], bias: Float64Array): Answers {
+/** A prompt's answers on some rows, once `bias` is taken from its scores. */
+export function softmax(grid: Grid, prompt: number, rows: number[], bias: Float64Array): Answers {
   const { labels } = grid;
   const logs = new Float64Array(rows.length * labels).fill(-Infinity);
   const probabilities = new Float64Array(logs.length);
@@ -68,26 +74,4 @@ function softmax(grid: Grid, prompt: number, rows: number[], bias: Float64Array)
     for (let at = from; at < to; at++) entropy[row] -= (probabilities[at] /= sum) * (logs[at] -= logSum);
   }
   return { labels, logProbabilities: logs, probabilities, entropy, label };
-}
-
-export interface Answer {
-  /** An index among the labels. */
-  label: number;
-  probabilities: number[];
-}
-
-/** For each row, the mean over the grid's prompts of their calibrated probabilities, and the likeliest label. */
-export function jointAnswers(grids: Grids, calibration: Calibration): Answer[] {
-  const { examples, prompts, labels } = grids.grid;
-  const rows = range(examples);
-  const means = new Float64Array(examples * labels);
-  for (const prompt of range(prompts)) {
-    answersOf(grids, prompt, rows, calibration).probabilities.forEach(
-      (share, at) => (means[at] += share / prompts),
-    );
-  }
-  return rows.map((row) => ({
-    label: likeliest(means, row, labels),
-    probabilities: [...means.subarray(row * labels, (row + 1) * labels)],
-  }));
 }

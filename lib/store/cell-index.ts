@@ -6,6 +6,8 @@ import { DamagedError, type Store } from './store.js';
 /** The cells of one scorer and frame that somebody wants: distinct examples × distinct prompts. */
 export interface WantedCells {
   prefix: string;
+  /** Another folder, which may hold some of them already. */
+  sharedPrefix?: string;
   examples: Example[];
   prompts: CellPrompt[];
 }
@@ -33,7 +35,9 @@ export async function indexCells(
   wanted: WantedCells,
   preferred = new Set<string>(),
 ): Promise<CellIndex> {
-  const listed = (await store.objects.list(wanted.prefix)).sort().flatMap((key) => parseShardKey(key) ?? []);
+  const folders = [wanted.prefix, wanted.sharedPrefix ?? []].flat();
+  const keys = (await Promise.all(folders.map((prefix) => store.objects.list(prefix)))).flat();
+  const listed = keys.sort().flatMap((key) => parseShardKey(key) ?? []);
   listed.sort((a, b) => Number(preferred.has(b.key)) - Number(preferred.has(a.key)) || a.time - b.time);
   const findExamples = sliceFinder(store, wanted.examples, exampleKey);
   const findPrompts = sliceFinder(store, wanted.prompts, promptKey);

@@ -1,6 +1,6 @@
 import type { Pin } from '../backends/backend.js';
 import type { Config } from '../config/types.js';
-import type { Example } from '../datasets/sample.js';
+import { shownKey, type Example } from '../datasets/sample.js';
 import { inBatches, range, sumOf } from '../lists.js';
 import type { CellPrompt } from '../prompts/cell-prompt.js';
 import type { Frame, TaskFrame } from '../prompts/frame.js';
@@ -26,6 +26,11 @@ const EXAMPLES_TO_LEAD = 20;
 const SHARD_OVERHEAD = 0.03;
 /** The examples that stand for all when shards are shaped. */
 const TYPICAL_EXAMPLES = 20;
+
+/** A stored list of examples ends at about this size, since each of its shards reads all of it. */
+const LIST_CHARACTERS = 2 ** 22;
+/** What an example's JSON adds to its text. */
+const EXAMPLE_CHARACTERS = 16;
 
 /** Examples that all lack the same prompts. */
 export interface Gap {
@@ -96,15 +101,39 @@ export async function planShards(
   sizing: Sizing,
 ): Promise<PlannedShard[]> {
   if (index.missing === 0) return [];
+  const groups = groupPrompts(wanted, sizing);
+  const width = wanted.prompts.length;
+  const sizeOf = (example: Example) => shownKey(example).length + EXAMPLE_CHARACTERS;
+  const shards: PlannedShard[] = [];
+  for (const { from, to } of inBatches(wanted.examples, sizeOf, LIST_CHARACTERS)) {
+    if (shards.length >= sizing.most) break;
+    const list = { ...wanted, examples: wanted.examples.slice(from, to) };
+    const own = { ...index, sources: index.sources.subarray(from * width, to * width) };
+    shards.push(
+      ...(await planList(store, list, own, groups, { ...sizing, most: sizing.most - shards.length })),
+    );
+  }
+  return shards;
+}
+
+async function planList(
+  store: Store,
+  wanted: WantedCells,
+  index: CellIndex,
+  groups: number[][],
+  sizing: Sizing,
+): Promise<PlannedShard[]> {
   const { frame, limits, most } = sizing;
   const { usual, longest } = budgetOf(sizing.pin);
-  const allExamples = await store.putBlob(wanted.examples);
+  let allExamples: string | undefined;
   const shards: PlannedShard[] = [];
-  for (const group of groupPrompts(wanted, sizing)) {
+  for (const group of groups) {
     for (const gap of findGaps(wanted, index, group)) {
       if (shards.length >= most) return shards;
       const examples =
-        gap.examples.length === wanted.examples.length ? allExamples : await store.putBlob(gap.examples);
+        gap.examples.length === wanted.examples.length
+          ? (allExamples ??= await store.putBlob(wanted.examples))
+          : await store.putBlob(gap.examples);
       const prompts = { list: await store.putBlob(gap.prompts), from: 0, to: gap.prompts.length };
       const estimate = new TokenEstimate(frame, gap.prompts, gap.examples[0], sizing.pin);
       const cost = estimate.together();

@@ -39,7 +39,7 @@ export function checkFormat(format: unknown, where: string): void {
 
 /** Versioned JSON records and content-addressed blobs, over a folder or S3. docs/storage.md has the layout. */
 export class Store {
-  private readonly blobs = new LRUCache<string, object>({ maxSize: 64e6 });
+  private readonly blobs = new LRUCache<string, object>({ maxSize: 16e6 });
   private id = '';
 
   private constructor(

@@ -8,6 +8,7 @@ import type {
   TaskAnalysis,
 } from '../analysis/results.js';
 import type { Selection, SelectorComparison } from '../selection/selection.js';
+import type { Labelling } from './labelling.js';
 
 /** The facts of a run that its summary repeats. */
 export interface RunFacts {
@@ -53,4 +54,6 @@ export interface Summary extends Pick<
   modelWins?: ModelWins[];
   /** On a finished run of `select`. A race has no whole grid, and so no `results`. */
   selection?: Selection;
+  /** On a finished run of `predict`, but for those of the first release. */
+  labelling?: Labelling;
 }

@@ -47,6 +47,17 @@ export async function readTask(
   preferred?: Set<string>,
 ): Promise<TaskReading> {
   const cells = await run.cells(result, pin);
+  return readCells(run, result, pin, [cells, contentFreeCells(run.kind, cells)], preferred);
+}
+
+/** The same for any rows and prompts of that task. */
+export async function readCells(
+  run: Run,
+  result: ResultIndex,
+  pin: Pin,
+  [cells, wantedContentFree]: [TaskCells, WantedCells],
+  preferred?: Set<string>,
+): Promise<TaskReading> {
   const read = async (wanted: WantedCells) => {
     const index = await indexCells(run.store, wanted, preferred);
     const { grid, damaged } = await readShards(
@@ -61,7 +72,7 @@ export async function readTask(
     const missing = index.sources.reduce((count, source) => count + Number(lost.has(source)), 0);
     return { grid, shards, damaged, holds, missing };
   };
-  const [own, contentFree] = await Promise.all([read(cells), read(contentFreeCells(run.kind, cells))]);
+  const [own, contentFree] = await Promise.all([read(cells), read(wantedContentFree)]);
   const { name, builtIn, kind, language, seed, sampleSeed } = run.spec.tasks[result.task];
   const model = run.spec.models[result.model];
   const measured = {
@@ -122,7 +133,11 @@ export async function* measuredTasks(run: Run, summary: Summary): AsyncGenerator
 /** The cells behind one result of a run's summary. */
 export async function measuredTask(run: Run, result: ResultIndex): Promise<MeasuredTask> {
   if (!run.kind.wholeGrid) {
-    throw new InputError(`The run ${run.id} was a race, and lacks most cells. Run select with --exhaustive.`);
+    throw new InputError(
+      run.kind.name === 'select'
+        ? `The run ${run.id} was a race, and lacks most cells. Run select with --exhaustive.`
+        : `The run ${run.id} scored only some of its prompts on every row. To compare prompts, run a sweep.`,
+    );
   }
   const pin = (await run.pins())[result.model];
   const found = pin && (await measureTask(run, result, pin, new Set((await run.read('shards'))?.keys)));

@@ -1,5 +1,5 @@
 import type { Pin } from '../../lib/backends/backend.js';
-import { InputError } from '../../lib/errors.js';
+import { unlessInputError } from '../../lib/errors.js';
 import { indexCells, type WantedCells } from '../../lib/store/cell-index.js';
 import { estimateTokens, findGaps } from '../../lib/store/plan-shards.js';
 import { unlessDamaged, type Store } from '../../lib/store/store.js';
@@ -18,6 +18,8 @@ export interface Remaining {
 export interface Assignment extends ResultIndex {
   /** The blob of a `Part`. */
   part?: string;
+  /** In a run of `predict`: the blob of a list of `Piece`s, which take the place of the task's rows and prompts. */
+  pieces?: string;
 }
 
 export interface CountedAssignment extends Assignment, Remaining {
@@ -47,11 +49,6 @@ export async function countMissing(run: Run, pins: (Pin | null)[]): Promise<Coun
     counted.push({ ...result, ...remaining, done: remaining.missing === 0 && !contentFree?.missing });
   }
   return counted;
-}
-
-function unlessInputError(error: unknown): undefined {
-  if (error instanceof InputError) return undefined;
-  throw error;
 }
 
 /**

@@ -25,11 +25,15 @@ const SHAPES: Record<string, z.ZodType | undefined> = {
   pins: z.object({ pins: z.array(z.object({ id: z.string(), revision: z.string() }).nullable()).min(1) }),
   shards: z.object({ keys: z.array(z.string()) }),
   files: z.object({ data: z.object({}), out: z.string() }),
+  fit: z.union([
+    z.object({ scorer: z.string(), prompts: objects.min(1), ensemble: z.object({ format: z.number() }) }),
+    z.object({ scorer: z.string(), prompts: objects.min(1), biases: z.array(z.array(z.number())).min(1) }),
+  ]),
   summary: z.object({ createdAt: z.string(), cells: z.object({}), results: objects, missing: objects }),
 };
 
 /** The files that `resume` writes anew from the stored cells. */
-const DERIVED = ['status', 'shards', 'summary'];
+const DERIVED = ['status', 'shards', 'fit', 'summary'];
 /** The files that every run with a summary has. */
 const BEFORE_SUMMARY = ['pins', 'shards'];
 

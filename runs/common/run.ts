@@ -7,6 +7,7 @@ import type { Rows } from '../../lib/export/rows.js';
 import { hashValue } from '../../lib/hash.js';
 import type { Report } from '../../lib/report/page/views.js';
 import type { Calibration } from '../../lib/selection/choices.js';
+import type { PredictionFit } from '../../lib/selection/prediction-fit.js';
 import type { Store } from '../../lib/store/store.js';
 import type { TaskSummary } from '../../lib/summary/summarise.js';
 import type { Summary } from '../../lib/summary/summary.js';
@@ -54,6 +55,8 @@ export interface Records {
   shards: { keys: string[]; parts?: Part[] };
   /** The files that `predict` reads and writes. Only the client reads this record. */
   files: { data: DataSource & { file: string | string[] }; out: string };
+  /** What `predict` learnt, with the hash of the scorer whose cells it suits. */
+  fit: PredictionFit & { scorer: string };
   summary: Summary;
 }
 
@@ -66,7 +69,7 @@ export function lastPinKey({ id, folder, revision, pool, dtype, chat }: ModelCon
 export interface RunKind {
   name: 'sweep' | 'select' | 'predict';
   /** The workflow that scores its cells and writes its summary. */
-  workflow: 'sweep' | 'select';
+  workflow: 'sweep' | 'select' | 'predict';
   /** Whether it scores every prompt on every example. A race doesn't. */
   wholeGrid: boolean;
   /** The calibration of its answers, which may need cells of its own. */
@@ -75,10 +78,12 @@ export interface RunKind {
   checkModel?(cells: TaskCells): void;
   /** What it adds to the summary, from a result whose whole grid is measured. */
   extendSummary?(measured: MeasuredTask, result: TaskSummary['result']): Promise<Partial<Summary>>;
+  /** All its cells, and how many are missing, where they are not those of its tasks. */
+  countCells?(run: Run): Promise<{ total: number; missing: number }>;
   /** Before it is resumed, on the client: refuses what would make `deliver` fail after all the scoring. */
   checkDelivery?(run: Run): Promise<void>;
   /** Its last step, on the client, once the run is completed. Gives what the command's result adds to the summary. */
-  deliver?(run: Run): Promise<object>;
+  deliver?(run: Run, signal?: AbortSignal): Promise<object>;
   /** What `export` writes. */
   rows(run: Run, summary: Summary, level: 'prompts' | 'cells'): Promise<Rows>;
   report(run: Run, summary: Summary): Promise<Report>;

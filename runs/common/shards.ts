@@ -16,7 +16,7 @@ import type { Run } from './run.js';
 import type { Spec } from './spec.js';
 
 /** Keeps a workflow's history, and the plan's payload, far below Temporal's limits. */
-const SHARDS_A_PLAN = 1000;
+export const SHARDS_A_PLAN = 1000;
 
 /** What all shards of one model and task have in common. */
 export interface ShardContext {
@@ -29,8 +29,8 @@ export interface ShardContext {
 
 export interface TaskPlan {
   context: ShardContext;
-  /** A shard of content-free inputs goes to another folder, and its cells are not counted. */
-  shards: (PlannedShard & { contentFreePrefix?: string })[];
+  /** A shard of content-free inputs goes to another folder, and its cells are not counted. `own` overrides the context. */
+  shards: (PlannedShard & { contentFreePrefix?: string; own?: Partial<ShardContext> })[];
   /** The plan is full: there may be more to do after it. */
   more: boolean;
 }

@@ -1,7 +1,7 @@
 import { languageName } from '../../lib/config/languages.js';
 import { loadConfig, type ConfigSource, type Overrides } from '../../lib/config/load.js';
 import { DEFAULT_TEMPLATE } from '../../lib/config/templates.js';
-import type { Config, TaskConfig } from '../../lib/config/types.js';
+import type { Config, Label, TaskConfig } from '../../lib/config/types.js';
 import { loadSamples } from '../../lib/datasets/load-samples.js';
 import type { Sample } from '../../lib/datasets/sample.js';
 import type { Warn } from '../../lib/datasets/warnings.js';
@@ -30,7 +30,7 @@ export function blobsOf({ blobs }: Snapshot): Blobs {
 }
 
 /** Reads and samples every task's data, so that bad data is refused before anything starts. */
-export async function takeSnapshot(config: Config, warn?: Warn): Promise<Snapshot> {
+export async function takeSnapshot(config: Config, warn?: Warn, load = loadSamples): Promise<Snapshot> {
   const blobs = new Map<string, object>();
   const keep = (value: object): string => {
     const hash = hashValue(value);
@@ -39,7 +39,7 @@ export async function takeSnapshot(config: Config, warn?: Warn): Promise<Snapsho
   };
   const tasks: TaskSpec[] = [];
   for (const task of config.tasks) {
-    for (const drawn of await loadSamples(task, warn)) {
+    for (const drawn of await load(task, warn)) {
       const { language, seed, sample } = drawn;
       const prompts = fitPrompts(task, drawn);
       const cells = distinctExamples(sample).examples.length * prompts.length;
@@ -60,6 +60,7 @@ export async function takeSnapshot(config: Config, warn?: Warn): Promise<Snapsho
         maxInputTokens: task.maxInputTokens,
         chat: task.chat,
         system: task.system,
+        written: writtenLabels(task, drawn.labels),
         sample: keep(sample),
         prompts: keep(prompts),
         cells,
@@ -72,6 +73,15 @@ export async function takeSnapshot(config: Config, warn?: Warn): Promise<Snapsho
     throw new InputError("There is nothing to score: no model's languages include any of the task's.");
   }
   return { spec, blobs };
+}
+
+function writtenLabels(task: TaskConfig, labels: Label[]): TaskSpec['written'] {
+  const { label } = task.data;
+  const firstClass = task.labels || task.kind === 'choice' ? task.data.firstClass : undefined;
+  const values = labels.some(({ value, word }) => value !== word)
+    ? labels.map(({ value }) => value)
+    : undefined;
+  return (values ?? label ?? firstClass) === undefined ? undefined : { values, label, firstClass };
 }
 
 /** Whether the task classifies one text, and so has the paper's template unless it gives another. */

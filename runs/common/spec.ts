@@ -1,4 +1,5 @@
 import type { ResultName } from '../../lib/analysis/results.js';
+import type { DataSource } from '../../lib/config/data-source.js';
 import { modelName, type Config, type ModelConfig, type TaskKind } from '../../lib/config/types.js';
 import { sumOf } from '../../lib/lists.js';
 import { DEFAULT_TOLERANCE, type Calibration, type SelectionSpec } from '../../lib/selection/choices.js';
@@ -19,6 +20,8 @@ export interface TaskSpec {
   /** Absent: as the model says. */
   chat?: boolean;
   system?: string;
+  /** How the data writes its labels, where that is not as their words in a column `label`. `predict` reads the same. */
+  written?: { values?: string[] } & Pick<DataSource, 'label' | 'firstClass'>;
   /** The blob of its `Sample`. */
   sample: string;
   /** The blob of its `Prompt` list. */
@@ -41,6 +44,10 @@ export interface PredictionSpec {
   calibration: Calibration;
   /** A hash of the run's `files` record, so that commands with other files never share a run. */
   files?: string;
+  /** Its prompts are a pool, of which it keeps some and fits their combination. */
+  ensemble?: true;
+  /** The blob of its `Job`. The first release had none: there the task holds every row. */
+  job?: string;
 }
 
 /** A result is one model on one task. These are their indexes in the spec. */
@@ -72,7 +79,7 @@ export function nameOf(spec: Spec, result: ResultIndex): ResultName {
 }
 
 /**
- * The part of a spec that its run's id is made from. A sample's hash already stands for its seed. The default tolerance
+ * The part of a spec that its run's id is made from. A sample's hash already stands for its seed and its labels. The default tolerance
  * is left out, so that the command which began a race before there was one still goes on with it.
  */
 export function identityOf(spec: Spec): object {
@@ -82,7 +89,7 @@ export function identityOf(spec: Spec): object {
     createdAt: undefined,
     selection:
       selection?.tolerance === DEFAULT_TOLERANCE ? { ...selection, tolerance: undefined } : selection,
-    tasks: spec.tasks.map((task) => ({ ...task, sampleSeed: undefined })),
+    tasks: spec.tasks.map((task) => ({ ...task, sampleSeed: undefined, written: undefined })),
   };
 }
 

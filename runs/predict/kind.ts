@@ -2,21 +2,33 @@ import type { RunKind } from '../common/run.js';
 import type { PredictionSpec } from '../common/spec.js';
 import { sweepKind } from '../sweep/kind.js';
 
-/** A run of `predict`: a sweep over a file's rows, whose answers the client then writes into a copy of the file. */
-export function predictKind({ calibration }: PredictionSpec): RunKind {
+/**
+ * A run of `predict`: it learns a fit and scores a file's rows, whose answers the client then writes into a copy of the
+ * file. One that failed, or that the first release ended, has no `labelling`, and is shown as the sweep of its task.
+ */
+export function predictKind({ calibration, ensemble }: PredictionSpec): RunKind {
   return {
-    ...sweepKind,
     name: 'predict',
+    workflow: 'predict',
+    wholeGrid: !ensemble,
     calibration,
 
-    async checkDelivery(run) {
-      const { checkFiles } = await import('./label-file.js');
-      await checkFiles(run);
+    countCells: async (run) => (await import('./count-cells.js')).countCells(run),
+    checkDelivery: async (run) => (await import('./label-file.js')).checkFiles(run),
+
+    async deliver(run, signal) {
+      const { writePredictions } = await import('./label-file.js');
+      return { prediction: await writePredictions(run, signal) };
     },
 
-    async deliver(run) {
-      const { writePredictions } = await import('./label-file.js');
-      return { prediction: await writePredictions(run) };
+    async rows(run, summary, level) {
+      if (level === 'prompts' || !summary.labelling) return sweepKind.rows(run, summary, level);
+      return (await import('./rows.js')).predictedCells(run);
+    },
+
+    async report(run, summary) {
+      if (!summary.labelling) return sweepKind.report(run, summary);
+      return (await import('./report.js')).predictReport(summary, summary.labelling);
     },
   };
 }

@@ -1,95 +1,114 @@
-import { classesOf, type MeasuredTask } from '../../lib/analysis/measured-task.js';
 import { shownKey, type Example } from '../../lib/datasets/sample.js';
-import { rowError, type Table } from '../../lib/datasets/tables/table.js';
+import { rowError } from '../../lib/datasets/tables/table.js';
 import { ExplainedError } from '../../lib/errors.js';
-import { jointAnswers, type Answer } from '../../lib/selection/answers.js';
-import type { Calibration } from '../../lib/selection/choices.js';
+import { sumOf } from '../../lib/lists.js';
 import type { Store } from '../../lib/store/store.js';
-import { measureTask } from '../common/measure.js';
 import type { Records, Run } from '../common/run.js';
-import { ONLY_RESULT } from '../common/spec.js';
+import { answeredChunks, type Answered } from './answers.js';
+import { outlineOf } from './copy/copy.js';
+import type { AddedValue } from './copy/original.js';
 import { readInputs } from './inputs.js';
-import { checkOutput, writeCopy, type NewColumns } from './output.js';
+import { jobOf, type Job } from './job.js';
+import { checkOutput, writeCopy, type NewColumns, type Written } from './output.js';
 import type { Prediction } from './result.js';
 
-function damaged(run: Run): Error {
-  return new ExplainedError(`Parts of the run ${run.id} are damaged or gone. Run the predict command again.`);
+const CHANGED =
+  'its text has changed since the run began. Run the predict command again: stored cells are reused.';
+
+type Names = Pick<Job, 'labels' | 'classes'>;
+
+async function filesOf(run: Run): Promise<Records['files']> {
+  const files = await run.read('files');
+  if (files) return files;
+  throw new ExplainedError(`Parts of the run ${run.id} are damaged or gone. Run the predict command again.`);
 }
 
 /** Refuses to go on with a run whose file can no longer be read or written. */
 export async function checkFiles(run: Run): Promise<void> {
-  const files = await run.read('files');
-  if (!files) throw damaged(run);
-  await checkOutput(files, (await readInputs(files.data)).table);
+  const files = await filesOf(run);
+  await checkOutput(files, await outlineOf(files.data));
 }
 
-/** Writes the file of a run whose cells are all stored. */
-export async function writePredictions(run: Run): Promise<Prediction> {
-  const [[pin], files, shards] = await Promise.all([run.pins(), run.read('files'), run.read('shards')]);
-  const found = pin && (await measureTask(run, ONLY_RESULT, pin, new Set(shards?.keys)));
-  if (!found?.measured || !files) throw damaged(run);
-  return labelFile(run.store, found.measured, run.kind.calibration, files);
+/** Writes the file of a completed run. */
+export async function writePredictions(run: Run, signal?: AbortSignal): Promise<Prediction> {
+  const [files, job, { labelling }] = await Promise.all([filesOf(run), jobOf(run), run.summary()]);
+  if (!labelling)
+    throw new ExplainedError(
+      `An earlier release ended the run. \`spellsweep resume ${run.id}\` writes its file.`,
+    );
+  const written = await labelFile(run.store, files, job, answeredChunks(run), signal);
+  return { out: files.out, ...labelling, ...written, warnings: [...written.warnings, ...labelling.warnings] };
 }
 
+/** Reads the input again beside its chunks' answers. Within a chunk, its rows may have been sorted or removed since. */
 export async function labelFile(
   store: Store,
-  measured: MeasuredTask,
-  calibration: Calibration,
   files: Records['files'],
-): Promise<Prediction> {
-  const { table, examples } = await readInputs(files.data);
-  const answers = answersOfRows(measured, calibration, table, examples);
-  const skipped = examples.filter((example) => !example).length;
-  return {
-    out: files.out,
-    ...(await writeCopy(store, files, table, answerColumns(measured, answers))),
-    prompts: measured.prompts.map(({ text }) => text),
-    calibration,
-    rows: { labelled: examples.length - skipped, skipped },
-    counts: classesOf(measured).map((label, index) => ({
-      label,
-      rows: answers.filter((answer) => answer?.label === index).length,
-    })),
+  names: Names,
+  chunks: Iterator<Answered> | AsyncIterator<Answered>,
+  signal?: AbortSignal,
+): Promise<Written & Pick<Prediction, 'rows' | 'counts'>> {
+  const { columns, types, valuesOf } = answerColumns(names);
+  const counts = names.classes.map((label) => ({ label, rows: 0 }));
+  let skipped = 0;
+  let current: { chunk: Answered; indexes: Map<string, number> } | undefined;
+  let rowsLeft = 0;
+  const advance = async (): Promise<void> => {
+    const next = await chunks.next();
+    const rows = next.done ? undefined : next.value.measured.sample.rows;
+    rowsLeft = rows?.length ?? Infinity;
+    if (rows)
+      current = {
+        chunk: next.value as Answered,
+        indexes: new Map(rows.map((row, index) => [shownKey(row), index])),
+      };
   };
+
+  async function* batches(): NewColumns['batches'] {
+    for await (const { table, examples } of readInputs(files.data, signal)) {
+      const values: AddedValue[][] = [];
+      for (const example of examples) {
+        if (!example) {
+          skipped++;
+          values.push(columns.map(() => null));
+          continue;
+        }
+        if (rowsLeft === 0) await advance();
+        rowsLeft--;
+        const index = current?.indexes.get(shownKey(example));
+        if (!current || index === undefined) throw rowError(table, table.rows[values.length].row, CHANGED);
+        counts[current.chunk.answers[index]].rows++;
+        values.push(valuesOf(current.chunk, index, example));
+      }
+      yield { table, values };
+    }
+  }
+  const written = await writeCopy(store, files, { columns, types, batches: batches() });
+  return { ...written, rows: { labelled: sumOf(counts, ({ rows }) => rows), skipped }, counts };
 }
 
-type RowAnswer = Answer & Pick<Example, 'options'>;
-
-/** Undefined for a row without text. */
-function answersOfRows(
-  measured: MeasuredTask,
-  calibration: Calibration,
-  table: Table,
-  examples: (Example | undefined)[],
-): (RowAnswer | undefined)[] {
-  const scored = measured.sample.rows;
-  const answers = new Map(
-    jointAnswers(measured, calibration).map((answer, row) => [shownKey(scored[row]), answer]),
-  );
-  return examples.map((example, index) => {
-    if (!example) return undefined;
-    const answer = answers.get(shownKey(example));
-    if (answer) return { ...answer, options: example.options };
-    const fault =
-      'its text has changed since the run began. Run the predict command again: stored cells are reused.';
-    throw rowError(table, table.rows[index].row, fault);
-  });
-}
-
-/** `prediction`, and `p_LABEL` for each label. Options go by their letters, and the likeliest one's has a column too. */
-function answerColumns(measured: MeasuredTask, answers: (RowAnswer | undefined)[]): NewColumns {
-  const classes = classesOf(measured);
-  const texts = measured.kind === 'choice' ? ['prediction', 'prediction_letter'] : ['prediction'];
-  const columns = [...texts, ...classes.map((label) => `p_${label}`)];
-  const rows = answers.map((answer) => {
-    if (!answer) return columns.map(() => null);
-    const { label, probabilities, options } = answer;
-    if (!options) return [classes[label], ...probabilities];
-    return [
-      options[label],
-      classes[label],
-      ...probabilities.map((p, option) => (option < options.length ? p : null)),
-    ];
-  });
-  return { columns, types: columns.map((_, index) => (index < texts.length ? 'text' : 'number')), rows };
+/**
+ * `prediction`, and `p_LABEL` for each label. Options go by their letters, and the likeliest one's has a column too.
+ * Where the data has other values for the labels, those come last.
+ */
+function answerColumns({ labels, classes }: Names) {
+  const before = labels.length === 0 ? ['prediction', 'prediction_letter'] : ['prediction'];
+  const after = labels.some(({ value, word }) => value !== word) ? ['prediction_value'] : [];
+  const text = () => 'text' as const;
+  return {
+    columns: [...before, ...classes.map((label) => `p_${label}`), ...after],
+    types: [...before.map(text), ...classes.map(() => 'number' as const), ...after.map(text)],
+    valuesOf: (
+      { measured, answers, probabilities }: Answered,
+      row: number,
+      { options }: Example,
+    ): AddedValue[] => {
+      const answer = answers[row];
+      const shares = classes.map((_, at) =>
+        at < (options ?? classes).length ? probabilities[row * measured.grid.labels + at] : null,
+      );
+      if (options) return [options[answer], classes[answer], ...shares];
+      return [classes[answer], ...shares, ...after.map(() => labels[answer].value)];
+    },
+  };
 }

@@ -3,21 +3,26 @@ import { createReadStream, existsSync, statSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import path from 'node:path';
 import { isGlob } from '../../lib/datasets/data-files.js';
-import { fold, type Table } from '../../lib/datasets/tables/table.js';
+import { readBatches } from '../../lib/datasets/read-table.js';
+import { fold, type Batch } from '../../lib/datasets/tables/table.js';
 import { InputError } from '../../lib/errors.js';
 import { checkWritable, withDraft, type Chunks } from '../../lib/files.js';
 import type { Store } from '../../lib/store/store.js';
 import { quoteAll } from '../../lib/wording.js';
 import { nameOfData } from '../common/one-task.js';
 import type { Records } from '../common/run.js';
-import { copyOf, endingOf, filesOf, isText } from './copy/copy.js';
+import { copyOf, endingOf, isText, outlineOf, type Outline } from './copy/copy.js';
 import { isFormula } from './copy/delimited.js';
-import type { Added, AddedValue } from './copy/original.js';
+import type { Added, AddedValue, Part } from './copy/original.js';
 import { pathOfInput } from './inputs.js';
 
-/** Columns to add to the input. `rows` has their values for each row of its table. */
+/** How much of a copy is written as a trial. A workbook is written whole, since any cell may be too long for it. */
+const TRIAL_BYTES = 2 ** 19;
+
+/** Columns to add to the input. */
 export interface NewColumns extends Pick<Added, 'columns' | 'types'> {
-  rows: AddedValue[][];
+  /** The input's batches, with the new values for each of their rows. */
+  batches: AsyncIterable<{ table: Batch; values: AddedValue[][] }>;
 }
 
 export interface Written {
@@ -28,14 +33,14 @@ export interface Written {
 }
 
 /** `tickets.predicted.csv`, beside `tickets.csv` or the folder `tickets`. A pattern's output lies in its folder. */
-export function defaultOutput(files: string | string[], table: Table): string {
+export function defaultOutput(files: string | string[], outline: Outline): string {
   const file = pathOfInput(files);
   let folder = path.dirname(file);
   while (isGlob(folder)) folder = path.dirname(folder);
-  return path.join(folder, `${nameOfData(file)}.predicted${defaultEnding(file, table)}`);
+  return path.join(folder, `${nameOfData(file)}.predicted${defaultEnding(file, outline)}`);
 }
 
-function defaultEnding(file: string, table: Table): string {
+function defaultEnding(file: string, { first: table }: Outline): string {
   if (!isText(table)) return table.format === 'xlsx' ? '.csv' : '.jsonl';
   const own = endingOf(table.shards?.[0].file ?? file);
   // Shards are joined, and a zip may hide its file's name: both need an ending that names a format.
@@ -45,54 +50,70 @@ function defaultEnding(file: string, table: Table): string {
 }
 
 /** Writes a trial copy, so that whatever would stop the real one shows before any time goes into scoring. */
-export async function checkOutput(files: Records['files'], table: Table): Promise<void> {
+export async function checkOutput(files: Records['files'], outline: Outline): Promise<void> {
   await checkWritable(files.out);
-  checkNotInput(files, table);
-  const blank = addedTo(table, { columns: ['prediction'], types: ['text'], rows: [] });
-  await checkWritable(files.out, (await copyOf(files, table, blank)).chunks);
+  checkNotInput(files.out, outline);
+  const added = addedTo(outline, { columns: ['prediction'], types: ['text'] });
+  async function* parts(): AsyncGenerator<Part> {
+    for await (const batch of readBatches(files.data)) yield { table: batch.shard ?? batch, added };
+  }
+  async function* startOf(chunks: Chunks): Chunks {
+    let size = 0;
+    for await (const chunk of chunks) {
+      yield chunk;
+      if ((size += chunk.length) > TRIAL_BYTES) return;
+    }
+  }
+  const { chunks } = await copyOf(files, outline, added, parts());
+  await checkWritable(files.out, /\.xls[xm]$/i.test(files.out) ? chunks : startOf(chunks));
 }
 
-/** Writes the input, which was read as `table`, to `out` with the new columns. */
-export async function writeCopy(
-  store: Store,
-  files: Records['files'],
-  table: Table,
-  fresh: NewColumns,
-): Promise<Written> {
-  checkNotInput(files, table);
-  const added = addedTo(table, fresh);
-  const { chunks, warnings } = await copyOf(files, table, added);
-  const kept = await replaceOutput(store, files.out, chunks);
+/** Writes the input to `out` with the new columns. */
+export async function writeCopy(store: Store, files: Records['files'], fresh: NewColumns): Promise<Written> {
+  const outline = await outlineOf(files.data);
+  checkNotInput(files.out, outline);
+  const blank = addedTo(outline, fresh);
+  const guarded = new Set<string>();
+  async function* parts(): AsyncGenerator<Part> {
+    for await (const batch of fresh.batches) {
+      const table = batch.table.shard ?? batch.table;
+      for (const values of batch.values)
+        for (const value of values) if (isFormula(value)) guarded.add(String(value));
+      const byNumber = new Map(batch.values.map((values, index) => [table.rows[index].row, values]));
+      yield { table, added: { ...blank, at: (row) => byNumber.get(row) } };
+    }
+  }
+  const copy = await copyOf(files, outline, blank, parts());
+  const kept = await replaceOutput(store, files.out, copy.chunks);
 
   const isCsv =
     /\.[ct]sv$/i.test(files.out) ||
-    (table.delimited && path.extname(files.out) === endingOf(filesOf(files.data, table)[0]));
-  const formulas = isCsv ? [...new Set(fresh.rows.flat().filter(isFormula).map(String))] : [];
+    (outline.first.delimited && path.extname(files.out) === endingOf(outline.files[0]));
+  const [warnings, formulas] = [copy.warnings(), isCsv ? [...guarded] : []];
   if (formulas.length > 0)
     warnings.push(
       `A spreadsheet would run ${quoteAll(formulas)} as a formula, so it is written with a leading '.`,
     );
   if (kept) warnings.push(`${files.out} was not as predict had written it, so it is kept as ${kept}.`);
-  return { columns: added.columns, kept, warnings };
+  return { columns: blank.columns, kept, warnings };
 }
 
-function checkNotInput({ data, out }: Records['files'], table: Table): void {
+function checkNotInput(out: string, { files }: Outline): void {
   const target = statSync(out, { throwIfNoEntry: false });
-  for (const file of filesOf(data, table)) {
+  for (const file of files) {
     const source = statSync(file);
     if (target?.ino === source.ino && target.dev === source.dev)
       throw new InputError(`${out} is the file to be labelled. Name another with --out.`);
   }
 }
 
-/** Where the table has one of the new names, all get `_2`, or `_3`, and so on. */
-function addedTo(table: Table, { columns: names, types, rows }: NewColumns): Added {
-  const taken = new Set(table.columns.map(fold));
+/** The new columns, still blank. Where the input has one of the new names, all get `_2`, or `_3`, and so on. */
+function addedTo(outline: Outline, { columns: names, types }: Omit<NewColumns, 'batches'>): Added {
+  const taken = new Set(outline.columns.map(fold));
   let columns = names;
   for (let round = 2; columns.some((name) => taken.has(fold(name))); round++)
     columns = names.map((name) => `${name}_${round}`);
-  const byNumber = new Map(rows.map((values, index) => [table.rows[index].row, values]));
-  return { columns, types, at: (row) => byNumber.get(row) };
+  return { columns, types, at: () => undefined };
 }
 
 /**

@@ -1,39 +1,48 @@
-import type { Calibration } from '../../lib/selection/choices.js';
+import type { Labelling } from '../../lib/summary/labelling.js';
 import type { Summary } from '../../lib/summary/summary.js';
+import { count, counted, percent } from '../../lib/wording.js';
 import { errorOf } from '../common/one-task.js';
 
 /** What a run of `predict` wrote. */
-export interface Prediction {
+export interface Prediction extends Labelling {
   out: string;
   /** The added columns: the answer, then each answer's probability. */
   columns: string[];
-  prompts: string[];
-  calibration: Calibration;
-  /** The rows that got a label, and those without text. */
-  rows: { labelled: number; skipped: number };
-  /** By label, or by the option's letter. */
-  counts: { label: string; rows: number }[];
   /** Where the file that was at `out` is now, if someone may have edited it. */
   kept?: string;
-  warnings: string[];
 }
 
-export type PredictResult = Prediction & Pick<Summary, 'run' | 'state' | 'cells'>;
+export interface PredictResult extends Prediction, Pick<Summary, 'run' | 'state' | 'cells'> {
+  /** Where the HTML report is. */
+  report: string;
+}
 
-export function predictResultOf(result: Summary & { prediction?: Prediction }): PredictResult {
-  const { run, state, cells, prediction, results } = result;
+export function predictResultOf(
+  result: Summary & { report: string; prediction?: Prediction },
+): PredictResult {
+  const { run, state, cells, prediction, report } = result;
   if (!prediction) throw errorOf(result);
-  const [{ truncatedInputs, maxInputTokens, labels }] = results;
-  const { counts, rows, calibration } = prediction;
-  const crowded = counts.find((label) => rows.labelled >= 10 && label.rows >= 0.8 * rows.labelled);
-  const warnings = [
-    ...prediction.warnings,
-    truncatedInputs > 0 &&
-      `${truncatedInputs} of ${rows.labelled} inputs were cut to ${maxInputTokens} tokens.`,
-    crowded &&
-      labels.length > 0 &&
-      calibration !== 'cbm' &&
-      `Most rows got "${crowded.label}". If the classes are of similar size, try --calibrate cbm: it computes nothing new.`,
-  ].filter((warning) => typeof warning === 'string');
-  return { run, state, cells, ...prediction, warnings };
+  return { run, state, cells, ...prediction, report };
+}
+
+/** How the rows were labelled, in a sentence. */
+export function describeLabelling({ rows, prompts, calibration, fit }: Labelling): string {
+  const labelled = `Labelled ${counted(rows.labelled, 'row')}`;
+  const known = fit.labelledRows > 0 ? `, ${count(fit.labelledRows)} of them labelled` : '';
+  const sample = `${counted(fit.rows, 'row')}${fit.run ? ` of ${fit.run}` : ''}${known}`;
+  if (fit.method === 'ensemble')
+    return `${labelled} with ${counted(prompts.length, 'prompt')}, fitted on ${sample}.`;
+  if (calibration === 'none') return `${labelled}.`;
+  return `${labelled}, calibrated by ${calibration.toUpperCase()}${fit.rows > 0 ? ` on ${sample}` : ''}.`;
+}
+
+/** Empty where the data has no labels to judge by. */
+export function describeAccuracy({ accuracy, evaluation }: Labelling): string[] {
+  if (accuracy === undefined || !evaluation) return [];
+  const { rows, interval, commonest } = evaluation;
+  const range = (ends: number[]) => ends.map(percent).join(' to ');
+  return [
+    `Accuracy: ${percent(accuracy)}% (95% interval ${range(interval)}), on ${counted(rows, 'labelled row')} not learnt from.`,
+    `Always answering "${commonest.label}" gives ${percent(commonest.accuracy)}% (${range(commonest.interval)}).`,
+  ];
 }

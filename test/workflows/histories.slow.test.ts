@@ -36,6 +36,7 @@ test('every kind of workflow replays its own history', async () => {
     cliJson(['select', 'race.csv', '--model', './tiny', '--prompts', 'prompts.txt'], options),
   ]);
   expect(failed.code).toBe(1);
+  await cliJson(['predict', 'race.csv', '--model', './tiny'], options);
   expect((await cli(['run', 'sweep.yaml', '--models', './absent-*'], options)).code).toBe(2);
   await cliJson(['run', 'idle.yaml', '--detach'], options);
   expect((await cliJson(['cancel', 'idle'], options)).state).toBe('cancelled');

@@ -7,7 +7,7 @@ import type { DataSource } from '../../config/data-source.js';
 import { ExplainedError, InputError } from '../../errors.js';
 import { hashValue } from '../../hash.js';
 import { cachePath, unwritableCache } from '../../paths.js';
-import { readDataFile } from '../tables/file.js';
+import { collect, readDataFile } from '../tables/file.js';
 import { joinShards } from '../tables/join-shards.js';
 import type { Table } from '../tables/table.js';
 import { download, DownloadError, publicAddress } from './fetch.js';
@@ -29,11 +29,9 @@ export async function readRemoteTable(source: DataSource, expected: string[]): P
   });
   try {
     const reading = { name, source, expected };
-    if (files.length === 1) return await readDataFile(files[0], reading);
-    return await joinShards(
-      files.map((file, index) => ({ file, name: `${name}, file ${index + 1}` })),
-      reading,
-    );
+    if (files.length === 1) return await collect(readDataFile(files[0], reading));
+    const shards = files.map((file, index) => ({ file, name: `${name}, file ${index + 1}` }));
+    return await collect(joinShards(shards, reading));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(

@@ -1,24 +1,59 @@
 import { NO_DELIMITER, peekFields, splitFields } from './fields.js';
-import { betterHeaderFirst, findHeader, HEADER_SEARCH_ROWS, tableFromGrid, type Reading } from './header.js';
-import { isBlank, rowError, type Table } from './table.js';
+import {
+  betterHeaderFirst,
+  findHeader,
+  HEADER_SEARCH_ROWS,
+  rowsOfGrid,
+  tableFromGrid,
+  type Reading,
+} from './header.js';
+import { isBlank, rowError, type Batch, type Table, type TableRow } from './table.js';
+import { textBlocks } from './text-blocks.js';
+import type { Content } from './unpack.js';
 
 const DELIMITERS = [',', '\t', ';', '|'];
+/** The characters that tell the delimiter. */
+const PEEKED = 2 ** 20;
 /** Excel's way of naming the delimiter. It does not show the line as a row. */
 const SEP_LINE = /^"?sep=(.)"?[,;\t]*(?:\r\n|\n|\r)/i;
 
-export function readDelimited(whole: string, reading: Reading): Table {
-  const text = whole.replace(SEP_LINE, '');
-  const delimiter = reading.source.delimiter ?? SEP_LINE.exec(whole)?.[1] ?? findDelimiter(text, reading);
-  const table = tableFromGrid(splitFields(text, delimiter, reading), reading);
-  table.delimited = { preamble: whole.slice(0, whole.length - text.length), text, delimiter };
+export async function* readDelimited(content: Content, reading: Reading): AsyncGenerator<Batch> {
+  let start = '';
+  for await (const block of textBlocks(content, reading)) if ((start += block).length >= PEEKED) break;
+  const [preamble = '', named] = SEP_LINE.exec(start) ?? [];
+  const delimiter = reading.source.delimiter ?? named ?? findDelimiter(start.slice(0, PEEKED), reading);
+  async function* blocks(): AsyncGenerator<string> {
+    let skipped = preamble.length;
+    for await (const block of textBlocks(content, reading)) {
+      yield block.slice(skipped);
+      skipped = 0;
+    }
+  }
 
+  let table: Table | undefined;
+  let width = 0;
+  for await (const records of splitFields(blocks, delimiter, reading)) {
+    const { grid, offset } = records;
+    table = table
+      ? { ...table, rows: rowsOfGrid(grid, table.columns, offset) }
+      : tableFromGrid(grid, reading);
+    width ||= grid
+      .slice(Math.max(0, (table.headerRow ?? 0) - 1))
+      .reduce((most, { length }) => Math.max(most, length), 0);
+    const rows = withEveryField(table, delimiter, reading);
+    yield { ...table, rows, content, delimited: { ...records, preamble, delimiter, width } };
+  }
+}
+
+/** Refuses a row with too many or too few fields, and gives the others a cell for each column. */
+function withEveryField(table: Table, delimiter: string, reading: Reading): TableRow[] {
   const width = table.columns.length;
   const named = table.columns.findLastIndex((column) => !isBlank(column)) + 1;
   const header = reading.source.columns ? 'data.columns' : 'the header';
   // Without the task's columns this row is no header, and "no such column" is the message that helps.
   const hasHeader =
     reading.source.columns ?? findHeader([table.columns], { ...reading, source: {} })?.matches;
-  if (!hasHeader) return table;
+  if (!hasHeader) return table.rows;
   for (const { row, cells } of table.rows) {
     if (cells.length >= named && cells.slice(width).every(isBlank)) continue;
     const fix = cells.length < named ? 'Give every column a field, even an empty one, and put' : 'Put';
@@ -29,8 +64,10 @@ export function readDelimited(whole: string, reading: Reading): Table {
         `${fix} double quotes around a text that holds ${JSON.stringify(delimiter)} or a line break.`,
     );
   }
-  for (const { cells } of table.rows) cells.length = width;
-  return table;
+  return table.rows.map(({ row, cells }) => ({
+    row,
+    cells: cells.length === width ? cells : table.columns.map((_, index) => cells[index]),
+  }));
 }
 
 /** The delimiter that brings out the expected header, or else the most rows of one width. */

@@ -1,8 +1,8 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
-import type { Wording } from '../../errors.js';
-import { LIMITS } from '../../limits.js';
-import type { Reading } from './header.js';
-import { isBlank, rowError } from './table.js';
+import { InputError, type Wording } from '../../errors.js';
+
+import { HEADER_SEARCH_ROWS, type Reading } from './header.js';
+import { isBlank, rowError, type Records } from './table.js';
 
 /** For a file of one column, where commas are text. No file holds it, though one may hold a NUL. */
 export const NO_DELIMITER = '\0\uFFFF\0';
@@ -11,7 +11,13 @@ const QUOTE_FAULT: Wording = (key) =>
   'a quoted field does not end where it should. Close it, and write each " inside it as "". ' +
   `If quotes are plain text in this file, set ${key('data.quoted')} to false.`;
 
-function split(text: string, delimiter: string, options: Options): string[][] {
+/** A quote that is still open after this many characters was never meant to close. */
+const LONGEST_ROW = 2 ** 25;
+
+/** Reads a text from its start, in blocks of whole lines. */
+type Blocks = () => Iterable<string> | AsyncIterable<string>;
+
+function split(text: string | Buffer, delimiter: string, options: Options): string[][] {
   return parse(text, {
     delimiter,
     record_delimiter: ['\r\n', '\n', '\r'],
@@ -23,7 +29,7 @@ function split(text: string, delimiter: string, options: Options): string[][] {
 
 /** The first rows, read leniently: enough to tell the delimiter. */
 export function peekFields(text: string, delimiter: string, rows: number): string[][] {
-  return split(text.slice(0, 2 ** 20), delimiter, {
+  return split(text, delimiter, {
     to: rows,
     relax_quotes: true,
     skip_records_with_error: true,
@@ -31,43 +37,96 @@ export function peekFields(text: string, delimiter: string, rows: number): strin
 }
 
 /** Splits a text into rows of fields, and refuses any quoting by which one row could swallow the next. */
-export function splitFields(text: string, delimiter: string, { name, source }: Reading): string[][] {
-  // Stops early in a file that is past the limit anyway.
-  const to = 2 * LIMITS.rows;
-  const unquoted = () => split(text, delimiter, { to, quote: false });
-  if (source.quoted === false) return unquoted();
+export async function* splitFields(
+  blocks: Blocks,
+  delimiter: string,
+  reading: Reading,
+): AsyncGenerator<Records> {
+  const { name, source } = reading;
   // Spreadsheets quote the fields of a TSV file, and most data sets do not.
-  const mayBeUnquoted = delimiter === '\t' && source.quoted === undefined;
+  const quoted = source.quoted ?? (delimiter !== '\t' || (await isQuotedTsv(blocks, name)));
+  const options = quoted ? { relax_quotes: true } : { quote: false };
+  for await (const records of splitBlocks(blocks, delimiter, options, name, source.headerRow)) {
+    if (quoted) checkClosingQuotes(records, name);
+    yield records;
+  }
+}
 
-  let grid;
+/** A row that a block's end cuts in two goes to the next batch. The first batch reaches down to any header. */
+async function* splitBlocks(
+  blocks: Blocks,
+  delimiter: string,
+  options: Options,
+  name: string,
+  headerRow = HEADER_SEARCH_ROWS,
+): AsyncGenerator<Records> {
+  let [pending, offset, tried] = ['', 0, 0];
+  const take = (isLast: boolean): Records | undefined => {
+    const bytes = Buffer.from(pending);
+    const grid: string[][] = [];
+    let end = 0;
+    const on_record = (cells: string[], info: { bytes: number }): null => {
+      grid.push(cells);
+      end = info.bytes;
+      return null;
+    };
+    try {
+      split(bytes, delimiter, { ...options, on_record });
+      end = bytes.length;
+    } catch (error) {
+      if (!(error instanceof CsvError)) throw error;
+      if (isLast || error.code !== 'CSV_QUOTE_NOT_CLOSED' || pending.length > LONGEST_ROW)
+        throw rowError(name, offset + grid.length + 1, QUOTE_FAULT);
+    }
+    if (!isLast && offset + grid.length < headerRow) return undefined;
+    const rest = bytes.toString('utf8', end);
+    const records = { text: pending.slice(0, pending.length - rest.length), grid, offset };
+    [pending, offset] = [rest, offset + grid.length];
+    return records;
+  };
+  for await (const block of blocks()) {
+    // Waiting until a long row has doubled keeps the time linear.
+    if (pending.length > 2 * tried) {
+      const records = take(false);
+      if (records) yield records;
+      tried = pending.length;
+    }
+    pending += block;
+  }
+  yield take(true) as Records;
+}
+
+/** Whether the whole file is quoted as a spreadsheet would have it. */
+async function isQuotedTsv(blocks: Blocks, name: string): Promise<boolean> {
+  let hasQuotes = false;
+  for await (const block of blocks()) if ((hasQuotes = block.includes('"'))) break;
+  if (!hasQuotes) return false;
+  let spanning: number | undefined;
   try {
-    grid = split(text, delimiter, { to, relax_quotes: !mayBeUnquoted });
+    for await (const { grid, offset } of splitBlocks(blocks, '\t', {}, name)) {
+      const index = grid.findIndex((cells) => cells.some(holdsWholeRows));
+      if (index >= 0) spanning ??= offset + index + 1;
+    }
   } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    if (mayBeUnquoted) return unquoted();
-    throw rowError(name, Number(error.records) + 1, QUOTE_FAULT);
+    if (error instanceof InputError) return false;
+    throw error;
   }
-  checkClosingQuotes(grid, text, name);
-
-  const spanning = mayBeUnquoted ? grid.findIndex((cells) => cells.some(holdsWholeRows)) : -1;
-  if (spanning >= 0 && isRectangular(unquoted())) {
-    const fault: Wording = (key) =>
-      `a " may open a field of several lines, or be plain text. Set ${key('data.quoted')} to true or false.`;
-    throw rowError(name, spanning + 1, fault);
-  }
-  return grid;
+  if (!spanning || !(await isRectangular(splitBlocks(blocks, '\t', { quote: false }, name)))) return true;
+  const fault: Wording = (key) =>
+    `a " may open a field of several lines, or be plain text. Set ${key('data.quoted')} to true or false.`;
+  throw rowError(name, spanning, fault);
 }
 
 /**
  * Relaxed parsing is there for 5" nails, but also keeps going after a quote that closes in the middle of a field.
  * Such a field keeps its opening quote, and is not in the file in properly quoted form.
  */
-function checkClosingQuotes(grid: string[][], text: string, name: string): void {
+function checkClosingQuotes({ text, grid, offset }: Records, name: string): void {
   let position = 0;
   grid.forEach((cells, index) => {
     for (const cell of cells.filter((field) => field.startsWith('"'))) {
       position = text.indexOf(`"${cell.replaceAll('"', '""')}"`, position) + 1;
-      if (position === 0) throw rowError(name, index + 1, QUOTE_FAULT);
+      if (position === 0) throw rowError(name, offset + index + 1, QUOTE_FAULT);
     }
   });
 }
@@ -76,10 +135,14 @@ function holdsWholeRows(field: string): boolean {
   return field.includes('\t') && /[\r\n]/.test(field);
 }
 
-function isRectangular(grid: string[][]): boolean {
-  // A title above the header has no tab.
-  const rows = grid
-    .slice(grid.findIndex((cells) => cells.length > 1))
-    .filter((cells) => !cells.every(isBlank));
-  return rows.every((cells) => cells.length === rows[0].length);
+async function isRectangular(batches: AsyncIterable<Records>): Promise<boolean> {
+  let width: number | undefined;
+  for await (const { grid } of batches) {
+    for (const cells of grid) {
+      // A title above the header has no tab.
+      if (cells.every(isBlank) || (!width && cells.length === 1)) continue;
+      if (cells.length !== (width ??= cells.length)) return false;
+    }
+  }
+  return true;
 }

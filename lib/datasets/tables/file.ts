@@ -1,10 +1,11 @@
 import path from 'node:path';
 import type { Format } from '../../config/data-source.js';
 import { InputError } from '../../errors.js';
-import { decodeText } from '../../files.js';
+
+import { checkLimit, USE_A_PART } from '../../limits.js';
 import type { Reading } from './header.js';
-import type { Table } from './table.js';
-import { readContent, type Content } from './unpack.js';
+import type { Batch, Table, TableRow } from './table.js';
+import { openContent, wholeBytes, type Content } from './unpack.js';
 
 const EXTENSIONS: Record<string, Format> = {
   '.json': 'json',
@@ -27,22 +28,29 @@ const FIRST_BYTES: [string, Format][] = [
 ];
 const UNREADABLE = /\.(xls|xlsb|ods|numbers|gz|bz2|xz|zst|zip|tar|tgz|7z|pdf|docx?)$/i;
 
-/** Reads one file of any format. Only that format's library is loaded. */
-export async function readDataFile(file: string, reading: Reading): Promise<Table> {
-  const content = await readContent(file, reading.name);
+/** Reads one file of any format, in at least one batch. Only that format's library is loaded. */
+export async function* readDataFile(file: string, reading: Reading): AsyncGenerator<Batch> {
+  const content = await openContent(file, reading.name, reading.streamed);
   const format = reading.source.format ?? formatOf(content, reading.name);
-  return { ...(await readFormat(content.bytes, format, reading)), format };
+  for await (const batch of await readFormat(content, format, reading)) yield { ...batch, format };
 }
 
-async function readFormat(bytes: Buffer, format: Format, reading: Reading): Promise<Table> {
-  const { name, source } = reading;
-  if (format === 'parquet') return (await import('./parquet.js')).readParquet(bytes, name);
-  if (format === 'arrow') return (await import('./arrow.js')).readArrow(bytes, name);
-  if (format === 'xlsx') return (await import('./excel.js')).readExcel(bytes, reading);
+async function readFormat(
+  content: Content,
+  format: Format,
+  reading: Reading,
+): Promise<Batch[] | AsyncIterable<Batch>> {
+  if (format === 'csv' || format === 'tsv')
+    return (await import('./delimited.js')).readDelimited(content, reading);
+  if (format === 'json' || format === 'jsonl') return (await import('./json.js')).readJson(content, reading);
+  if (format === 'parquet') return (await import('./parquet.js')).readParquet(content, reading);
 
-  const text = await decodeText(bytes, name, source.encoding);
-  if (format === 'json' || format === 'jsonl') return (await import('./json.js')).readJson(text, reading);
-  return (await import('./delimited.js')).readDelimited(text, reading);
+  const bytes = await wholeBytes(content, reading.name);
+  const table =
+    format === 'arrow'
+      ? (await import('./arrow.js')).readArrow(bytes, reading.name)
+      : await (await import('./excel.js')).readExcel(bytes, reading);
+  return [{ ...table, content }];
 }
 
 function formatOf(content: Content, name: string): Format {
@@ -51,9 +59,21 @@ function formatOf(content: Content, name: string): Format {
       `${name} is in a format that cannot be read. Unpack it, or save it as CSV, TSV, JSON, JSON Lines, Parquet, Arrow or .xlsx.`,
     );
   }
-  const start = content.bytes.toString('latin1', 0, 8);
+  const { start } = content;
   const marked = FIRST_BYTES.find(([mark]) => start.startsWith(mark))?.[1];
   return (
     marked ?? EXTENSIONS[path.extname(content.name).toLowerCase()] ?? (/^\[?\{"/.test(start) ? 'json' : 'csv')
   );
+}
+
+/** The one table that holds all the batches' rows. */
+export async function collect(batches: AsyncIterable<Table>): Promise<Table> {
+  const rows: TableRow[] = [];
+  let last: Table | undefined;
+  for await (last of batches) {
+    for (const row of last.rows) rows.push(row);
+    checkLimit('rows', rows.length, last.source, USE_A_PART);
+  }
+  const { source, columns, shards, classNames, format, sheet, headerRow } = last as Table;
+  return { source, columns, rows, shards, classNames, format, sheet, headerRow };
 }

@@ -1,6 +1,6 @@
 import type { DataSource } from '../../config/data-source.js';
 import { InputError, type Wording } from '../../errors.js';
-import { fold, isBlank, plainText, rowError, type Table } from './table.js';
+import { fold, isBlank, plainText, rowError, type Table, type TableRow } from './table.js';
 
 /** How far down a header is looked for. */
 export const HEADER_SEARCH_ROWS = 50;
@@ -12,6 +12,8 @@ export interface Reading {
   source: DataSource;
   /** The column names that the task may use. They tell the header from a title above it. */
   expected: string[];
+  /** Its batches are used one at a time, so it may be of any size. */
+  streamed?: boolean;
 }
 
 export interface Header {
@@ -44,15 +46,18 @@ export function tableFromGrid(grid: unknown[][], reading: Reading): Table {
   const columns =
     source.columns ??
     grid[start - 1].map((cell) => (typeof cell === 'string' ? cell : (plainText(cell) ?? '')));
+  return { source: name, columns, rows: rowsOfGrid(grid.slice(start), columns, start), headerRow: start };
+}
+
+/** Cells from below the header, with `offset` rows before them. */
+export function rowsOfGrid(grid: unknown[][], columns: string[], offset: number): TableRow[] {
   const folded = columns.map(fold);
   // Files that were joined end to end repeat their header.
   const repeatsHeader = (cells: unknown[]) =>
     columns.length > 1 && folded.every((column, index) => fold(plainText(cells[index]) ?? '') === column);
-
-  const rows = grid
-    .map((cells, index) => ({ row: index + 1, cells }))
-    .filter(({ row, cells }) => row > start && !cells.every(isBlank) && !repeatsHeader(cells));
-  return { source: name, columns, rows, headerRow: start };
+  return grid
+    .map((cells, index) => ({ row: offset + index + 1, cells }))
+    .filter(({ cells }) => !cells.every(isBlank) && !repeatsHeader(cells));
 }
 
 function headerIndex(grid: unknown[][], reading: Reading): number {

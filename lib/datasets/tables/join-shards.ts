@@ -1,40 +1,51 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../errors.js';
-import { checkLimit, USE_A_PART } from '../../limits.js';
+
 import { quote } from '../../wording.js';
 import { readDataFile } from './file.js';
 import type { Reading } from './header.js';
-import { fold, type Shard, type Table } from './table.js';
+import { fold, type Batch, type Shard, type Table } from './table.js';
 
 /** Reads several files as one table. Their columns are matched by name. */
-export async function joinShards(files: Omit<Shard, 'offset'>[], reading: Reading): Promise<Table> {
+export async function* joinShards(files: Omit<Shard, 'offset'>[], reading: Reading): AsyncGenerator<Batch> {
   const shards: Shard[] = [];
-  const joined: Table = { source: reading.name, columns: [], rows: [], shards };
-  let first: Table | undefined;
+  let columns: string[] = [];
+  let first: Batch | undefined;
+  let lastRow = 0;
   for (const { file, name } of files) {
-    const table = await readDataFile(file, { ...reading, name });
-    const offset = joined.rows.at(-1)?.row ?? 0;
+    const offset = lastRow;
     shards.push({ file, name, offset });
-    if (table.rows.length === 0) continue;
-    first ??= table;
-    checkAlike(first, table);
-    append(joined, table, offset);
-    checkLimit('rows', joined.rows.length, joined.source, USE_A_PART);
+    for await (const shard of readDataFile(file, { ...reading, name })) {
+      const own = columnIds(shard.columns);
+      if (shard.rows.length > 0) {
+        if (!first || first.content === shard.content) first = shard;
+        checkAlike(first, shard);
+        const known = columnIds(columns);
+        columns = [...columns, ...shard.columns.filter((_, index) => !known.includes(own[index]))];
+      }
+      const indexes = columnIds(columns).map((id) => own.indexOf(id));
+      const rows = shard.rows.map(({ row, cells }) => ({
+        row: offset + row,
+        cells: indexes.map((index) => cells[index]),
+      }));
+      lastRow = rows.at(-1)?.row ?? lastRow;
+      const { format, classNames } = first ?? shard;
+      yield {
+        source: reading.name,
+        columns,
+        rows,
+        shards,
+        format,
+        classNames,
+        content: shard.content,
+        shard,
+      };
+    }
   }
-  return { ...joined, format: first?.format, classNames: first?.classNames };
-}
-
-function append(joined: Table, shard: Table, offset: number): void {
-  const own = columnIds(shard);
-  const known = columnIds(joined);
-  joined.columns.push(...shard.columns.filter((_, index) => !known.includes(own[index])));
-  const indexes = columnIds(joined).map((id) => own.indexOf(id));
-  for (const { row, cells } of shard.rows)
-    joined.rows.push({ row: offset + row, cells: indexes.map((index) => cells[index]) });
 }
 
 /** Each column's name as it is compared, numbered where it repeats. */
-function columnIds({ columns }: Table): string[] {
+function columnIds(columns: string[]): string[] {
   const seen = new Map<string, number>();
   return columns.map(fold).map((name) => {
     seen.set(name, (seen.get(name) ?? 0) + 1);

@@ -1,31 +1,73 @@
-import { parquetMetadata, parquetReadObjects, parquetSchema } from 'hyparquet';
+import { openAsBlob, statSync } from 'node:fs';
+import {
+  cachedAsyncBuffer,
+  parquetMetadataAsync,
+  parquetReadObjects,
+  parquetSchema,
+  type AsyncBuffer,
+} from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { InputError, messageOf } from '../../errors.js';
 import { checkLimit, USE_A_PART } from '../../limits.js';
 import { sumOf } from '../../lists.js';
 import { FEATURES_KEY, readClassNames } from './class-names.js';
-import type { Table } from './table.js';
+import type { Reading } from './header.js';
+import type { Batch } from './table.js';
+import { wholeBytes, type Content } from './unpack.js';
 
-export async function readParquet(bytes: Uint8Array, name: string): Promise<Table> {
-  const file = new Uint8Array(bytes).buffer;
+const BATCH = { rows: 50_000, bytes: 2 ** 23 };
+
+/** Holds one row group at a time, still compressed, and decodes a batch of its rows at a time. */
+export async function* readParquet(content: Content, { name, streamed }: Reading): AsyncGenerator<Batch> {
   try {
-    const metadata = parquetMetadata(file);
-    const unpacked = sumOf(metadata.row_groups, (group) => Number(group.total_byte_size));
-    checkLimit('rows', Number(metadata.num_rows), name, USE_A_PART);
-    checkLimit('bytes when unpacked', unpacked, name, USE_A_PART);
-
+    const blob = await blobOf(content, name);
+    const metadata = await parquetMetadataAsync(bufferOf(blob));
+    if (!streamed) {
+      const unpacked = sumOf(metadata.row_groups, (group) => Number(group.total_byte_size));
+      checkLimit('rows', Number(metadata.num_rows), name, USE_A_PART);
+      checkLimit('bytes when unpacked', unpacked, name, USE_A_PART);
+    }
     const columns = parquetSchema(metadata).children.map((child) => child.element.name);
-    const records: Record<string, unknown>[] = await parquetReadObjects({ file, metadata, compressors });
-    const rows = records.map((record, index) => ({
-      row: index + 1,
-      cells: columns.map((key) => record[key]),
-    }));
     const features = metadata.key_value_metadata?.find(({ key }) => key === FEATURES_KEY)?.value;
-    return { source: name, columns, rows, classNames: readClassNames(features) };
+    const table = { source: name, columns, classNames: readClassNames(features), content };
+
+    let rowStart = 0;
+    for (const [group, { num_rows, total_byte_size }] of metadata.row_groups.entries()) {
+      const file = cachedAsyncBuffer(bufferOf(blob));
+      const size = Number(num_rows);
+      const step = Math.min(BATCH.rows, Math.ceil((size * BATCH.bytes) / Number(total_byte_size)));
+      for (let offset = 0; offset < size; offset += step) {
+        const rowEnd = rowStart + Math.min(step, size - offset);
+        const records: Record<string, unknown>[] = await parquetReadObjects({
+          file,
+          metadata,
+          compressors,
+          rowStart,
+          rowEnd,
+        });
+        const rows = records.map((record, index) => ({
+          row: rowStart + index + 1,
+          cells: columns.map((key) => record[key]),
+        }));
+        yield { ...table, rows, parquet: { blob, metadata, group, offset } };
+        rowStart = rowEnd;
+      }
+    }
+    if (rowStart === 0) yield { ...table, rows: [], parquet: { blob, metadata, group: 0, offset: 0 } };
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(
       `${name} is not a whole Parquet file (${messageOf(error)}). Download or save it again.`,
     );
   }
+}
+
+async function blobOf(content: Content, name: string): Promise<Blob> {
+  if (!content.file) return new Blob([new Uint8Array(await wholeBytes(content, name))]);
+  checkLimit('bytes of Parquet', statSync(content.file).size, name, 'Save it as several files in a folder.');
+  return openAsBlob(content.file);
+}
+
+export function bufferOf(blob: Blob): AsyncBuffer {
+  return { byteLength: blob.size, slice: (start, end) => blob.slice(start, end).arrayBuffer() };
 }

@@ -1,17 +1,29 @@
+import type { FileMetaData } from 'hyparquet';
 import type { Format } from '../../config/data-source.js';
 import { InputError, type Wording } from '../../errors.js';
 import { checkLimit, LIMITS } from '../../limits.js';
 import { quote, quoteAll } from '../../wording.js';
 import { nestedNames, valueAt } from './nested.js';
+import type { Content } from './unpack.js';
 
 /** `trim` leaves U+0085, which Unicode counts as white space and which ends real IMDB reviews. */
 const OUTER_SPACE = /^[\s\x85]+|(?<![\s\x85])[\s\x85]+$/g;
 
-export interface Delimited {
+/** Some rows of a CSV file, as they are written. */
+export interface Records {
+  text: string;
+  /** The fields of each row, blank ones included. */
+  grid: string[][];
+  /** How many rows come before them. */
+  offset: number;
+}
+
+export interface Delimited extends Records {
   /** Excel's `sep=` line, or nothing. */
   preamble: string;
-  text: string;
   delimiter: string;
+  /** The most fields in a row of the file's first batch, from the header down. */
+  width: number;
 }
 
 /** Where a JSON text has its rows. An `index` holds the rows' keys, in order. */
@@ -23,6 +35,17 @@ export type JsonLayout =
 export interface JsonText {
   text: string;
   layout: JsonLayout;
+  /** How many lines come before the text. */
+  offset: number;
+}
+
+/** Where some rows of a Parquet file are. */
+export interface ParquetRange {
+  blob: Blob;
+  metadata: FileMetaData;
+  /** The index of their row group, and of the first of them in it. */
+  group: number;
+  offset: number;
 }
 
 export interface TableRow {
@@ -52,13 +75,23 @@ export interface Table {
   shards?: Shard[];
   /** By dotted name: the names behind a column's class numbers, where a file from `datasets` states them. */
   classNames?: Map<string, string[]>;
-  /** Of a file: its format, and what it takes to write it back as it was. */
   format?: Format;
-  delimited?: Delimited;
-  json?: JsonText;
   sheet?: string;
   /** Counted from 1. It is 0 in a CSV file or a sheet that has no header. */
   headerRow?: number;
+}
+
+/**
+ * A table with only the next rows of a file, and what it takes to write those back as they were. A later batch may
+ * have more columns, after those of the earlier ones.
+ */
+export interface Batch extends Table {
+  content: Content;
+  delimited?: Delimited;
+  json?: JsonText;
+  parquet?: ParquetRange;
+  /** In a table of several files: the same rows, as their own file has them. */
+  shard?: Batch;
 }
 
 /** A column of a table, or a value nested in one. */

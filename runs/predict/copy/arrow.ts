@@ -1,31 +1,38 @@
 import * as arrow from 'apache-arrow';
 import { openArrow } from '../../../lib/datasets/tables/arrow.js';
+import type { Batch } from '../../../lib/datasets/tables/table.js';
+import { wholeBytes } from '../../../lib/datasets/tables/unpack.js';
 import { valuesOf } from '../../../lib/export/from-arrow.js';
 import { batchOf, columnAs } from '../../../lib/export/to-arrow.js';
 import { NANOS, type Moment } from '../../../lib/export/values.js';
 import type { Chunks } from '../../../lib/files.js';
 import { addedOrBlank, type Added, type Original, type OriginalRows, type Part } from './original.js';
 
-export function openArrowFile(part: Part): Original {
-  const table = openArrow(part.bytes, part.table.source);
-  const isStream = part.bytes.toString('latin1', 0, 6) !== 'ARROW1';
+async function arrowTableOf({ content, source }: Batch): Promise<arrow.Table> {
+  return openArrow(await wholeBytes(content, source), source);
+}
+
+export async function openArrowFile(batch: Batch): Promise<Original> {
+  const table = await arrowTableOf(batch);
+  const form = batch.content.start.startsWith('ARROW1') ? 'file' : 'stream';
   return {
     format: 'arrow',
-    extend: () => [
-      arrow.tableToIPC(new arrow.Table(extended(table, part.added)), isStream ? 'stream' : 'file'),
-    ],
+    types: JSON.stringify(
+      table.schema.fields.map(({ name, type, nullable }) => [name, String(type), nullable]),
+    ),
+    extend: (added) => [arrow.tableToIPC(new arrow.Table(extended(table, added)), form)],
     values: () => rowsOf(table),
   };
 }
 
-export function rowsOf({ schema, batches }: arrow.Table): OriginalRows {
+export function rowsOf({ schema, batches }: arrow.Table, offset = 0): OriginalRows {
   const rows = batches.flatMap(({ data, numRows }) => {
     const columns = data.children.map((column, at) => valuesOf(column, schema.fields[at]));
     return Array.from({ length: numRows }, (_, index) => columns.map((values) => values[index]));
   });
   return {
     columns: schema.fields.map(({ name }) => name),
-    rows: rows.map((values, index) => ({ row: index + 1, values })),
+    rows: rows.map((values, index) => ({ row: offset + index + 1, values })),
   };
 }
 
@@ -51,13 +58,16 @@ function extended(table: arrow.Table, added: Added): arrow.RecordBatch[] {
   });
 }
 
-/** Arrow files as one Parquet file with their types. Undefined where those differ, or Parquet lacks one. */
-export async function arrowAsParquet(parts: Part[]): Promise<Chunks | undefined> {
+/** Arrow files of the same types as one Parquet file with those. Undefined where Parquet lacks one. */
+export async function arrowAsParquet(first: Part, parts: AsyncIterable<Part>): Promise<Chunks | undefined> {
   const { canEncode, encodeParquet } = await import('../../../lib/export/parquet.js');
-  const tables = parts.map(({ bytes, table }) => openArrow(bytes, table.source));
-  if (!tables.every(({ schema }) => arrow.util.compareSchemas(schema, tables[0].schema))) return undefined;
-  const batches = tables.flatMap((table, at) => extended(table, parts[at].added)).map(forParquet);
-  return canEncode(batches[0]) ? encodeParquet(batches[0].schema, batches) : undefined;
+  const batchesOf = async ({ table, added }: Part) =>
+    extended(await arrowTableOf(table), added).map(forParquet);
+  async function* batches(): AsyncGenerator<arrow.RecordBatch> {
+    for await (const part of parts) yield* await batchesOf(part);
+  }
+  const [trial] = await batchesOf(first);
+  return canEncode(trial) ? encodeParquet(trial.schema, batches()) : undefined;
 }
 
 /** The writer orders categories as they first appear, and fails on the string views in which polars holds them. */

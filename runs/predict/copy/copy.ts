@@ -1,15 +1,16 @@
 import path from 'node:path';
 import type { DataSource } from '../../../lib/config/data-source.js';
-import { columnNames } from '../../../lib/datasets/columns.js';
-import { readDataFile } from '../../../lib/datasets/tables/file.js';
-import type { Table } from '../../../lib/datasets/tables/table.js';
-import { PACKED_ENDING, readContent } from '../../../lib/datasets/tables/unpack.js';
+import { readBatches } from '../../../lib/datasets/read-table.js';
+import type { Batch, Table } from '../../../lib/datasets/tables/table.js';
+import { PACKED_ENDING } from '../../../lib/datasets/tables/unpack.js';
 import { InputError } from '../../../lib/errors.js';
 import type { Chunks } from '../../../lib/files.js';
 import type { Records } from '../../common/run.js';
 import { CONVERSIONS, convert, type Copy } from './convert.js';
 import { openDelimited } from './delimited.js';
-import type { Added, Original, OutputFormat, Part } from './original.js';
+import type { Added, Original, OriginalRows, OutputFormat, Part } from './original.js';
+
+type Source = Records['files']['data'];
 
 const ENDINGS = new Map<string, OutputFormat>([
   ...CONVERSIONS.map((format) => [`.${format}`, format] as const),
@@ -20,69 +21,107 @@ const ENDINGS = new Map<string, OutputFormat>([
   ['.xlsm', 'xlsm'],
 ]);
 
+/** What must be known of the whole input before the first row of its copy is written. */
+export interface Outline {
+  files: string[];
+  columns: string[];
+  /** The input's first batch. */
+  first: Batch;
+  /** The format of all the files, where they also share their columns' types. */
+  format?: OutputFormat;
+}
+
 /** `.csv` for `tickets.csv` and for `tickets.csv.gz`. */
 export function endingOf(file: string): string {
   return path.extname(file.replace(PACKED_ENDING, ''));
-}
-
-/** The files that a table was read from. */
-export function filesOf({ file }: Records['files']['data'], { shards }: Table): string[] {
-  return shards?.map((shard) => shard.file) ?? [file].flat();
 }
 
 export function isText({ format }: Table): boolean {
   return format !== 'xlsx' && format !== 'parquet' && format !== 'arrow';
 }
 
-/** The content of `out`: the input that was read as `table`, with the added columns. */
-export async function copyOf({ data, out }: Records['files'], table: Table, added: Added): Promise<Copy> {
-  const parts = await partsOf(data, table, added);
-  const originals = await Promise.all(parts.map((part) => open(part, data)));
-  const ending = path.extname(out).toLowerCase();
-  const format = ENDINGS.get(ending);
-
-  const hasOwnEnding = isText(table) && ending === endingOf(filesOf(data, table)[0]).toLowerCase();
-  if (parts.length === 1 && (hasOwnEnding || (format && format === originals[0].format)))
-    return { chunks: originals[0].extend(), warnings: [] };
-  if (!format || !CONVERSIONS.includes(format))
-    throw new InputError(`Can't write ${out}. End --out in .csv, .tsv, .json, .jsonl, .parquet or .xlsx.`);
-  const chunks = await joined(parts, originals, format);
-  return chunks ? { chunks, warnings: [] } : convert(parts, originals, format);
+export async function outlineOf(data: Source): Promise<Outline> {
+  const originals: Pick<Original, 'format' | 'types'>[] = [];
+  let first: Batch | undefined;
+  let last: Batch | undefined;
+  for await (const batch of readBatches(data)) {
+    if (batch.content !== last?.content) {
+      const { format, types } = await open(batch.shard ?? batch, data);
+      originals.push({ format, types });
+    }
+    [first, last] = [first ?? batch, batch];
+    if (hasAllColumns(batch)) break;
+  }
+  const { columns, shards } = last as Batch;
+  const [{ format, types }] = originals;
+  const areAlike = originals.every((other) => other.format === format && other.types === types);
+  const files = shards?.map(({ file }) => file) ?? [data.file].flat();
+  return { files, columns, first: first as Batch, format: areAlike ? format : undefined };
 }
 
-async function partsOf(source: Records['files']['data'], table: Table, added: Added): Promise<Part[]> {
-  if (!table.shards) return [{ bytes: (await readContent(filesOf(source, table)[0])).bytes, table, added }];
-  const parts = [];
-  for (const [index, { file, name, offset }] of table.shards.entries()) {
-    const end = table.shards.at(index + 1)?.offset ?? Infinity;
-    parts.push({
-      bytes: (await readContent(file)).bytes,
-      table: await readDataFile(file, { name, source, expected: columnNames(source) }),
-      added: { ...added, at: (row: number) => (offset + row <= end ? added.at(offset + row) : undefined) },
-    });
+/** A later line of JSON, or a later file, may bring a new column. */
+function hasAllColumns({ rows, json, shards }: Batch): boolean {
+  return rows.length > 0 && !json && !shards;
+}
+
+/** The content of `out`: the input's `parts`, each with the columns that `blank` names. */
+export async function copyOf(
+  { data, out }: Records['files'],
+  outline: Outline,
+  blank: Added,
+  parts: AsyncIterable<Part>,
+): Promise<Copy> {
+  const ending = path.extname(out).toLowerCase();
+  const format = ENDINGS.get(ending);
+  const first = { table: outline.first.shard ?? outline.first, added: blank };
+  const chunks = await inOwnForm(data, outline, ending, first, parts);
+  if (chunks) return { chunks, warnings: () => [] };
+  if (!format || !CONVERSIONS.includes(format))
+    throw new InputError(`Can't write ${out}. End --out in .csv, .tsv, .json, .jsonl, .parquet or .xlsx.`);
+
+  const valuesOf = async ({ table }: Pick<Part, 'table'>) => (await open(table, data)).values();
+  async function* preview(all: boolean): AsyncGenerator<OriginalRows> {
+    for await (const batch of readBatches(data)) {
+      yield await valuesOf({ table: batch.shard ?? batch });
+      if (!all && hasAllColumns(batch)) return;
+    }
   }
-  return parts;
+  return convert({ first, parts, valuesOf, preview }, format);
 }
 
 /** Only that format's libraries are loaded. */
-async function open(part: Part, source: DataSource): Promise<Original> {
-  const { format, json } = part.table;
-  if (format === 'parquet') return (await import('./parquet.js')).openParquet(part);
-  if (format === 'arrow') return (await import('./arrow.js')).openArrowFile(part);
-  if (format === 'xlsx') return (await import('./sheet.js')).openSheet(part);
-  return json ? (await import('./json.js')).openJson(part, source) : openDelimited(part, source);
+async function open(table: Batch, source: DataSource): Promise<Original> {
+  if (table.format === 'parquet') return (await import('./parquet.js')).openParquet(table);
+  if (table.format === 'arrow') return (await import('./arrow.js')).openArrowFile(table);
+  if (table.format === 'xlsx') return (await import('./sheet.js')).openSheet(table);
+  return table.json ? (await import('./json.js')).openJson(table, source) : openDelimited(table, source);
 }
 
 /** The parts one after another, where that keeps more than a conversion would: their own text, or their types. */
-async function joined(
-  parts: Part[],
-  originals: Original[],
-  format: OutputFormat,
+async function inOwnForm(
+  data: Source,
+  { files, format }: Outline,
+  ending: string,
+  first: Part,
+  parts: AsyncIterable<Part>,
 ): Promise<Chunks | undefined> {
-  const allAre = (wanted: OutputFormat) => originals.every((original) => original.format === wanted);
-  if (format === 'parquet' && allAre('parquet')) return (await import('./parquet.js')).joinParquet(parts);
-  if (format === 'parquet' && allAre('arrow')) return (await import('./arrow.js')).arrowAsParquet(parts);
-  if (format !== 'jsonl' || !allAre('jsonl')) return undefined;
-  const texts = originals.map((original) => [...original.extend()].join(''));
-  return texts.map((text) => (text === '' || text.endsWith('\n') ? text : `${text}\n`));
+  const wanted = ENDINGS.get(ending);
+  if (wanted === 'parquet' && format === 'parquet')
+    return (await import('./parquet.js')).joinParquet(first, parts);
+  if (wanted === 'parquet' && format === 'arrow')
+    return (await import('./arrow.js')).arrowAsParquet(first, parts);
+  const isSame = wanted !== undefined && wanted === format;
+  if (files.length > 1) return isSame && format === 'jsonl' ? wholeLines(extended(data, parts)) : undefined;
+  const hasOwnEnding = isText(first.table) && ending === endingOf(files[0]).toLowerCase();
+  return isSame || hasOwnEnding ? extended(data, parts) : undefined;
+}
+
+async function* extended(data: Source, parts: AsyncIterable<Part>): AsyncGenerator<string | Uint8Array> {
+  for await (const { table, added } of parts) yield* (await open(table, data)).extend?.(added) ?? [];
+}
+
+/** A file's last line may lack its line break. */
+async function* wholeLines(texts: AsyncIterable<string | Uint8Array>): AsyncGenerator<string> {
+  for await (const text of texts as AsyncIterable<string>)
+    yield text === '' || /[\r\n]$/.test(text) ? text : `${text}\n`;
 }

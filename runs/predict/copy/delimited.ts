@@ -1,10 +1,9 @@
-import { isUtf8 } from 'node:buffer';
 import { stringify } from 'csv-stringify/sync';
 import type { DataSource } from '../../../lib/config/data-source.js';
-import { NO_DELIMITER, splitFields } from '../../../lib/datasets/tables/fields.js';
-import type { Delimited } from '../../../lib/datasets/tables/table.js';
+import { NO_DELIMITER } from '../../../lib/datasets/tables/fields.js';
+import type { Batch, Delimited } from '../../../lib/datasets/tables/table.js';
 import { textOf, type Value } from '../../../lib/export/values.js';
-import { addedOrBlank, type Original, type OutputFormat, type Part } from './original.js';
+import { addedOrBlank, type Added, type Original, type OutputFormat } from './original.js';
 
 /** The output is UTF-8, which Excel sees only by this mark. */
 export const BOM = '\uFEFF';
@@ -32,50 +31,56 @@ export function asText(value: Value): Value {
 }
 
 export function csvLine(values: Value[], delimiter: string): string {
-  return stringify([values.map(textOf)], { delimiter, eof: false, quoted_match: /\r/ });
+  const texts = values.map(textOf);
+  // The library takes longer to read its options than to write a line.
+  if (!texts.some((text) => text.includes(delimiter) || /["\r\n]/.test(text))) return texts.join(delimiter);
+  return stringify([texts], { delimiter, eof: false, quoted_match: /\r/ });
 }
 
-export function openDelimited({ bytes, table, added }: Part, source: DataSource): Original {
-  const { preamble, text, delimiter: read } = table.delimited as Delimited;
-  const split = (records: string) => splitFields(records, read, { name: table.source, source, expected: [] });
+export function openDelimited(table: Batch, source: DataSource): Original {
+  const { preamble, text, grid, offset, width, delimiter: read } = table.delimited as Delimited;
   // In a file of one column a comma was text, so there the cell is written anew.
   const single = read === NO_DELIMITER;
   const delimiter = single ? (/\.tsv\b/i.test(table.source) ? '\t' : ',') : read;
   const header = table.headerRow ?? 0;
 
-  function* extend(): Generator<string> {
-    const grid = split(text);
-    const width = grid
-      .slice(Math.max(0, header - 1))
-      .reduce((most, cells) => Math.max(most, cells.length), 0);
-    yield (!isUtf8(bytes) || bytes.toString('utf8', 0, 3) === BOM ? BOM : '') + preamble;
-    for (const [index, record] of recordsOf(text, grid).entries()) {
-      const body = record.replace(/(?:\r\n|\n|\r)$/, '');
-      if (index + 1 < header || (body === '' && !single)) {
-        yield record;
-        continue;
-      }
-      const isQuoted = source.quoted !== false && body.trimStart().startsWith('"');
-      const own = single && !isQuoted ? csvLine([body], delimiter) : body;
-      const fields = index + 1 === header ? added.columns : addedOrBlank(added, index + 1);
-      const gap = delimiter.repeat(width - grid[index].length + 1);
-      yield own + gap + csvLine(fields.map(asText), delimiter) + record.slice(body.length);
-    }
-  }
+  const extended = (record: string, index: number, added: Added): string => {
+    const row = offset + index + 1;
+    const body = record.replace(/(?:\r\n|\n|\r)$/, '');
+    if (row < header || (body === '' && !single)) return record;
+    const isQuoted = source.quoted !== false && body.trimStart().startsWith('"');
+    const own = single && !isQuoted ? csvLine([body], delimiter) : body;
+    const fields = row === header ? added.columns : addedOrBlank(added, row);
+    const lacking = width - grid[index].length;
+    // A later row may end in more blank fields than any row of the first batch. They go after the new ones.
+    const kept = lacking < 0 ? own.split(delimiter).slice(0, lacking).join(delimiter) : own;
+    const gap = delimiter.repeat(Math.max(lacking, 0) + 1);
+    return (
+      kept + gap + csvLine(fields.map(asText), delimiter) + own.slice(kept.length) + record.slice(body.length)
+    );
+  };
 
   return {
     format: FORMATS.get(delimiter),
-    extend,
+    *extend(added) {
+      if (offset === 0) yield (needsMark(table, source) ? BOM : '') + preamble;
+      yield recordsOf(text, grid)
+        .map((record, index) => extended(record, index, added))
+        .join('');
+    },
     values() {
-      const grid = split(text);
       const records = recordsOf(text, grid);
       const rows = table.rows.map(({ row }) => ({
         row,
-        values: untrimmed(records[row - 1], grid[row - 1], read),
+        values: untrimmed(records[row - offset - 1], grid[row - offset - 1], read),
       }));
       return { columns: table.columns, rows };
     },
   };
+}
+
+function needsMark({ content }: Batch, { encoding = 'utf-8' }: DataSource): boolean {
+  return /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)/.test(content.start) || !/^utf-?8$/i.test(encoding);
 }
 
 /** Each row's own text, with its line end. */

@@ -1,16 +1,8 @@
 import { parseTree, type Node } from 'jsonc-parser';
 import type { DataSource } from '../../../lib/config/data-source.js';
-import type { JsonText } from '../../../lib/datasets/tables/table.js';
+import type { Batch, JsonText } from '../../../lib/datasets/tables/table.js';
 import { jsonMembers, jsonOf, Nested, Numeral, type Value } from '../../../lib/export/values.js';
-import {
-  addedOrBlank,
-  edited,
-  type Added,
-  type AddedValue,
-  type Edit,
-  type Original,
-  type Part,
-} from './original.js';
+import { addedOrBlank, edited, type Added, type AddedValue, type Edit, type Original } from './original.js';
 
 const STRING_OR_SPACE = /("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g;
 const LINE = /([^\r\n]*)(?:\r\n|\n|\r|$)/g;
@@ -24,13 +16,14 @@ interface Rows {
 }
 
 /** The copy is the file's own text with the new values put in, so nothing else in it can change. */
-export function openJson({ table, added }: Part, source: DataSource): Original {
-  const { text, layout } = table.json as JsonText;
-  const { rows, edits } = findRows(text, layout, source.columns ?? []);
+export function openJson(table: Batch, source: DataSource): Original {
+  const json = table.json as JsonText;
+  const { text, layout } = json;
+  const { rows, edits } = findRows(json, source.columns ?? []);
   return {
     format:
       layout.kind === 'lines' || (layout.kind === 'record' && !/[\r\n]/.test(text.trim())) ? 'jsonl' : 'json',
-    extend: () => [edited(text, edits(added))],
+    extend: (added) => [edited(text, edits(added))],
     values() {
       const columns = [...new Set(rows.flatMap(({ members }) => members.map(([key]) => key)))];
       const valuesOf = (members: Map<string, Node>) => columns.map((key) => valueOf(text, members.get(key)));
@@ -39,8 +32,8 @@ export function openJson({ table, added }: Part, source: DataSource): Original {
   };
 }
 
-function findRows(text: string, layout: JsonText['layout'], columns: string[]): Rows {
-  if (layout.kind === 'lines') return recordRows(text, linesOf(text), columns);
+function findRows({ text, layout, offset }: JsonText, columns: string[]): Rows {
+  if (layout.kind === 'lines') return recordRows(text, linesOf(text), columns, offset);
   const document = parse(text);
   const members = new Map(membersOf(document));
   const member = (key: string) => members.get(key) as Node;
@@ -65,9 +58,9 @@ function findRows(text: string, layout: JsonText['layout'], columns: string[]): 
 }
 
 /** Rows that are written one by one, each as an object, a list of values or a bare text. A blank line is undefined. */
-function recordRows(text: string, records: (Node | undefined)[], columns: string[]): Rows {
+function recordRows(text: string, records: (Node | undefined)[], columns: string[], offset = 0): Rows {
   const numbered = records.flatMap((node, index) =>
-    node && node.type !== 'null' ? [{ row: index + 1, node }] : [],
+    node && node.type !== 'null' ? [{ row: offset + index + 1, node }] : [],
   );
   const members = (node: Node): Member[] => {
     if (node.type === 'array') return itemsOf(node).map((item, at) => [columns[at], item]);

@@ -1,5 +1,5 @@
+import type { Batch } from '../../../lib/datasets/tables/table.js';
 import type { Value } from '../../../lib/export/values.js';
-import type { Table } from '../../../lib/datasets/tables/table.js';
 
 export type OutputFormat = 'csv' | 'tsv' | 'json' | 'jsonl' | 'parquet' | 'arrow' | 'xlsx' | 'xlsm';
 export type AddedValue = string | number | null;
@@ -17,21 +17,21 @@ export interface OriginalRows {
   rows: { row: number; values: Value[] }[];
 }
 
-/** A user's file, opened to be copied. The readers in lib/datasets give a model its text, and may round the rest. */
+/** A batch of a user's file, opened to be copied. The readers in lib/datasets give a model its text, and may round the rest. */
 export interface Original {
-  /** The format of what `extend` gives, where an ending names it. */
+  /** Its file's format, where an ending names it. */
   format?: OutputFormat;
-  /** The file as it is, with only the new columns put in. */
-  extend(): Iterable<string | Uint8Array>;
+  /** Its columns' types, where the format has them. Equal types give equal texts. */
+  types?: string;
+  /** The batch as it is, with only the new columns put in. Parquet has none, since it is copied by row groups. */
+  extend?(added: Added): Iterable<string | Uint8Array>;
   /** Its exact values, for a conversion. */
   values(): OriginalRows | Promise<OriginalRows>;
 }
 
-/** One of the files that make up the input, with the columns to add to it. */
+/** A batch of one of the input's files, with the columns to add to it. */
 export interface Part {
-  /** Unpacked. */
-  bytes: Buffer;
-  table: Table;
+  table: Batch;
   added: Added;
 }
 

@@ -1,69 +1,92 @@
-import { isDeepStrictEqual } from 'node:util';
 import * as arrow from 'apache-arrow';
-import {
-  parquetMetadata,
-  parquetReadObjects,
-  parquetSchema,
-  type FileMetaData,
-  type KeyValue,
-} from 'hyparquet';
+import { parquetReadObjects, parquetSchema, type FileMetaData, type KeyValue } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
+import { bufferOf } from '../../../lib/datasets/tables/parquet.js';
+import type { Batch, ParquetRange } from '../../../lib/datasets/tables/table.js';
 import { InputError, messageOf } from '../../../lib/errors.js';
 import { Moment, type Value } from '../../../lib/export/values.js';
 import { addedFields, rowsOf } from './arrow.js';
-import { addedOrBlank, type Added, type Original, type OriginalRows, type Part } from './original.js';
+import {
+  addedOrBlank,
+  type Added,
+  type AddedValue,
+  type Original,
+  type OriginalRows,
+  type Part,
+} from './original.js';
 
 /** Where Arrow's writers note what Parquet has no type for, such as a time zone or categories. */
 const ARROW_SCHEMA = 'ARROW:schema';
 
+const BLOCK_BYTES = 2 ** 22;
+
 type RowGroup = ParquetWriter['row_groups'][number];
 type ColumnChunk = RowGroup['columns'][number];
 
-export function openParquet(part: Part): Original {
-  return { format: 'parquet', extend: () => joinParquet([part]) ?? [], values: () => exactRows(part) };
-}
-
-function metadataOf({ bytes }: Part): FileMetaData {
-  return parquetMetadata(new Uint8Array(bytes).buffer, { geoparquet: false });
+export function openParquet(table: Batch): Original {
+  const { schema } = (table.parquet as ParquetRange).metadata;
+  return { format: 'parquet', types: JSON.stringify(schema), values: () => exactRows(table) };
 }
 
 /**
- * Parquet files as one, or undefined where their types differ. Their columns are copied as bytes, and each row
- * group gets the new ones beside them, so no value or type can change.
+ * Parquet files of the same types as one. Their columns are copied as bytes, and each row group gets the new ones
+ * beside them, so no value or type can change.
  */
-export function joinParquet(parts: Part[]): Uint8Array[] | undefined {
-  const files = parts.map(metadataOf);
-  const [{ schema, key_value_metadata: notes }, { added }] = [files[0], parts[0]];
-  if (!files.every((file) => isDeepStrictEqual(file.schema, schema))) return undefined;
-
+export async function* joinParquet(first: Part, parts: AsyncIterable<Part>): AsyncGenerator<Uint8Array> {
   const writer = new ByteWriter();
+  const output = outputFor(writer, (first.table.parquet as ParquetRange).metadata, first.added);
+  const drained = (): Uint8Array => {
+    const bytes = new Uint8Array(writer.getBuffer());
+    writer.index = 0;
+    return bytes;
+  };
+  let copied: { blob: Blob; start: bigint } | undefined;
+  const columnData = first.added.columns.map((name) => ({
+    name,
+    data: [] as AddedValue[],
+    offsetIndex: false,
+  }));
+  for await (const { table, added } of parts) {
+    if (table.rows.length === 0) continue;
+    const { blob, metadata, group, offset } = table.parquet as ParquetRange;
+    if (copied?.blob !== blob) {
+      yield drained();
+      copied = { blob, start: BigInt(writer.offset) };
+      const pages = blob.slice(0, -(metadata.metadata_length + 8));
+      for (let from = 0; from < pages.size; from += BLOCK_BYTES)
+        yield new Uint8Array(await pages.slice(from, from + BLOCK_BYTES).arrayBuffer());
+      writer.offset += pages.size;
+    }
+    for (const { row } of table.rows)
+      addedOrBlank(added, row).forEach((value, at) => columnData[at].data.push(value));
+    const { num_rows, columns, total_byte_size } = metadata.row_groups[group];
+    if (offset + table.rows.length < num_rows) continue;
+
+    void output.write({ columnData, rowGroupSize: Number(num_rows) });
+    for (const column of columnData) column.data = [];
+    const { start } = copied;
+    const written = output.row_groups[output.row_groups.length - 1];
+    written.columns.unshift(...columns.map((chunk) => moved(chunk as ColumnChunk, start)));
+    written.total_byte_size += total_byte_size;
+    written.total_compressed_size = undefined;
+    yield drained();
+  }
+  void output.finish();
+  yield drained();
+}
+
+function outputFor(
+  writer: ByteWriter,
+  { schema, key_value_metadata: notes }: FileMetaData,
+  added: Added,
+): ParquetWriter {
   const root = { ...schema[0], num_children: (schema[0].num_children ?? 0) + added.columns.length };
-  const output = new ParquetWriter({
+  return new ParquetWriter({
     writer,
     schema: [...([root, ...schema.slice(1)] as SchemaElement[]).map(writable), ...addedElements(added)],
     kvMetadata: notes?.flatMap((note) => (note.key === ARROW_SCHEMA ? extendedSchema(note, added) : note)),
   });
-  for (const [at, part] of parts.entries()) {
-    const start = BigInt(writer.offset);
-    writer.appendBytes(part.bytes.subarray(0, -(files[at].metadata_length + 8)));
-    let row = 0;
-    for (const group of files[at].row_groups.filter(({ num_rows }) => num_rows > 0n)) {
-      const rows = Array.from({ length: Number(group.num_rows) }, () => addedOrBlank(part.added, ++row));
-      const columnData = added.columns.map((name, column) => ({
-        name,
-        data: rows.map((values) => values[column]),
-        offsetIndex: false,
-      }));
-      void output.write({ columnData, rowGroupSize: rows.length });
-      const written = output.row_groups[output.row_groups.length - 1];
-      written.columns.unshift(...group.columns.map((chunk) => moved(chunk as ColumnChunk, start)));
-      written.total_byte_size += group.total_byte_size;
-      written.total_compressed_size = undefined;
-    }
-  }
-  void output.finish();
-  return [new Uint8Array(writer.getBuffer())];
 }
 
 /** The library writes an integer's logical type in a form that pyarrow refuses. The older annotation says the same. */
@@ -103,19 +126,22 @@ function extendedSchema({ key, value = '' }: KeyValue, added: Added): KeyValue {
   return { key, value: Buffer.from(arrow.tableToIPC(new arrow.Table(extended, []))).toString('base64') };
 }
 
-async function exactRows(part: Part): Promise<OriginalRows> {
-  const { readParquet } = await import('parquet-wasm/node');
-  const metadata = metadataOf(part);
+async function exactRows(batch: Batch): Promise<OriginalRows> {
+  if (batch.rows.length === 0) return { columns: batch.columns, rows: [] };
+  const { ParquetFile } = await import('parquet-wasm/node');
+  const { blob, metadata, group, offset } = batch.parquet as ParquetRange;
   let table;
   try {
-    table = arrow.tableFromIPC(readParquet(part.bytes).intoIPCStream());
+    const file = await ParquetFile.fromFile(blob);
+    const read = await file.read({ rowGroups: [group], offset, limit: batch.rows.length });
+    file.free();
+    table = arrow.tableFromIPC(read.intoIPCStream());
   } catch (error) {
-    throw new InputError(
-      `${part.table.source} can't be converted (${messageOf(error)}). End --out in .parquet.`,
-    );
+    throw new InputError(`${batch.source} can't be converted (${messageOf(error)}). End --out in .parquet.`);
   }
   const elements = parquetSchema(metadata).children.map(({ element }) => element);
-  const { columns, rows } = rowsOf(table);
+  const rowStart = batch.rows[0].row - 1;
+  const { columns, rows } = rowsOf(table, rowStart);
 
   // That library gives a UUID as bytes, and lets Spark's timestamps overflow after the year 2262.
   const others = elements
@@ -123,7 +149,9 @@ async function exactRows(part: Part): Promise<OriginalRows> {
     .map(({ name }) => name);
   if (others.length === 0) return { columns, rows };
   const records: Record<string, Value>[] = await parquetReadObjects({
-    file: new Uint8Array(part.bytes).buffer,
+    file: bufferOf(blob),
+    rowStart,
+    rowEnd: rowStart + rows.length,
     metadata,
     compressors,
     columns: others,

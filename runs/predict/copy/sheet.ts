@@ -1,6 +1,7 @@
 import { zipSync } from 'fflate';
 import { format, getFormatInfo } from 'numfmt';
-import { Moment, NANOS, Numeral, textOf, type Value } from '../../../lib/export/values.js';
+import type { Batch } from '../../../lib/datasets/tables/table.js';
+import { wholeBytes } from '../../../lib/datasets/tables/unpack.js';
 import {
   cellXml,
   columnOf,
@@ -9,8 +10,9 @@ import {
   SERIAL_OF_MARCH_1900,
   unescapeText,
 } from '../../../lib/export/sheet-cells.js';
+import { Moment, NANOS, Numeral, textOf, type Value } from '../../../lib/export/values.js';
 import { checkSheetSize, FIXED_TIME } from '../../../lib/export/workbook.js';
-import { edited, type Added, type Edit, type Original, type Part } from './original.js';
+import { edited, type Added, type Edit, type Original } from './original.js';
 import { find, readParts, stringIn, type Element, type WorkbookParts } from './workbook-parts.js';
 
 const SERIAL_OF_1904 = 1462;
@@ -26,8 +28,8 @@ interface SheetRow {
 }
 
 /** The copy is the workbook itself with new cells in one sheet, so its formulas, styles and other sheets stay. */
-export function openSheet({ bytes, table, added }: Part): Original {
-  const parts = readParts(bytes, table.sheet, table.source);
+export async function openSheet(table: Batch): Promise<Original> {
+  const parts = readParts(await wholeBytes(table.content, table.source), table.sheet, table.source);
   const header = table.headerRow ?? 0;
   const rows = rowsOf(parts.sheet.root).filter(({ row }) => row >= header);
   const width = rows.reduce(
@@ -37,7 +39,7 @@ export function openSheet({ bytes, table, added }: Part): Original {
   );
   return {
     format: parts.hasMacros ? 'xlsm' : 'xlsx',
-    extend() {
+    extend(added) {
       const { file, xml } = parts.sheet;
       const sheet = Buffer.from(edited(xml, sheetEdits(parts, rows, header, width, added)));
       return [zipSync({ ...parts.files, [file]: sheet }, { mtime: FIXED_TIME })];

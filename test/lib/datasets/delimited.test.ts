@@ -121,7 +121,7 @@ test('readTable keeps every column, its spelling and the row numbers', async () 
     source: 'a.csv',
     format: 'csv',
     headerRow: 2,
-    delimited: expect.objectContaining({ delimiter: ',' }),
+
     columns: ['ID', 'TEXT', 'Label'],
     rows: [
       { row: 3, cells: ['007', 'a\nb', 'bug'] },

@@ -111,7 +111,7 @@ describe('Excel', () => {
 
 test.each([
   ['row 3: "text" has more than 1,000,000 characters', 'a.csv', `text\nShort\n${'a'.repeat(1_000_001)}`],
-  ['more than 2,000,000 rows', 'a.jsonl', '{}\n'.repeat(2_000_001)],
+  ['more than 2,000,000 rows', 'a.jsonl', '"a"\n'.repeat(2_000_001)],
   ['more than 10,000 columns', 'a.csv', `text${',c'.repeat(10_000)}\na${','.repeat(10_000)}`],
   [
     'more than 1,000 distinct labels',

@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import type { MeasuredTask } from '../../../lib/analysis/measured-task.js';
 import { packagePath } from '../../../lib/paths.js';
 import { emptyGrid } from '../../../lib/scoring/grid.js';
+import { fitCalibration } from '../../../lib/selection/prediction-fit.js';
+import { answered } from '../../../runs/predict/answers.js';
 
 /** Made by test/reference/selector_values.py. */
 export const reference = JSON.parse(
@@ -34,4 +36,9 @@ export function measuredOf({ scores, perplexity, gold = [], contentFree, inputs 
     grid: gridOf(scores, perplexity),
     contentFree: contentFree && gridOf(contentFree),
   };
+}
+
+/** What `predict` answers with all the prompts, calibrated on these same rows. */
+export function answersBy(measured: MeasuredTask, calibration) {
+  return answered(measured, fitCalibration(measured, measured.prompts, calibration));
 }

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { range } from '../../../lib/lists.js';
-import { jointAnswers } from '../../../lib/selection/answers.js';
+
 import { CALIBRATIONS, SELECTOR_NAMES, selectorNamed } from '../../../lib/selection/choices.js';
 import { compareSelectors } from '../../../lib/selection/compare-selectors.js';
 import { wholeSelection } from '../../../lib/selection/selection.js';
-import { measuredOf, reference } from './measured.js';
+import { answersBy, measuredOf, reference } from './measured.js';
 
 const measured = measuredOf(reference);
 const close = (values) => values.map((value) => expect.closeTo(value, 10));
@@ -36,11 +36,9 @@ describe.each(CALIBRATIONS)('with the calibration %s, as in NumPy and SciPy', (c
   });
 
   test('prompts together give their mean probabilities', () => {
-    const answers = jointAnswers(measured, calibration);
-    expect(answers.map(({ probabilities }) => probabilities)).toEqual(expected.joint.map(close));
-    expect(answers.map(({ label }) => label)).toEqual(
-      expected.joint.map((row) => row.indexOf(Math.max(...row))),
-    );
+    const { answers, probabilities } = answersBy(measured, calibration);
+    expect([...probabilities]).toEqual(close(expected.joint.flat()));
+    expect(answers).toEqual(expected.joint.map((row) => row.indexOf(Math.max(...row))));
   });
 });
 
@@ -62,7 +60,7 @@ test('no selector beats hindsight, even where each half has its own best prompt'
 
 test('a label whose probability underflows on every row is still calibrated', () => {
   const scores = [[[-1, -2000]], [[-1, -1990]]];
-  expect(jointAnswers(measuredOf({ scores }), 'cbm').map(({ label }) => label)).toEqual([0, 1]);
+  expect(answersBy(measuredOf({ scores }), 'cbm').answers).toEqual([0, 1]);
 });
 
 test('nothing is compared without labels, or where all rows have one text', () => {

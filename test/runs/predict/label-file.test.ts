@@ -2,13 +2,14 @@ import { appendFileSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { readTable } from '../../../lib/datasets/read-table.js';
 import { packagePath } from '../../../lib/paths.js';
 import { Store } from '../../../lib/store/store.js';
-import { readInputs } from '../../../runs/predict/inputs.js';
+import { outlineOf } from '../../../runs/predict/copy/copy.js';
 import { checkOutput, defaultOutput, writeCopy } from '../../../runs/predict/output.js';
-import { labelFile } from '../../../runs/predict/label-file.js';
 import { measuredOf } from '../../lib/selection/measured.js';
 import { workspace } from '../../support/workspace.js';
+import { labelWith } from './support.js';
 
 const INPUTS = ['pay, "now"', 'two\r\nlines', '=crash'];
 const measured = measuredOf({ inputs: INPUTS, scores: [[[0, -800]], [[-1, -1]], [[-800, 0]]] });
@@ -18,8 +19,8 @@ const store = await Store.openOrCreate(workspace());
 async function labelled(name, content, out = `out${path.extname(name)}`, data = {}) {
   const folder = workspace({ [name]: content });
   const files = { data: { ...data, file: path.join(folder, name) }, out: path.join(folder, out) };
-  const result = await labelFile(store, measured, 'none', files);
-  return { ...result, text: readFileSync(files.out, 'utf8') };
+  const result = await labelWith(store, measured, files);
+  return { ...result, out: files.out, text: readFileSync(files.out, 'utf8') };
 }
 
 test('a CSV file keeps every character, with its title, separator, mark and line ends', async () => {
@@ -96,7 +97,7 @@ test.each([
 });
 
 test('a NUL in a file of one column moves nothing, and a conversion keeps spaces and repeated names', async () => {
-  const { table } = await readInputs({
+  const table = await readTable({
     file: path.join(workspace({ 'a.csv': 'text\na\0\nb\0c\n' }), 'a.csv'),
   });
   expect(table.rows.map(({ cells }) => cells)).toEqual([['a\0'], ['b\0c']]);
@@ -116,7 +117,7 @@ test('any text comes back from a workbook as it went in', async () => {
   const notes = ['constructor', '__proto__', '_x0041_', '\x1b[0m\0', ' a\r\n\x85\uFFFF😀 '];
   const lines = notes.map((note) => JSON.stringify({ text: '=crash', note }));
   const { out } = await labelled('a.jsonl', lines.join('\n'), 'out.xlsx');
-  expect((await readInputs({ file: out })).table.rows.map(({ cells }) => cells[1])).toEqual(notes);
+  expect((await readTable({ file: out })).rows.map(({ cells }) => cells[1])).toEqual(notes);
   const { text } = await labelled('a.xlsx', readFileSync(out), 'out.json');
   expect(JSON.parse(text).map(({ note }) => note)).toEqual(notes);
 });
@@ -127,9 +128,8 @@ test('a label stays as it is, unless a spreadsheet would run it', async () => {
   const labels = [...plain, ...formulas];
   const folder = workspace({ 'a.csv': `text\n${'x\n'.repeat(labels.length)}` });
   const files = { data: { file: path.join(folder, 'a.csv') }, out: path.join(folder, 'b.csv') };
-  const rows = labels.map((label) => [label]);
-  const { table } = await readInputs(files.data);
-  const { warnings } = await writeCopy(store, files, table, { columns: ['p'], types: ['text'], rows });
+  const batches = [{ table: (await outlineOf(files.data)).first, values: labels.map((label) => [label]) }];
+  const { warnings } = await writeCopy(store, files, { columns: ['p'], types: ['text'], batches });
   expect(readFileSync(files.out, 'utf8').split('\n').slice(1, -1)).toEqual([
     ...plain.map((label) => `x,${label}`),
     ...formulas.map((label) => `x,'${label}`),
@@ -140,7 +140,7 @@ test('a label stays as it is, unless a spreadsheet would run it', async () => {
 test('an output that was edited is kept, and one that was not is replaced', async () => {
   const folder = workspace({ 'a.csv': 'text\n=crash\n' });
   const files = { data: { file: path.join(folder, 'a.csv') }, out: path.join(folder, 'b.csv') };
-  const again = () => labelFile(store, measured, 'none', files);
+  const again = () => labelWith(store, measured, files);
   await again();
   appendFileSync(files.data.file, 'pay, "now"\n');
   expect(await again()).toMatchObject({ kept: undefined, warnings: [] });
@@ -177,16 +177,16 @@ test.each([
   const folder = workspace(SHARDS);
   const inFolder = (name) => path.join(folder, name);
   const data = { file: Array.isArray(input) ? input.map(inFolder) : inFolder(input) };
-  const files = { data, out: defaultOutput(data.file, (await readInputs(data)).table) };
-  await labelFile(store, measured, 'none', files);
+  const files = { data, out: defaultOutput(data.file, await outlineOf(data)) };
+  await labelWith(store, measured, files);
   expect(readFileSync(inFolder(out), 'utf8')).toBe(expected);
 });
 
 test('what would stop the writing shows in the check, which leaves nothing behind', async () => {
   const folder = workspace({ 'in/a.csv': `text,log\nx,${'y'.repeat(40_000)}\n` });
   const data = { file: path.join(folder, 'in') };
-  const { table } = await readInputs(data);
-  const check = (out) => checkOutput({ data, out: path.join(folder, out) }, table);
+  const outline = await outlineOf(data);
+  const check = (out) => checkOutput({ data, out: path.join(folder, out) }, outline);
   await expect(check('b.xlsx')).rejects.toThrow(/"log" in row 2 is longer than/);
   await expect(check('in/a.csv')).rejects.toThrow(/is the file to be labelled/);
   await expect(check('in/a.csv/b.csv')).rejects.toThrow(/Can't write/);
@@ -199,7 +199,7 @@ test('the input is never overwritten, and a changed or unwritable file is refuse
   const folder = workspace({ 'a.csv': 'text\n=crash\n' });
   const [file, out] = ['a.csv', 'link.csv'].map((name) => path.join(folder, name));
   symlinkSync(file, out);
-  await expect(labelFile(store, measured, 'none', { data: { file }, out })).rejects.toThrow(
+  await expect(labelWith(store, measured, { data: { file }, out })).rejects.toThrow(
     /is the file to be labelled/,
   );
   await expect(labelled('a.csv', 'text\nnew\n')).rejects.toThrow(/a.csv, row 2: its text has changed/);
@@ -223,7 +223,7 @@ test.each([
     data: { file: packagePath('test/fixtures/datasets', name) },
     out: path.join(workspace(), out),
   };
-  await labelFile(store, reviews, 'none', files);
+  await labelWith(store, reviews, files);
   expect(
     readFileSync(files.out, 'utf8')
       .replace(/^\uFEFF/, '')

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { Store } from '../../../lib/store/store.js';
-import { labelFile } from '../../../runs/predict/label-file.js';
 import { measuredOf } from '../../lib/selection/measured.js';
 import { typedFiles } from '../../support/typed-files.js';
 import { workspace } from '../../support/workspace.js';
+import { labelWith } from './support.js';
 
 const measured = measuredOf({ inputs: ['one', 'two'], scores: [[[0, -800]], [[-800, 0]]] });
 const ADDED = {
@@ -44,7 +44,7 @@ beforeAll(async () => {
         data: { file: path.join(folder, input) },
         out: path.join(folder, `${input}.${ending}`),
       };
-      await labelFile(store, measured, 'none', files);
+      await labelWith(store, measured, files);
       names.push(`${input}.${ending}`);
     }
   }

@@ -1,0 +1,107 @@
+import type { Interval } from '../analysis/results.js';
+import type { SampleRow } from '../datasets/sample.js';
+import { highest, sumOf } from '../lists.js';
+import type { Calibration } from '../selection/choices.js';
+import { judged } from '../selection/compare-selectors.js';
+
+const UNCERTAIN_ROWS = 20;
+const SHOWN_CHARACTERS = 300;
+
+// These are parts of a summary, which is stored for ever: add fields, never rename them.
+
+export interface UncertainRow {
+  row: number;
+  /** The start of its text. */
+  input: string;
+  prediction: string;
+  probability: number;
+  /** Its label in the data. */
+  label?: string;
+}
+
+/** The answers against the data's labels, on the rows that were not learnt from. */
+export interface Evaluation {
+  rows: number;
+  /** Wilson's, at 95%, of the accuracy. */
+  interval: Interval;
+  /** What always giving the commonest of those rows' labels would reach. */
+  commonest: { label: string; accuracy: number; interval: Interval };
+  /** For each label in the data, how many of its rows got each answer. Both are in the order of `counts`. */
+  confusion: number[][];
+}
+
+/** What a run of `predict` answered. */
+export interface Labelling {
+  /** Those that the answers rest on. */
+  prompts: string[];
+  calibration: Calibration;
+  fit: {
+    /** `prompts` is the mean of the calibrated prompts. */
+    method: 'ensemble' | 'prompts';
+    /** The rows that it was learnt from, and how many of those had a label to learn. */
+    rows: number;
+    labelledRows: number;
+    /** The run that learnt it, where that is another. */
+    run?: string;
+  };
+  /** The rows that got a label, and those without text. */
+  rows: { labelled: number; skipped: number };
+  /** By label, or by the option's letter. */
+  counts: { label: string; rows: number }[];
+  /** These two are present where the data has labels that were not learnt from. */
+  accuracy?: number;
+  evaluation?: Evaluation;
+  /** The least certain first. */
+  leastCertain: UncertainRow[];
+  warnings: string[];
+}
+
+/** Counts a file's answers as they come, in memory that doesn't grow with the file. */
+export class AnswerTally {
+  private readonly counts: number[];
+  private readonly confusion: number[][];
+  private readonly uncertain: UncertainRow[] = [];
+
+  constructor(private readonly classes: string[]) {
+    this.counts = classes.map(() => 0);
+    this.confusion = classes.map(() => classes.map(() => 0));
+  }
+
+  /** A row that `isLearnt` counts for nothing in the accuracy. */
+  add(row: SampleRow, answer: number, probability: number, isLearnt: boolean): void {
+    const { classes, uncertain } = this;
+    this.counts[answer]++;
+    if (row.gold !== undefined && !isLearnt) this.confusion[row.gold][answer]++;
+    if (probability >= (uncertain.at(UNCERTAIN_ROWS - 1)?.probability ?? Infinity)) return;
+    const names = row.options ?? classes;
+    const text = row.fields ? [row.input, ...Object.values(row.fields)].join(' ').trim() : row.input;
+    uncertain.push({
+      row: row.row,
+      input: text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS).toWellFormed()}…` : text,
+      prediction: names[answer],
+      probability,
+      label: row.gold === undefined ? undefined : names[row.gold],
+    });
+    uncertain.sort((a, b) => a.probability - b.probability).splice(UNCERTAIN_ROWS);
+  }
+
+  result(): Pick<Labelling, 'counts' | 'accuracy' | 'evaluation' | 'leastCertain'> {
+    const { classes, confusion } = this;
+    const counts = classes.map((label, index) => ({ label, rows: this.counts[index] }));
+    const sizes = confusion.map((answers) => sumOf(answers, (rows) => rows));
+    const rows = sumOf(sizes, (size) => size);
+    if (rows === 0) return { counts, leastCertain: this.uncertain };
+    const { accuracy, interval } = judged(
+      sumOf([...confusion.entries()], ([label, answers]) => answers[label]),
+      rows,
+    );
+    const [largest] = highest(sizes, 1);
+    const commonest = { label: classes[largest], ...judged(sizes[largest], rows) };
+    return {
+      counts,
+      accuracy,
+      evaluation: { rows, interval, commonest, confusion },
+      leastCertain: this.uncertain,
+    };
+  }
+}

@@ -1,0 +1,121 @@
+import type { Pin } from '../../lib/backends/backend.js';
+import { resolveStore } from '../../lib/config/store-address.js';
+import type { Prompt } from '../../lib/config/types.js';
+import type { Sample } from '../../lib/datasets/sample.js';
+import { InputError } from '../../lib/errors.js';
+import { Store } from '../../lib/store/store.js';
+import type { Catalog } from '../common/catalog.js';
+import { flagFor } from '../common/one-task.js';
+import { logOf } from '../common/options.js';
+import { damagedRecord } from '../common/records.js';
+import type { Run } from '../common/run.js';
+import { storedFit } from './answers.js';
+import { jobOf } from './job.js';
+import type { PredictOptions, Recipe } from './recipe.js';
+
+/** With other values of these, a run's prompts would no longer be the ones that it chose. */
+const FIXED_BY_RUN = [
+  'revision',
+  'dtype',
+  'labels',
+  'prompts',
+  'chat',
+  'shots',
+  'seed',
+  'maxInputTokens',
+  'template',
+  'separator',
+  'system',
+  'shotsFrom',
+] as const;
+
+type Own = Omit<Recipe, 'model' | 'task' | 'isPool'>;
+
+/** The recipe of a command that takes its model and prompts from a run. `catalogOf` opens the runs of a store. */
+export async function recipeFromRun(
+  options: PredictOptions,
+  catalogOf: (store: Store) => Catalog,
+): Promise<Recipe> {
+  const fixed = FIXED_BY_RUN.find((key) => options[key] !== undefined);
+  if (fixed) throw new InputError(`${flagFor(fixed)} goes with --model. A run brings its own.`);
+  const location = resolveStore(options.store);
+  const run =
+    options.run === undefined
+      ? await latestSelect(location, catalogOf)
+      : await catalogOf(await Store.open(location)).open(options.run);
+  if (run.kind.name === 'sweep')
+    throw new InputError(`${run.id} is not a run of select or predict. Name one, or give --model.`);
+  const [pin] = await run.pins();
+  if (!pin) throw unfinished(run);
+  const [[model], [task]] = [run.spec.models, run.spec.tasks];
+  return {
+    ...(run.kind.name === 'select' ? await fromSelect(run, options) : await fromPredict(run, pin, options)),
+    model: { ...model, pool: options.pool ?? model.pool, revision: pin.revision, dtype: pin.dtype },
+    task,
+    isPool: false,
+  };
+}
+
+async function fromSelect(run: Run, options: PredictOptions): Promise<Own> {
+  const { selection } = await run.summary();
+  if (!selection) throw unfinished(run);
+  const [task] = run.spec.tasks;
+  if (task.kind !== 'choice' && selection.labels.length === 0)
+    throw new InputError(`The run ${run.id} has no labels to choose between. Run select with --labels.`);
+  const { k = 1 } = options;
+  if (!Number.isInteger(k) || k < 1 || k > selection.selected.length)
+    throw new InputError(`The run ${run.id} selected ${selection.selected.length}, so -k can't be ${k}.`);
+  logOf(options).info(`Using the best ${k === 1 ? 'prompt' : `${k} prompts`} of ${run.id}.`);
+
+  const sample = await run.store.getBlob<Sample>(task.sample);
+  const { values, ...labelColumn } = task.written ?? {};
+  // Only a choice by accuracy has learnt from its rows' labels.
+  const rows =
+    selection.by === 'accuracy' ? sample.rows : sample.rows.map((row) => ({ ...row, gold: undefined }));
+  return {
+    sample: { ...sample, rows },
+    labels: sample.labels.map((word, index) => ({ value: values?.[index] ?? word, word })),
+    prompts: selection.selected.slice(0, k).map(({ prompt: text, template, labels, words, answers }) => ({
+      text,
+      template,
+      labels,
+      words,
+      answers,
+    })),
+    calibration: selection.calibration,
+    columns: { text: selection.textColumns, ...selection.columns, ...labelColumn },
+    from: { run: run.id },
+  };
+}
+
+async function fromPredict(run: Run, pin: Pin, options: PredictOptions): Promise<Own> {
+  if (options.k !== undefined)
+    throw new InputError(`-k goes with a run of select, and ${run.id} is one of predict.`);
+  const [job, fit, files] = await Promise.all([jobOf(run), storedFit(run, pin), run.read('files')]);
+  if (!files) throw damagedRecord(run.store, run.id, 'files');
+  // A calibration can be learnt again from that run's sample, but an ensemble's prompts are known only from its fit.
+  if (!fit && run.spec.prediction?.ensemble) throw unfinished(run);
+  logOf(options).info(`Using the fit of ${run.id}.`);
+  const { text, fields, options: choices, label, firstClass } = files.data;
+  return {
+    sample: await run.store.getBlob<Sample>(job.sample),
+    labels: job.labels,
+    prompts: fit?.prompts ?? (await run.store.getBlob<Prompt[]>(run.spec.tasks[0].prompts)),
+    calibration: run.kind.calibration,
+    columns: { text, fields, options: choices, label, firstClass },
+    from: { run: job.learntBy ?? run.id, fit: fit ?? job.fit },
+  };
+}
+
+function unfinished({ id }: Run): InputError {
+  return new InputError(`The run ${id} has not finished. \`spellsweep resume ${id}\` goes on.`);
+}
+
+async function latestSelect(location: string, catalogOf: (store: Store) => Catalog): Promise<Run> {
+  const store = await Store.find(location);
+  const run = store && (await catalogOf(store).latest('select-', ({ kind }) => kind.name === 'select'));
+  if (run) return run;
+  throw new InputError(
+    'There is no prompt to use. Give --model and --labels, or name an earlier run with --run.',
+  );
+}
