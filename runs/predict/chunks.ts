@@ -12,7 +12,8 @@ import { noText, readInputs } from './inputs.js';
 const ROW_SIZE = { least: 256, perAnswer: 50 };
 /** Past its least size, a chunk goes on for `usualRest` more, on average. */
 const CHUNK_SIZE = { least: 2 ** 21, usualRest: 2 ** 19, most: 2 ** 22 };
-const SAMPLE_SIZE = { rows: 10_000, characters: 2 ** 24 };
+/** Every chunk looks for its cells among the sample's, so long texts end a sample early. */
+const SAMPLE_SIZE = { fewestRows: 300, rows: 10_000, characters: 2 ** 22 };
 
 /** A chunk as it is read. */
 export interface FileChunk {
@@ -96,10 +97,10 @@ export class Sampler {
     }
     this.drawn = [...drawn].sort(([a], [b]) => (a < b ? -1 : 1));
     let characters = 0;
-    const end = this.drawn.findIndex(
-      ([, row], index) =>
-        index === SAMPLE_SIZE.rows || (characters += shownKey(row).length) > SAMPLE_SIZE.characters,
-    );
+    const end = this.drawn.findIndex(([, row], index) => {
+      characters += shownKey(row).length;
+      return index >= (characters > SAMPLE_SIZE.characters ? SAMPLE_SIZE.fewestRows : SAMPLE_SIZE.rows);
+    });
     if (end > 0) [[this.bound]] = this.drawn.splice(end);
   }
 }
