@@ -1,15 +1,16 @@
 import type { Pin } from '../lib/backends/backend.js';
 import type { ModelConfig } from '../lib/config/types.js';
+import { unlessDamaged } from '../lib/store/store.js';
 import { lacksAnswerPlace } from '../runs/common/cells.js';
 import { countMissing, type Assignment, type CountedAssignment } from '../runs/common/missing.js';
 import type { ScoringOutcome } from '../runs/common/publish.js';
-import type { Failure } from '../runs/common/run.js';
+import { lastPinKey, type Failure } from '../runs/common/run.js';
 import { planTask, type TaskPlan } from '../runs/common/shards.js';
 import { planPieces } from '../runs/predict/pieces.js';
 import type { Stage } from '../runs/predict/stages.js';
 import type { Round } from '../runs/select/race.js';
 import { analyse } from './analyses.js';
-import { poolQueue } from './queues.js';
+import { poolQueue, serversQueue } from './queues.js';
 import type { RunRef, Stores } from './stores.js';
 
 export type { Failure, Assignment, Pin, RunRef, CountedAssignment, TaskPlan };
@@ -18,6 +19,8 @@ export interface RunModel {
   config: ModelConfig;
   queue: string;
   pin: Pin | null;
+  /** The pin that the model had in the store's last run with it. */
+  lastPin?: Pin;
   /** The run is unfinished, and its chats need the answer places that its pin lacks. */
   pinOutdated?: boolean;
 }
@@ -45,10 +48,14 @@ export function createControlActivities(stores: Stores): ControlActivities {
       const pins = await run.pins();
       const outdated = pins.map((pin) => !!pin && run.spec.tasks.some((task) => lacksAnswerPlace(task, pin)));
       const finished = outdated.includes(true) && (await run.read('summary'))?.state === 'completed';
+      const lastPins = await Promise.all(
+        run.spec.models.map((model) => run.store.read<Pin>(lastPinKey(model)).catch(unlessDamaged)),
+      );
       return run.spec.models.map((config, at) => ({
         config,
-        queue: poolQueue(onePool ?? config.pool),
+        queue: (config.endpoint ? serversQueue : poolQueue)(onePool ?? config.pool),
         pin: pins[at],
+        lastPin: lastPins[at],
         pinOutdated: outdated[at] && !finished,
       }));
     },

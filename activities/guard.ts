@@ -5,6 +5,14 @@ import { redact, type Log } from '../lib/log.js';
 
 const HEARTBEAT_MS = 1000;
 
+/** Why each activity waits, while it does. */
+const waits = new WeakMap<Context, string | undefined>();
+
+/** Puts a note into the current activity's heartbeats, where a client can read it. */
+export function noteWait(note?: string): void {
+  waits.set(Context.current(), note);
+}
+
 type Activity = (...args: never[]) => Promise<unknown>;
 
 /**
@@ -16,7 +24,7 @@ export function guarded<T extends Record<keyof T, Activity>>(activities: T, log:
     name,
     async (...args: never[]): Promise<unknown> => {
       const context = Context.current();
-      const heartbeat = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
+      const heartbeat = setInterval(() => context.heartbeat(waits.get(context)), HEARTBEAT_MS);
       try {
         return await Promise.race([activity(...args), context.cancelled]);
       } catch (error) {

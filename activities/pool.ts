@@ -18,7 +18,7 @@ export interface ShardResult {
 
 export interface PoolActivities {
   findFolders(glob: ModelConfig): Promise<Match[]>;
-  pinModel(model: ModelConfig): Promise<Pin>;
+  pinModel(model: ModelConfig, earlier?: Pin): Promise<Pin>;
   scoreShard(store: StoreRef, context: ShardContext, rectangle: Rectangle): Promise<ShardResult>;
   /** Scores a shard of content-free inputs. Workers' logs and metrics count only `scoreShard`. */
   scoreContentFree: PoolActivities['scoreShard'];
@@ -38,8 +38,8 @@ export function createPoolActivities(stores: Stores, backend: Backend): PoolActi
     }
     return { cells, ...(await computeShard(store, backend, context, rectangle, cancellationSignal)) };
   };
-  const pinModel = async (model: ModelConfig): Promise<Pin> => {
-    const pin = await backend.pin(model);
+  const pinModel: PoolActivities['pinModel'] = async (model, earlier) => {
+    const pin = await backend.pin(model, earlier, Context.current().cancellationSignal);
     // The Hub keeps every revision, but a folder holds only its latest.
     if (model.folder && model.revision && model.revision !== pin.revision) {
       const fix = 'Put its earlier files back, or run select again.';

@@ -15,3 +15,8 @@ export const CONTROL_QUEUE = controlQueue(PROTOCOL);
 export function poolQueue(pool: string, protocol = PROTOCOL): string {
   return `spellsweep-${protocol}-pool-${pool}`;
 }
+
+/** Where a pool's workers take the models on servers, which need no turn on the engine. */
+export function serversQueue(pool: string): string {
+  return `spellsweep-${PROTOCOL}-servers-${pool}`;
+}

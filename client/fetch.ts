@@ -2,6 +2,7 @@ import { temporalProgram } from '../infra/programs.js';
 import { Engine } from '../lib/backends/engine/engine.js';
 import { enginePython } from '../lib/backends/engine/python.js';
 import { holdsAdapter } from '../lib/backends/revision.js';
+import { Servers } from '../lib/backends/server/servers.js';
 import { loadConfig, type Overrides } from '../lib/config/load.js';
 import { modelName, type ModelConfig } from '../lib/config/types.js';
 import { findFolders, withFolders, type Match } from '../runs/common/globs.js';
@@ -30,9 +31,12 @@ export async function fetchAhead(file: string, options: Overrides & JobOptions =
   const python = await enginePython(log);
 
   const engine = new Engine({ log, allowRemoteCode: options.allowRemoteCode });
-  options.signal?.addEventListener('abort', () => void engine.close());
+  const servers = new Servers({ log, allowRemoteCode: options.allowRemoteCode });
+  const close = (): Promise<unknown> => Promise.all([engine.close(), servers.close()]);
+  options.signal?.addEventListener('abort', () => void close());
   const download = async (model: ModelConfig): Promise<string> => {
     log.info(`Fetching ${modelName(model)}.`);
+    if (model.endpoint) return servers.download(model);
     const pin = await engine.pin(model);
     await engine.download(pin);
     return pin.revision;
@@ -46,7 +50,7 @@ export async function fetchAhead(file: string, options: Overrides & JobOptions =
     }
     return { python, temporal, tasks, models };
   } finally {
-    await engine.close();
+    await close();
   }
 }
 

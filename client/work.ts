@@ -53,7 +53,7 @@ export async function work(target: TemporalTarget, options: WorkOptions): Promis
       runtime: loggingRuntime(log, metrics && bindAddress(metrics)),
       control,
       protocols: SERVED_PROTOCOLS,
-      scoring: engine && { pools, engine },
+      scoring: engine && { pools, engine, allowRemoteCode: options.allowRemoteCode },
       log,
       graceSeconds: grace,
       interceptors: [idle.interceptor, reportingShards(log)],

@@ -33,7 +33,7 @@ export function toMinute(time: string): string {
 
 /** 135M, 1.3B. */
 export function parameterCount(parameters: number): string {
-  return parameters.toLocaleString('en', { notation: 'compact' });
+  return parameters === 0 ? 'size unknown' : parameters.toLocaleString('en', { notation: 'compact' });
 }
 
 /** For the page: a hyphen that starts a number becomes a minus sign. */

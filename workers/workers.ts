@@ -8,12 +8,13 @@ import {
 } from '@temporalio/worker';
 import { createControlActivities } from '../activities/control.js';
 import { createExpansionActivities, createGenerationActivities } from '../activities/expansion.js';
-import { guarded } from '../activities/guard.js';
+import { guarded, noteWait } from '../activities/guard.js';
 import { createNightlyActivities } from '../activities/nightly.js';
 import { createPoolActivities } from '../activities/pool.js';
-import { controlQueue, poolQueue, PROTOCOL } from '../activities/queues.js';
+import { controlQueue, poolQueue, PROTOCOL, serversQueue } from '../activities/queues.js';
 import { Stores } from '../activities/stores.js';
 import type { Engine } from '../lib/backends/engine/engine.js';
+import { Servers } from '../lib/backends/server/servers.js';
 import type { Log } from '../lib/log.js';
 import { packagePath } from '../lib/paths.js';
 import { EngineTurns, takingTurns } from './engine-turns.js';
@@ -25,7 +26,7 @@ export interface GroupOptions extends Omit<WorkerSetup, 'connection'> {
   control: boolean;
   /** Whose queues to serve. Default: this release's alone. */
   protocols?: number[];
-  scoring?: { pools: string[]; engine: Engine };
+  scoring?: { pools: string[]; engine: Engine; allowRemoteCode?: boolean };
 }
 
 export interface WorkerGroup {
@@ -48,9 +49,15 @@ export async function startWorkers(options: GroupOptions): Promise<WorkerGroup> 
       return createPoolWorker({ ...setup, interceptors }, queue, scoring.engine);
     }),
   );
+  const servers = new Servers({
+    log: setup.log,
+    allowRemoteCode: scoring?.allowRemoteCode,
+    onWait: noteWait,
+  });
   const workers = await Promise.all([
     ...(control ? protocols.map((protocol) => createControlWorker(setup, controlQueue(protocol))) : []),
     ...(poolWorkers ?? []),
+    ...(scoring?.pools ?? []).map((pool) => createServersWorker(setup, serversQueue(pool), servers)),
   ]);
   const running = workers.map((worker) => worker.run());
   return {
@@ -58,7 +65,7 @@ export async function startWorkers(options: GroupOptions): Promise<WorkerGroup> 
     async stop() {
       for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
       await Promise.allSettled(running);
-      await connection.close();
+      await Promise.all([connection.close(), servers.close()]);
     },
   };
 }
@@ -94,6 +101,17 @@ function createPoolWorker(setup: WorkerSetup, taskQueue: string, engine: Engine)
       setup.log,
     ),
     maxConcurrentActivityTaskExecutions: 1,
+  });
+}
+
+/** Scores one pool's served models. */
+function createServersWorker(setup: WorkerSetup, taskQueue: string, servers: Servers): Promise<Worker> {
+  return Worker.create({
+    ...sharedOptions(setup),
+    taskQueue,
+    activities: guarded(createPoolActivities(new Stores(), servers), setup.log),
+    // The second shard keeps the server busy while the first is tokenized or stored.
+    maxConcurrentActivityTaskExecutions: 2,
   });
 }
 

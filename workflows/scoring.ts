@@ -80,7 +80,9 @@ export class Scoring {
     const pin = async (model: RunModel, index: number): Promise<void> => {
       if (model.queue !== pool || (model.pin && !model.pinOutdated)) return;
       try {
-        model.pin = await (model.pin ? updatedPin(model, model.pin) : poolOn(pool).pinModel(model.config));
+        model.pin = await (model.pin
+          ? updatedPin(model, model.pin)
+          : poolOn(pool).pinModel(model.config, model.lastPin));
       } catch (error) {
         this.tally.failures.push(failureOf(error, index));
       }

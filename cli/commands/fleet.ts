@@ -84,8 +84,8 @@ export function serveCommand(program: Command): void {
 export function doctorCommand(program: Command): void {
   program
     .command('doctor')
-    .description('check Node, Python, the GPU, the store, Temporal and the pools')
-    .argument('[config]', 'a YAML config whose store and pools to check')
+    .description('check Node, Python, the GPU, the store, Temporal, the pools and model servers')
+    .argument('[config]', 'a YAML config whose store, pools and model servers to check')
     .addOption(poolOption("these pools in place of the config's"))
     .addOption(storeOption)
     .addOption(jsonOption)

@@ -39,11 +39,16 @@ export function selectCommand(program: Command): void {
     .option('--plan', 'estimate the tokens and the time, and score nothing')
     .option('--expand', 'first grow the prompts by paraphrase and backtranslation');
   addTaskOptions(command).optionsGroup('With --expand:');
-  for (const option of generatorOptions) command.addOption(option);
+  const expandOptions = generatorOptions.filter(({ long }) => long !== '--endpoint');
+  for (const option of expandOptions) command.addOption(option);
   command.action(async (data: string, flags: SelectOptions & ResultFlags & { plan?: boolean }) => {
-    const stray = generatorOptions.find((option) => option.attributeName() in flags);
+    const stray = expandOptions.find((option) => option.attributeName() in flags);
     if (stray && !flags.expand) throw new InputError(`${stray.long} applies only with --expand.`);
-    const options = { ...flags, expand: flags.expand && (flags as ExpandOptions) };
+    // With a paraphraser, --endpoint is that model's server, as it is in `expand`.
+    const expansion = flags as ExpandOptions;
+    const options = expansion.paraphraser
+      ? { ...flags, endpoint: undefined, expand: expansion }
+      : { ...flags, expand: flags.expand && { ...expansion, endpoint: undefined } };
     if (flags.plan) {
       const [{ planSelect }, { formatSelectPlan }] = await Promise.all([
         import('../../runs/select/plan.js'),
@@ -170,6 +175,8 @@ function addTaskOptions(command: Command): Command {
     .option('--revision <name>', 'a branch, tag or commit of the model')
     .addOption(new Option('--dtype <type>', "the model's precision").choices(DTYPES))
     .option('--pool <name>', 'the pool of workers that runs the model')
+    .option('--endpoint <url>', 'a server that runs the model, or with --paraphraser that one')
+    .option('--served-name <name>', "that server's name for the model (default: found in its list)")
     .addOption(remoteCodeOption)
     .addOption(storeOption)
     .addOption(jsonOption);

@@ -28,7 +28,7 @@ export function formatPaces(paces: Pace[]): string {
 
 function describePace(pace: Pace): string {
   if (pace.basis === 'unknown')
-    return 'its size is unknown here. Run it on a few examples, and its pace is measured from those.';
+    return "its size or its server's speed is unknown here. Run it on a few examples, and its pace is measured from those.";
   const rate = `${pace.tokensPerSecond.toLocaleString('en', { maximumSignificantDigits: 3 })} tokens/s`;
   if (pace.basis === 'measured')
     return `${rate}, measured on ${pace.device} from its last ${counted(pace.shards, 'shard')} in this store.`;

@@ -4,9 +4,10 @@ import path from 'node:path';
 import { existingTemporal } from '../../infra/programs.js';
 import { loadConfig } from '../../lib/config/load.js';
 import { resolveStore } from '../../lib/config/store-address.js';
+import { modelName, type ModelConfig } from '../../lib/config/types.js';
 import { ExplainedError } from '../../lib/errors.js';
 import { Store } from '../../lib/store/store.js';
-import type { StoreOptions } from '../../runs/common/options.js';
+import { logOf, type StoreOptions } from '../../runs/common/options.js';
 import {
   configuredTemporal,
   requiredTemporal,
@@ -17,7 +18,7 @@ import { findWorkers, missingWorkerWarnings, type PoolWorkers } from '../tempora
 import { check, checkMachine, type Check } from './machine.js';
 
 export interface DoctorOptions extends StoreOptions {
-  /** A config whose store and pools to check. */
+  /** A config whose store, pools and model servers to check. */
   config?: string;
   /** Pools to check, in place of the config's. */
   pools?: string[];
@@ -36,6 +37,7 @@ export async function doctor({ config: file, pools, store }: DoctorOptions = {})
     checkMachine(),
     checkStore(location),
     checkTemporal(pools ?? config?.models.map(({ pool }) => pool) ?? [], pools !== undefined),
+    ...(config?.models ?? []).filter(({ endpoint }) => endpoint).map(checkServer),
   ]);
   const checks = groups.flat();
   return { ok: checks.every(({ ok }) => ok), checks };
@@ -53,6 +55,21 @@ function checkStore(location: string): Promise<Check> {
     });
     return `${location}: ${state}.`;
   });
+}
+
+async function checkServer(model: ModelConfig): Promise<Check> {
+  const found = await check(`Server of ${modelName(model)}`, async () => {
+    const { Servers } = await import('../../lib/backends/server/servers.js');
+    const name = await new Servers({ log: logOf({}) }).check(model);
+    return `${model.endpoint} serves it as ${JSON.stringify(name)}, and echoes log-probabilities.`;
+  });
+  if (found.ok || !configuredTemporal()) return found;
+  // On a fleet, only the workers need to reach the server, and to have its key.
+  return {
+    ...found,
+    ok: true,
+    detail: `Unchecked, unless this machine is one of the pool's. ${found.detail}`,
+  };
 }
 
 /** The server, the control workers and the pools. Without `needsServer`, a run on this machine alone will do. */

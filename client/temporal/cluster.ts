@@ -131,7 +131,7 @@ async function startLocalCluster(log: Log, allowRemoteCode?: boolean): Promise<L
     const workers = await startWorkers({
       ...localTemporal(server.address),
       control: true,
-      scoring: { pools: [LOCAL_POOL], engine },
+      scoring: { pools: [LOCAL_POOL], engine, allowRemoteCode },
       log: quiet,
       graceSeconds: 0,
     });

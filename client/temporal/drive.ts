@@ -14,7 +14,7 @@ import { follow, type Cluster } from './cluster.js';
 import { configuredTemporal } from './connection.js';
 import { isRunning } from './live-status.js';
 import { findWorkers, missingWorkerWarnings } from './pools.js';
-import { ProgressWatcher, queryProgress } from './progress.js';
+import { ProgressWatcher, queryProgress, waitNotes } from './progress.js';
 
 const POOL_CHECK_MS = 30_000;
 
@@ -71,11 +71,16 @@ export async function followRun(
   const watcher = new ProgressWatcher(totalCells(run.spec), options);
   let poolsChecked = 0;
   const poll = async (): Promise<void> => {
-    if (Date.now() - poolsChecked > POOL_CHECK_MS) {
+    const isDue = Date.now() - poolsChecked > POOL_CHECK_MS;
+    if (isDue) {
       poolsChecked = Date.now();
       watcher.warnOnce(await idlePoolWarnings(cluster, run));
     }
-    watcher.report(await queryProgress(cluster.client, handle.workflowId));
+    const report = await queryProgress(cluster.client, handle.workflowId);
+    watcher.report(report);
+    // A local worker logs to this terminal itself.
+    if (isDue && !cluster.local)
+      watcher.warnOnce(await waitNotes(cluster.client, [handle.workflowId, ...report.children]));
   };
   const tally = await follow(cluster, handle, {
     signal: options.signal,

@@ -5,7 +5,7 @@ import { workflowIdOf, type Failure, type Run, type StatusRecord } from '../../r
 import { causeOf } from '../../workflows/failures.js';
 import { configuredTemporal, localTemporal, withClient, type TemporalTarget } from './connection.js';
 import { findWorkers, missingWorkerWarnings, type PoolWorkers } from './pools.js';
-import { queryProgress } from './progress.js';
+import { queryProgress, waitNotes } from './progress.js';
 
 const FAILED_STEP = ['ActivityFailure', 'ChildWorkflowFailure'];
 
@@ -53,7 +53,8 @@ export async function liveStatus(run: Run, record: StatusRecord | undefined): Pr
     const report = answerable
       ? await queryProgress(client, workflowIdOf(run)).catch(() => undefined)
       : undefined;
-    const warnings = [...missingWorkerWarnings(pools ?? []), ...(report?.tally.notes ?? [])];
+    const waits = await waitNotes(client, [workflowIdOf(run), ...(report?.children ?? [])]);
+    const warnings = [...missingWorkerWarnings(pools ?? []), ...(report?.tally.notes ?? []), ...waits];
     return { pools, failures: report?.tally.failures, warnings };
   };
   return withClient(target, ask).catch((error: unknown) => ({ warnings: [messageOf(error)] }));

@@ -1,4 +1,5 @@
 import type { Client } from '@temporalio/client';
+import { distinct } from '../../lib/lists.js';
 import { logOf, type JobOptions } from '../../runs/common/options.js';
 import {
   addTally,
@@ -10,7 +11,7 @@ import {
 
 const QUERY_SECONDS = 5;
 
-/** Asks a run's workflow, and through it each open child, what has been done. */
+/** Asks a run's workflow, and through it each open child, what has been done. Its `children` are all of those. */
 export async function queryProgress(client: Client, workflowId: string): Promise<ProgressReport> {
   const ask = (id: string): Promise<ProgressReport> =>
     client.withDeadline(Date.now() + QUERY_SECONDS * 1000, () =>
@@ -18,13 +19,34 @@ export async function queryProgress(client: Client, workflowId: string): Promise
     );
   const top = await ask(workflowId);
   const tally = emptyTally();
+  const children: string[] = [];
   const add = async (report: ProgressReport): Promise<void> => {
     if (report.run !== top.run) return;
     addTally(tally, report.tally);
+    children.push(...report.children);
     await Promise.all(report.children.map(async (child) => add(await ask(child))));
   };
   await add(top);
-  return { ...top, tally };
+  return { ...top, tally, children };
+}
+
+/** Why the activities of these workflows wait, such as for a model's server. They say so in their heartbeats. */
+export async function waitNotes(client: Client, workflowIds: string[]): Promise<string[]> {
+  const described = await Promise.all(
+    // A child may have ended since it was listed.
+    workflowIds.map((id) =>
+      client.workflow
+        .getHandle(id)
+        .describe()
+        .catch(() => undefined),
+    ),
+  );
+  const { payloadConverter } = client.options.loadedDataConverter;
+  const details = described
+    .flatMap((workflow) => workflow?.raw.pendingActivities ?? [])
+    .flatMap(({ heartbeatDetails }) => heartbeatDetails?.payloads ?? [])
+    .map((payload) => payloadConverter.fromPayload<unknown>(payload));
+  return distinct(details.filter((detail) => typeof detail === 'string'));
 }
 
 /** Turns a run's progress reports into events: each note and failure once, and the rate since scoring began. */

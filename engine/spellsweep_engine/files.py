@@ -204,6 +204,9 @@ class ModelFolder(ModelFiles):
         if not self.on_disk("config.json") and not self.holds_adapter():
             configs = (*self.folder.glob("*/config.json"), *self.folder.glob(f"*/{ADAPTER_CONFIG}"))
             inner = sorted(config.parent for config in configs)
+            # A model on a server needs only its tokenizer here.
+            if not inner and self.tokenizer_names():
+                return
             example = f", such as {inner[-1]}" if inner else ""
             raise UnusableModel(
                 f"there is no config.json in {self.folder}. "

@@ -116,6 +116,9 @@ class Session:
     def tokenize_sides(self, contexts: list[str], answers: list[str]) -> dict[str, Any]:
         return self.tokenizer.encode_sides(contexts, answers)
 
+    def decode(self, texts: list[list[int]]) -> list[str]:
+        return self.tokenizer.decode(texts)
+
     def cut_points(self, texts: list[str], limit: int) -> list[int | None]:
         return self.tokenizer.cut_points(texts, limit)
 

@@ -73,6 +73,9 @@ class Tokenizer:
             "unknownToken": self.tokenizer.unk_token_id,
         }
 
+    def decode(self, texts: list[list[int]]) -> list[str]:
+        return [self.tokenizer.decode(ids, clean_up_tokenization_spaces=False) for ids in texts]
+
     def cut_points(self, texts: list[str], limit: int) -> list[int | None]:
         """For each text, the code point where token `limit` + 1 begins, if it has that many."""
         if not self.tokenizer.is_fast:

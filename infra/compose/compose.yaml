@@ -21,6 +21,8 @@ x-worker: &worker
     AWS_ENDPOINT_URL: http://s3:8333
     HF_TOKEN:
     OPENAI_API_KEY:
+    SPELLSWEEP_SERVER_KEY:
+    SPELLSWEEP_SERVER_URL:
     SPELLSWEEP_WEBHOOK_URL:
   volumes: [cache:/cache]
 

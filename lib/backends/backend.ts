@@ -1,4 +1,4 @@
-import type { Dtype, ModelConfig } from '../config/types.js';
+import type { Dtype, Fingerprint, ModelConfig } from '../config/types.js';
 import { InputError } from '../errors.js';
 import type { AnswerPlace } from '../scoring/answer-place.js';
 import type { Cells } from '../scoring/cells.js';
@@ -14,6 +14,7 @@ export interface Pin {
   baseFolder?: string;
   dtype: Dtype;
   quantization?: string;
+  /** 0 where a served model's files don't say. */
   parameters: number;
   /** The most tokens in a text, with the start token. */
   positions: number;
@@ -33,6 +34,25 @@ export interface Pin {
   chat?: boolean;
   /** Absent from the first release's pins, whose chats were scored right after the template's header. */
   answerPlaces?: AnswerPlaces;
+  /** Sizes the shards in place of `device` and `parameters`, where the model runs on hardware that is not the pool's. */
+  tokensPerSecond?: number;
+  server?: Served;
+}
+
+/** The forms of request that servers take: lists of prompts in token ids, one such prompt, or one text. */
+export type Dialect = 'batches' | 'single' | 'text';
+
+/** How a served model is reached, and known again. */
+export interface Served {
+  endpoint: string;
+  /** The server's name for the model. */
+  name: string;
+  dialect: Dialect;
+  /** The tokens of the text whose values are the fingerprint. */
+  probe: number[];
+  fingerprint: Fingerprint;
+  /** Says so where the server's model may not be the one that the id names. */
+  doubt?: string;
 }
 
 /** Where a model's chat template puts an answer. It is empty for a model without a usable template. */
@@ -53,8 +73,8 @@ export interface Scored {
 
 /** Runs models. Nothing above a backend knows how it tokenizes, batches or reaches them. */
 export interface Backend {
-  /** Fixes a model's revision and dtype, without loading it. */
-  pin(model: ModelConfig): Promise<Pin>;
+  /** Fixes a model's revision and dtype, without loading it. `earlier` is its last pin in the run's store. */
+  pin(model: ModelConfig, earlier?: Pin, signal?: AbortSignal): Promise<Pin>;
   /** Measures every example with every prompt, by the rules of docs/method.md. A bad cell throws a `CellError`. */
   score(pin: Pin, cells: Cells, signal?: AbortSignal): Promise<Scored>;
 }

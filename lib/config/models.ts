@@ -7,6 +7,7 @@ import { isFolderGlob, matchFolders } from './folder-glob.js';
 import { checkLanguages } from './languages.js';
 import { Place, type Placed } from './place.js';
 import type { WrittenModel } from './schema.js';
+import { serverAddress } from './server-address.js';
 import { modelName, type ModelConfig } from './types.js';
 
 const HUB_ID = /^\w[\w.-]*(?:\/\w[\w.-]*)?$/;
@@ -126,6 +127,23 @@ export function resolveModel({ value: model, place }: Placed<WrittenModel>, base
     ...model,
     ...(isFolder && { folder: local }),
     ...(isGlob && { isGlob }),
+    ...serverOf(model, isGlob, place),
     pool: model.pool ?? 'default',
   };
+}
+
+function serverOf(model: WrittenModel, isGlob: boolean, place: Place): Pick<ModelConfig, 'endpoint'> {
+  if (model.endpoint === undefined) {
+    if (model.servedName === undefined) return {};
+    throw place.at('servedName').error('applies only to a model with an endpoint.');
+  }
+  if (isGlob || model.revisions)
+    throw place
+      .at('endpoint')
+      .error("applies to one model, and not to a series. List each of the server's models by itself.");
+  return { endpoint: modelEndpoint(model.endpoint, place.at('endpoint')) };
+}
+
+export function modelEndpoint(written: string, place: Place): string {
+  return serverAddress(written, place, 'http://gpu7:8000/v1', 'SPELLSWEEP_SERVER_KEY');
 }

@@ -39,6 +39,8 @@ const modelSchema = section({
   dtype: z.enum(DTYPES).optional().describe("Default: float32 on a CPU, the checkpoint's on a GPU."),
   chat: chat.describe("Uses this model's chat template."),
   languages: languages.optional().describe('Limits translation tasks to these languages for this model.'),
+  endpoint: filledText.optional().describe('A server that runs this model, such as http://gpu7:8000/v1.'),
+  servedName: filledText.optional().describe("The server's name for this model. Default: found in its list."),
 });
 
 export const taskSchema = section({

@@ -45,6 +45,19 @@ export interface ModelConfig {
   chat?: boolean;
   /** Limits translation tasks to these languages for this model. */
   languages?: string[];
+  /** The address of a server that runs it, such as http://gpu7:8000/v1. */
+  endpoint?: string;
+  /** The server's name for it, where that can't be told from its id. */
+  servedName?: string;
+  /** Only `predict` sets it: the values that the server must still give. */
+  fingerprint?: Fingerprint;
+}
+
+/** What a server's model makes of a fixed text. It stands for the weights and their precision, which can't be seen. */
+export interface Fingerprint {
+  logprobs: number[];
+  /** The mean difference between repeats. */
+  noise: number;
 }
 
 /** What a result's `model` holds. It is unique in a run. */

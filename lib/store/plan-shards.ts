@@ -45,7 +45,7 @@ export interface PlannedShard extends Rectangle {
 
 export interface Sizing {
   frame: Frame;
-  pin: Pick<Pin, 'device' | 'parameters' | 'noSharing'>;
+  pin: Pick<Pin, 'device' | 'parameters' | 'noSharing' | 'tokensPerSecond'>;
   limits: Config['shard'];
   /** The most shards to plan. */
   most: number;
@@ -162,7 +162,7 @@ export function assumedSpeed({ device, parameters }: Sizing['pin']): {
 
 function budgetOf(pin: Sizing['pin']): Budget {
   const { seconds } = DEVICES[pin.device] ?? DEVICES.cuda;
-  const { tokensPerSecond } = assumedSpeed(pin);
+  const tokensPerSecond = pin.tokensPerSecond ?? assumedSpeed(pin).tokensPerSecond;
   return {
     usual: Math.min(seconds * tokensPerSecond, MOST_TOKENS),
     longest: Math.min(MOST_SECONDS * tokensPerSecond, MOST_TOKENS),

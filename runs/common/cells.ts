@@ -27,6 +27,8 @@ const CONTENT_FREE_INPUTS = ['', 'N/A', '[MASK]'];
 /** The model's part of a cell's identity. */
 export interface Scorer extends Pick<Pin, 'revision' | 'dtype' | 'quantization'> {
   model: string;
+  /** Of a served model: what its server makes of a fixed text. */
+  fingerprint?: number[];
   scoringVersion: number;
   /** Keeps a fresh run's cells apart from all others. */
   salt?: string;
@@ -78,8 +80,9 @@ export function lacksAnswerPlace(task: TaskSpec, pin: Pin): boolean {
   return Boolean(task.chat ?? pin.chat) && !pin.answerPlaces;
 }
 
-export function scorerOf({ id: model, revision, dtype, quantization }: Pin, salt?: string): Scorer {
-  return { model, revision, dtype, quantization, scoringVersion: SCORING_VERSION, salt };
+export function scorerOf({ id: model, revision, dtype, quantization, server }: Pin, salt?: string): Scorer {
+  const fingerprint = server?.fingerprint.logprobs;
+  return { model, revision, dtype, quantization, fingerprint, scoringVersion: SCORING_VERSION, salt };
 }
 
 export async function taskCells(blobs: Blobs, task: TaskSpec, pin: Pin, salt?: string): Promise<TaskCells> {

@@ -22,6 +22,9 @@ export interface TaskOptions extends StoreOptions, JobOptions {
   revision?: string;
   dtype?: Dtype;
   pool?: string;
+  /** The address of a server that runs the model, and its name for it. */
+  endpoint?: string;
+  servedName?: string;
   /** The words to score, or a map from the data's values to them. Default: the data's values. */
   labels?: string[] | Map<string, string>;
   /** The columns of the input and of the label. */
@@ -74,7 +77,7 @@ export async function oneTaskConfig(
   options: TaskOptions & { model: string },
 ): Promise<Config> {
   const { model: id, revision, dtype, pool, labels, seed, maxInputTokens, chat, shots, store } = options;
-  const { separator, system } = options;
+  const { separator, system, endpoint, servedName } = options;
   const { template } = templatesOf(options);
   const kind = task.data.options ? 'choice' : undefined;
   const shotsFrom = typeof options.shotsFrom === 'string' ? { file: options.shotsFrom } : options.shotsFrom;
@@ -92,7 +95,7 @@ export async function oneTaskConfig(
   };
   const config = await resolveConfig(
     {
-      models: [defined({ id, revision, dtype, pool })],
+      models: [defined({ id, revision, dtype, pool, endpoint, servedName })],
       tasks: [defined({ name: 'task', ...settings, ...task })],
     },
     { name: `${command}-${nameOfData(data)}`, folder: '.', place: new Place(flagAt) },

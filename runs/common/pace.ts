@@ -30,7 +30,8 @@ export async function paceOf(model: ModelConfig, store?: Store, pin?: Pin): Prom
   const measured = store && pin && (await measuredPace(store, pin));
   if (measured) return { model: name, ...measured };
   const parameters = pin?.parameters ?? (await guessParameters(model));
-  if (!parameters) return { model: name, basis: 'unknown', tokensPerSecond: null };
+  // A server's hardware is not known.
+  if (!parameters || model.endpoint) return { model: name, basis: 'unknown', tokensPerSecond: null };
   const device = pin?.device ?? (await localDevice());
   return { model: name, basis: 'assumed', device, parameters, ...assumedSpeed({ device, parameters }) };
 }

@@ -60,9 +60,10 @@ export interface Records {
   summary: Summary;
 }
 
-/** Where the newest pin of a model is kept, so that `plan` can count its cells without asking a worker. */
-export function lastPinKey({ id, folder, revision, pool, dtype, chat }: ModelConfig): string {
-  return `v1/pins/${hashValue({ id, folder, revision, pool, dtype, chat })}.json`;
+/** Where the newest pin of a model is kept, so that `plan` can count its cells without asking a worker, and a backend can know the model again. */
+export function lastPinKey(model: ModelConfig): string {
+  const { id, folder, revision, pool, dtype, chat, endpoint, servedName } = model;
+  return `v1/pins/${hashValue({ id, folder, revision, pool, dtype, chat, endpoint, servedName })}.json`;
 }
 
 /** What differs between a sweep, a `select` and a `predict`. runs/kinds.ts finds a run's kind. */

@@ -6,6 +6,7 @@ import { checkLanguages } from '../../lib/config/languages.js';
 import { resolveModel } from '../../lib/config/models.js';
 import { Place } from '../../lib/config/place.js';
 import { distinctPrompts, readPromptFile } from '../../lib/config/prompt-file.js';
+import { serverAddress } from '../../lib/config/server-address.js';
 import { resolveLabels } from '../../lib/config/tasks.js';
 import type { Prompt } from '../../lib/config/types.js';
 import { InputError } from '../../lib/errors.js';
@@ -128,14 +129,8 @@ function localModel(written: string | false, flag: string): LocalModel | undefin
   return { id, folder };
 }
 
-/** Errors never repeat the address, which may hold a secret. */
 function endpointModel(id: ExpandOptions['paraphraser'], written: string): EndpointModel {
   const place = new Place('--endpoint');
   if (!id) throw place.error("needs a model. Name one of the server's with --paraphraser.");
-  const url = URL.parse(written);
-  if (!url || !/^https?:$/.test(url.protocol))
-    throw place.error('is not a web address. Write one such as https://api.openai.com/v1.');
-  if (url.username || url.password || url.search)
-    throw place.error('may not hold credentials or options. Put the key in OPENAI_API_KEY.');
-  return { id, endpoint: url.origin + url.pathname.replace(/(?:\/chat\/completions)?\/*$/, '') };
+  return { id, endpoint: serverAddress(written, place, 'https://api.openai.com/v1', 'OPENAI_API_KEY') };
 }

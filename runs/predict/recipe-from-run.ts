@@ -1,6 +1,8 @@
 import type { Pin } from '../../lib/backends/backend.js';
+import { modelEndpoint } from '../../lib/config/models.js';
+import { Place } from '../../lib/config/place.js';
 import { resolveStore } from '../../lib/config/store-address.js';
-import type { Prompt } from '../../lib/config/types.js';
+import type { ModelConfig, Prompt } from '../../lib/config/types.js';
 import type { Sample } from '../../lib/datasets/sample.js';
 import { InputError } from '../../lib/errors.js';
 import { Store } from '../../lib/store/store.js';
@@ -50,7 +52,13 @@ export async function recipeFromRun(
   const [[model], [task]] = [run.spec.models, run.spec.tasks];
   return {
     ...(run.kind.name === 'select' ? await fromSelect(run, options) : await fromPredict(run, pin, options)),
-    model: { ...model, pool: options.pool ?? model.pool, revision: pin.revision, dtype: pin.dtype },
+    model: {
+      ...model,
+      pool: options.pool ?? model.pool,
+      revision: pin.revision,
+      dtype: pin.dtype,
+      ...serverOf(pin, options),
+    },
     task,
     isPool: false,
   };
@@ -104,6 +112,19 @@ async function fromPredict(run: Run, pin: Pin, options: PredictOptions): Promise
     calibration: run.kind.calibration,
     columns: { text, fields, options: choices, label, firstClass },
     from: { run: job.learntBy ?? run.id, fit: fit ?? job.fit },
+  };
+}
+
+/** A run's server may have moved, but must still have the same model. */
+function serverOf({ server }: Pin, { endpoint, servedName }: PredictOptions): Partial<ModelConfig> {
+  if (!server && (endpoint ?? servedName) !== undefined)
+    throw new InputError(
+      "That run's model is on no server, so --endpoint and --served-name don't apply to it.",
+    );
+  return {
+    ...(endpoint !== undefined && { endpoint: modelEndpoint(endpoint, new Place('--endpoint')) }),
+    ...(servedName !== undefined && { servedName }),
+    fingerprint: server?.fingerprint,
   };
 }
 

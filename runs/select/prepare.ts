@@ -103,6 +103,8 @@ async function expanded(
   const seeds = task.builtIn && !options.prompts ? seedsOf(task.prompts) : task.prompts;
   const { prompts } = await expand(seeds, {
     ...options,
+    // That is the scored model's server.
+    endpoint: undefined,
     ...(typeof options.expand === 'object' && options.expand),
     labels: task.kind === 'word' ? undefined : labels,
   });

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { packagePath } from '../../lib/paths.js';
 
 /** The user's own servers, stores and keys must never be reached by a test. */
-const OWN_SETTINGS = /^(TEMPORAL_|AWS_|OPENAI_|SPELLSWEEP_(STORE|WEBHOOK))/;
+const OWN_SETTINGS = /^(TEMPORAL_|AWS_|OPENAI_|SPELLSWEEP_(STORE|WEBHOOK|SERVER))/;
 
 export function cleanEnvironment(extra = {}) {
   return {

@@ -17,7 +17,7 @@ import { sourceOf, type Environment } from './protocol.js';
 import { enginePython } from './python.js';
 import { scoreAnswers } from './score-answers.js';
 
-const UNSTATED_POSITIONS = 2048;
+export const UNSTATED_POSITIONS = 2048;
 /** Raise it when `describe` changes, since its answers are cached. */
 const DESCRIPTION_VERSION = 3;
 
@@ -61,17 +61,10 @@ export class Engine implements Backend {
   /** Resolves a model's revision, dtype and limits, without loading its weights. */
   pin(model: ModelConfig): Promise<Pin> {
     return this.attempt(model.id, 'pin', async (process) => {
-      const { device, transformers } = await this.environment();
+      const { device } = await this.environment();
       const fixed = { id: model.id, folder: model.folder, ...(await findRevision(process, model)) };
       const source = sourceOf(fixed);
-      // What one process was allowed to describe, another must still refuse.
-      const key = [
-        source,
-        fixed.revision,
-        transformers,
-        Boolean(this.options.allowRemoteCode),
-        DESCRIPTION_VERSION,
-      ];
+      const key = await this.cacheKey(fixed);
       const described = await cached('models', key, () => process.call('describe', source));
       const ownDtype = async (): Promise<Dtype> =>
         described.dtype ?? cached('dtypes', key, () => process.call('stored_dtype', source));
@@ -88,6 +81,18 @@ export class Engine implements Backend {
         answerPlaces: await answerPlaces(process, source, key),
       };
     });
+  }
+
+  /** Identifies what the engine says of a model's files. What one process may describe, another must still refuse. */
+  async cacheKey(model: Pick<Pin, 'id' | 'folder' | 'revision'>): Promise<unknown[]> {
+    const { transformers } = await this.environment();
+    return [
+      sourceOf(model),
+      model.revision,
+      transformers,
+      Boolean(this.options.allowRemoteCode),
+      DESCRIPTION_VERSION,
+    ];
   }
 
   async score(pin: Pin, cells: Cells, signal?: AbortSignal): Promise<Scored> {

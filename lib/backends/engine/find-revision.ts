@@ -33,7 +33,7 @@ export async function findRevision(
 }
 
 /** Refuses a model whose folder, or whose base's, no longer holds what was pinned. */
-export async function checkUnchanged(process: EngineProcess, pin: Pin): Promise<void> {
+export async function checkUnchanged(process: EngineProcess, pin: Omit<Pin, 'device'>): Promise<void> {
   if (!pin.folder && !pin.baseFolder) return;
   const { revision } = await findRevision(process, pin);
   // Where the run began without its adapter, loading says so.

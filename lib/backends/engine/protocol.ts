@@ -70,6 +70,7 @@ export interface Operations {
   load_tokenizer: { args: ModelSource; result: TokenizerFacts };
   tokenize: { args: { texts: string[] }; result: number[][] };
   tokenize_sides: { args: { contexts: string[]; answers: string[] }; result: TokenizedSides };
+  decode: { args: { texts: number[][] }; result: string[] };
   cut_points: { args: { texts: string[]; limit: number }; result: (number | null)[] };
   /** Renders with a model's tokenizer alone. `render_chats` uses the loaded model's. */
   describe_chats: { args: ModelSource & { chats: ChatRequest[] }; result: RenderedChats };
