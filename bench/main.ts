@@ -7,6 +7,7 @@ import { againstPeer } from './against-peer.js';
 import { architectures } from './architectures.js';
 import { quickCommands } from './commands.js';
 import { hostPath } from './host.js';
+import { labelling, SKIPPABLE, type LabellingOptions } from './labelling/labelling.js';
 import { FILE_FORMATS, largeFile, type FileSizes } from './large-file.js';
 import { largeStore } from './large-store.js';
 import { longInput } from './long-input.js';
@@ -26,6 +27,7 @@ const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   store: largeStore,
   shards: manyShards,
   file: (bench) => largeFile(bench, command.opts<FileSizes>()),
+  labelling: (bench) => labelling(bench, command.opts<LabellingOptions>()),
   'record-trees': recordTrees,
 };
 
@@ -38,7 +40,7 @@ const command = new Command('npm run bench --')
   .addArgument(new Argument('[parts...]', 'what to measure').choices(Object.keys(PARTS)).default(['peer']))
   .option(
     '--data <task=file>',
-    'data for ag_news, imdb, dbpedia, arc_easy or piqa; antonyms needs none',
+    'data for ag_news, imdb, dbpedia, arc_easy or piqa, or any task for "labelling"; antonyms needs none',
     taskFile,
   )
   .option('--prompts <task=file>', "a pool in place of that task's built-in one", taskFile)
@@ -49,6 +51,9 @@ const command = new Command('npm run bench --')
     [1e5, 1e6, 1e7],
   )
   .addOption(new Option('--format <format>', 'the format for that part').choices(FILE_FORMATS).default('csv'))
+  .option('--examples <n>', 'the rows of each task for the part "labelling"', Number)
+  .option('--keep <folder>', "keeps that part's measurements, so that it can be stopped and go on", (folder) => path.resolve(folder))
+  .addOption(new Option('--skip <methods...>', 'the methods that it leaves out').choices(SKIPPABLE))
   .parse();
 const { data = {}, prompts = {} } = command.opts<Record<string, Record<string, string> | undefined>>();
 

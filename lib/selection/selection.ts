@@ -25,8 +25,11 @@ export interface SelectedPrompt extends RankedPrompt {
 
 /** One way to choose a prompt, and the accuracy of its choice. */
 export interface Contender {
-  /** `raced` is a race's winner. `average` and `seeds` are means over prompts, and `best` is found in hindsight. */
-  choice: Selector | 'raced' | 'average' | 'seeds' | 'best';
+  /**
+   * `raced` is a race's winner, and `ensemble` combines prompts as `predict` does. `average` and `seeds` are means over
+   * prompts, and `best` is found in hindsight.
+   */
+  choice: Selector | 'raced' | 'ensemble' | 'average' | 'seeds' | 'best';
   /** Applied both to the choice and to the answers. */
   calibration: Calibration;
   accuracy: number;

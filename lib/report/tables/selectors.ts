@@ -44,6 +44,7 @@ export function selectorsTable(
     note:
       'Each selector picks one prompt without labels, and is judged on labelled rows that had no part in the choice. ' +
       'A calibration applies to both the choice and the answers. The best in hindsight saw the labels that judge it. ' +
+      'The ensemble combines several prompts without labels, and calibrates itself, so it has one figure. ' +
       'Intervals are Wilson’s.',
   };
   return buildTable<ChoiceRow>(heading, rows, [
