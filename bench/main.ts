@@ -52,7 +52,11 @@ const command = new Command('npm run bench --')
   )
   .addOption(new Option('--format <format>', 'the format for that part').choices(FILE_FORMATS).default('csv'))
   .option('--examples <n>', 'the rows of each task for the part "labelling"', Number)
-  .option('--keep <folder>', "keeps that part's measurements, so that it can be stopped and go on", (folder) => path.resolve(folder))
+  .option(
+    '--keep <folder>',
+    "keeps that part's measurements, so that it can be stopped and go on",
+    (folder) => path.resolve(folder),
+  )
   .addOption(new Option('--skip <methods...>', 'the methods that it leaves out').choices(SKIPPABLE))
   .parse();
 const { data = {}, prompts = {} } = command.opts<Record<string, Record<string, string> | undefined>>();

@@ -4,7 +4,13 @@ import { isPresent, range } from '../../lib/lists.js';
 import { percent } from '../../lib/wording.js';
 import type { Bench } from '../setup.js';
 import { zeroShotPipeline } from './pipeline.js';
-import { bestSinglePrompt, withInstruct, withKnownLabels, withoutLabels, withStoredFit } from './spellsweep.js';
+import {
+  bestSinglePrompt,
+  withInstruct,
+  withKnownLabels,
+  withoutLabels,
+  withStoredFit,
+} from './spellsweep.js';
 import { accuracyOf, readTask, type Task } from './tasks.js';
 
 interface Column {
@@ -19,15 +25,48 @@ const seconds = (value: number): string => value.toFixed(2);
 
 /** `predict` comes first, so that its time is that of an empty store. */
 const COLUMNS: Column[] = [
-  { title: 'predict', format: percent, measure: async (task) => accuracyOf(task, (await withoutLabels(task)).answers) },
-  { title: 'Instruct', method: 'instruct', format: percent, measure: async (task) => accuracyOf(task, (await withInstruct(task)).answers) },
-  { title: '20 labels', method: 'known', format: percent, measure: async (task) => accuracyOf(task, await withKnownLabels(task)) },
+  {
+    title: 'predict',
+    format: percent,
+    measure: async (task) => accuracyOf(task, (await withoutLabels(task)).answers),
+  },
+  {
+    title: 'Instruct',
+    method: 'instruct',
+    format: percent,
+    measure: async (task) => accuracyOf(task, (await withInstruct(task)).answers),
+  },
+  {
+    title: '20 labels',
+    method: 'known',
+    format: percent,
+    measure: async (task) => accuracyOf(task, await withKnownLabels(task)),
+  },
   { title: 'Best prompt', method: 'best', format: percent, measure: bestSinglePrompt },
   { title: 'Commonest', format: percent, measure: commonestShare },
-  { title: 'Pipeline', method: 'pipeline', format: percent, measure: async (task) => (await zeroShotPipeline(task)).accuracy },
-  { title: 'predict, s', format: seconds, measure: async (task) => (await withoutLabels(task)).secondsPerRow },
-  { title: 'Stored fit, s', method: 'further', format: seconds, measure: async (task) => (await withStoredFit(task)).secondsPerRow },
-  { title: 'Pipeline, s', method: 'pipeline', format: seconds, measure: async (task) => (await zeroShotPipeline(task)).secondsPerRow },
+  {
+    title: 'Pipeline',
+    method: 'pipeline',
+    format: percent,
+    measure: async (task) => (await zeroShotPipeline(task)).accuracy,
+  },
+  {
+    title: 'predict, s',
+    format: seconds,
+    measure: async (task) => (await withoutLabels(task)).secondsPerRow,
+  },
+  {
+    title: 'Stored fit, s',
+    method: 'further',
+    format: seconds,
+    measure: async (task) => (await withStoredFit(task)).secondsPerRow,
+  },
+  {
+    title: 'Pipeline, s',
+    method: 'pipeline',
+    format: seconds,
+    measure: async (task) => (await zeroShotPipeline(task)).secondsPerRow,
+  },
 ];
 
 export interface LabellingOptions {
@@ -42,7 +81,10 @@ export interface LabellingOptions {
 export const SKIPPABLE = [...new Set(COLUMNS.flatMap(({ method }) => method ?? []))];
 
 /** The accuracy of `predict` in percent and its seconds a row, beside those of other ways to label the same rows. */
-export async function labelling(bench: Bench, { data = {}, keep = bench.folder, skip = [], examples }: LabellingOptions): Promise<void> {
+export async function labelling(
+  bench: Bench,
+  { data = {}, keep = bench.folder, skip = [], examples }: LabellingOptions,
+): Promise<void> {
   if (Object.keys(data).length === 0) throw new Error('Give each task with --data TASK=FILE.');
   const columns = COLUMNS.filter(({ method }) => !method || !skip.includes(method));
   const table: { name: string; values: (number | null)[] }[] = [];
@@ -63,9 +105,21 @@ export async function labelling(bench: Bench, { data = {}, keep = bench.folder, 
     name,
     ...values.map((value, index) => (value === null ? '–' : columns[index].format(value))),
   ]);
-  console.log(formatRows([['Task', ...columns.map(({ title }) => title)], ...lines], range(columns.length).map((index) => index + 1)));
+  console.log(
+    formatRows(
+      [['Task', ...columns.map(({ title }) => title)], ...lines],
+      range(columns.length).map((index) => index + 1),
+    ),
+  );
 }
 
 function commonestShare(task: Task): number {
-  return Math.max(...task.labels.map((_, label) => accuracyOf(task, task.rows.map(() => label))));
+  return Math.max(
+    ...task.labels.map((_, label) =>
+      accuracyOf(
+        task,
+        task.rows.map(() => label),
+      ),
+    ),
+  );
 }

@@ -32,7 +32,10 @@ export async function zeroShotPipeline(task: Task): Promise<{ accuracy: number; 
   await kept.close();
   const chunks = await readLines<Chunk>(file);
   return {
-    accuracy: accuracyOf(task, chunks.flatMap(({ labels }) => labels)),
+    accuracy: accuracyOf(
+      task,
+      chunks.flatMap(({ labels }) => labels),
+    ),
     secondsPerRow: sumOf(chunks, ({ seconds }) => seconds) / task.rows.length,
   };
 }

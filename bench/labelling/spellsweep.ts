@@ -58,12 +58,18 @@ export function bestSinglePrompt(task: Task): Promise<number> {
       name: task.name,
       data: { file: await writeRows(task, 'labelled', task.rows) },
       labels: Object.fromEntries(task.labels.map(({ value, word }) => [value, word])),
-      prompts: (await builtInPool({ labels: task.labels })).map(({ template, labels }) => ({ template, labels })),
+      prompts: (await builtInPool({ labels: task.labels })).map(({ template, words }) => ({
+        template,
+        labels: words && Object.fromEntries(task.labels.map(({ value }, label) => [value, words[label]])),
+      })),
     };
     const config = path.join(task.folder, 'pool.yaml');
     await writeFileAtomic(config, JSON.stringify({ models: [BASE], store: storeOf(task), tasks: [own] }));
     const { run } = JSON.parse((await spellsweep(['run', config, '--json'])).stdout) as Summary;
-    const measured = await measuredTask(await catalogOf(await Store.open(storeOf(task))).open(run), { model: 0, task: 0 });
+    const measured = await measuredTask(await catalogOf(await Store.open(storeOf(task))).open(run), {
+      model: 0,
+      task: 0,
+    });
     const { rows } = measured.sample;
     const hits = range(measured.grid.prompts).map((prompt) => {
       const { label } = answersOf(measured, prompt, range(rows.length), 'cbm');
@@ -76,13 +82,19 @@ export function bestSinglePrompt(task: Task): Promise<number> {
 /** The command is given the texts alone, so that it can't learn from a label that judges it. */
 function predict(task: Task, name: string, rows: Row[], flags: string[]): Promise<Labelled> {
   return remembered(task, name, async () => {
-    const input = await writeRows(task, `${name}-texts`, rows.map(({ text }) => ({ text })));
+    const input = await writeRows(
+      task,
+      `${name}-texts`,
+      rows.map(({ text }) => ({ text })),
+    );
     const began = Date.now();
     const { stdout } = await spellsweep(['predict', input, ...flags, '--store', storeOf(task), '--json']);
     const ended = Date.now();
     const { run, out, cells } = JSON.parse(stdout) as PredictResult;
     const find = labelFinder(task.labels);
-    const answers = (await readLines<{ prediction: string }>(out)).map(({ prediction }) => find(prediction) as number);
+    const answers = (await readLines<{ prediction: string }>(out)).map(
+      ({ prediction }) => find(prediction) as number,
+    );
     const seconds = cells.reused > 0 ? null : (ended - (await firstScoring(task, began))) / 1000;
     return { run, answers, secondsPerRow: seconds && seconds / rows.length };
   });

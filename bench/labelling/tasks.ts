@@ -27,7 +27,12 @@ export interface Task {
   further: Row[];
 }
 
-export async function readTask(name: string, file: string, keep: string, count = ROWS[name] ?? USUAL_ROWS): Promise<Task> {
+export async function readTask(
+  name: string,
+  file: string,
+  keep: string,
+  count = ROWS[name] ?? USUAL_ROWS,
+): Promise<Task> {
   const all = await readLines<Required<Row>>(file);
   const values = distinct(all.map(({ label }) => label)).sort();
   const words = labelWords(values.map((value) => OWN_WORDS[value] ?? value));
@@ -49,7 +54,10 @@ export async function readLines<T>(file: string): Promise<T[]> {
 
 export async function writeRows({ folder }: Task, name: string, rows: Row[]): Promise<string> {
   const file = path.join(folder, `${name}.jsonl`);
-  await writeFile(file, rows.map((row) => `${JSON.stringify(row)}\n`));
+  await writeFile(
+    file,
+    rows.map((row) => `${JSON.stringify(row)}\n`),
+  );
   return file;
 }
 

@@ -3,7 +3,7 @@ import { LETTERS } from '../datasets/gold-options.js';
 import type { Sample } from '../datasets/sample.js';
 import { range } from '../lists.js';
 import type { Frame } from '../prompts/frame.js';
-import { cellPerplexity, cellPrediction, copyCell, emptyGrid, type Grid } from '../scoring/grid.js';
+import { cellPerplexity, cellPrediction, gridPart, type Grid } from '../scoring/grid.js';
 
 /** A model as it was run. */
 export interface MeasuredModel {
@@ -103,17 +103,11 @@ export interface Part {
 }
 
 export function measuredPart(whole: MeasuredTask, { rows, prompts }: Part): MeasuredTask {
-  const grid = emptyGrid(rows.length, prompts.length, whole.grid.labels);
-  rows.forEach((row, down) => {
-    prompts.forEach((prompt, across) =>
-      copyCell(whole.grid, row * whole.grid.prompts + prompt, grid, down * prompts.length + across),
-    );
-  });
   return {
     ...whole,
     sample: { ...whole.sample, rows: rows.map((row) => whole.sample.rows[row]) },
     prompts: prompts.map((prompt) => whole.prompts[prompt]),
-    grid,
+    grid: gridPart(whole.grid, rows, prompts),
     contentFree: undefined,
   };
 }

@@ -6,7 +6,7 @@ export type Known = readonly (number | undefined)[];
 /** What was learnt from some rows, as plain JSON. It turns a row's scores into probabilities. */
 export interface Fit {
   format: 1;
-  /** `content-free` and `mean` are what is left when the rows are too few to learn from. */
+  /** `content-free` and `mean` are what is left when the rows are too few to learn from, or the labels too many. */
   method: 'self-trained' | 'content-free' | 'mean';
   /** How many rows it was fitted on, and how many of those had a known label. */
   rows: number;

@@ -1,6 +1,7 @@
 import { readPromptFile } from '../config/prompt-file.js';
 import { placeholdersIn } from '../config/templates.js';
 import type { Label, Prompt } from '../config/types.js';
+import { firstRepeat } from '../lists.js';
 import { packagePath } from '../paths.js';
 
 /** With more labels than this, no context lists them. */
@@ -14,14 +15,24 @@ export interface PoolOptions {
   parts?: string[];
 }
 
-/** Whole templates that start with the example, so that the tree computes it once. They may have their own `words`. */
+/** Whole templates that start with the example, so that the tree computes it once. */
 export async function builtInPool({ chat, labels, parts = ['input'] }: PoolOptions): Promise<Prompt[]> {
   const written = await readPromptFile(packagePath('configs', 'predict', chat ? 'chat.yaml' : 'base.yaml'));
   const example = parts.map((name) => `{${name}}`).join('\n');
+  const words = casedWords(labels, chat);
   return written
     .filter(({ text }) => labels.length <= MOST_LISTED || !placeholdersIn(text).includes('choices'))
     .map(({ text }) => text.replace('{input}', () => example))
-    .map((template) => ({ text: template, template }));
+    .map((template) => ({ text: template, template, words }));
+}
+
+/** A label begins a chat model's answer, and goes on a base model's sentence. `HR` and `iPhone` keep their case. */
+function casedWords(labels: Label[], chat = false): string[] | undefined {
+  const words = labels.map(({ word }) =>
+    word.replace(/^\p{L}(?=\p{Ll})/u, (first) => (chat ? first.toUpperCase() : first.toLowerCase())),
+  );
+  const isChanged = words.some((word, label) => word !== labels[label].word);
+  return isChanged && firstRepeat(words) < 0 ? words : undefined;
 }
 
 /**
@@ -51,5 +62,5 @@ export interface SampleSizes {
 }
 
 export function sampleSizes(labels: number): SampleSizes {
-  return { trying: labels > 20 ? 60 : 120, fitting: 1000 };
+  return { trying: labels > 20 ? 40 : 60, fitting: 1000 };
 }

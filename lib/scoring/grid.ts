@@ -51,6 +51,17 @@ export function copyCell(from: Grid, fromCell: number, to: Grid, toCell: number)
   }
 }
 
+/** Some of a grid's rows with some of its prompts, by their indexes. */
+export function gridPart(whole: Grid, rows: number[], prompts: number[]): Grid {
+  const grid = emptyGrid(rows.length, prompts.length, whole.labels);
+  rows.forEach((row, down) => {
+    prompts.forEach((prompt, across) =>
+      copyCell(whole, row * whole.prompts + prompt, grid, down * prompts.length + across),
+    );
+  });
+  return grid;
+}
+
 export function answersInCell({ labels, labelLogprobs }: Grid, cell: number): number {
   let count = labels;
   while (count > 0 && Number.isNaN(labelLogprobs[cell * labels + count - 1])) count--;

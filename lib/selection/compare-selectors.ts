@@ -1,4 +1,4 @@
-import { measuredPart, type MeasuredTask } from '../analysis/measured-task.js';
+import type { MeasuredTask } from '../analysis/measured-task.js';
 import type { Interval } from '../analysis/results.js';
 import { shownKey } from '../datasets/sample.js';
 import { choosePrompts } from '../ensemble/choose-prompts.js';
@@ -6,7 +6,7 @@ import { fitEnsemble } from '../ensemble/fit-ensemble.js';
 import { applyFit } from '../ensemble/fit.js';
 import { sampleSizes } from '../ensemble/pool.js';
 import { distinct, highest, range, sumOf } from '../lists.js';
-import { likeliest } from '../scoring/grid.js';
+import { gridPart, likeliest } from '../scoring/grid.js';
 import { answersOf } from './answers.js';
 import { methodsFor, usesContentFree, type Calibration } from './choices.js';
 import type { Contender, SelectorComparison } from './selection.js';
@@ -68,7 +68,8 @@ export function compareSelectors(measured: MeasuredTask): SelectorComparison | n
 
   const { selectors, calibrations } = methodsFor(measured.kind, prompts, measured.model);
   const possible = calibrations.filter((calibration) => contentFree || !usesContentFree(calibration));
-  const combined = measured.kind === 'classification' ? [sumOf(folds, (fold) => ensembleHits(measured, fold))] : [];
+  const combined =
+    measured.kind === 'classification' ? [sumOf(folds, (fold) => ensembleHits(measured, fold))] : [];
   const contenders = possible.flatMap((calibration): Contender[] => {
     const hits = pool.map((prompt) => hitsOf(measured, prompt, folds, calibration));
     const totals = hits.map(([first, second]) => first + second);
@@ -107,16 +108,15 @@ export function compareSelectors(measured: MeasuredTask): SelectorComparison | n
 }
 
 /** Learns an ensemble on the choosing rows by the steps of `predict`, and counts the judging rows that it gets right. */
-function ensembleHits(measured: MeasuredTask, { choosing, judging }: Fold): number {
-  const { grid, sample } = measured;
-  const keys = choosing.map((row) => shownKey(sample.rows[row]));
-  const learning = [...new Map(keys.map((key, index) => [key, choosing[index]])).values()];
-  const gridOf = (rows: number[], prompts: number[]) => measuredPart(measured, { rows, prompts }).grid;
+function ensembleHits({ grid, sample, contentFree }: MeasuredTask, { choosing, judging }: Fold): number {
+  const learning = [...new Map(choosing.map((row) => [shownKey(sample.rows[row]), row])).values()];
   const { trying, fitting } = sampleSizes(grid.labels);
-  const kept = choosePrompts(gridOf(learning.slice(0, trying), range(grid.prompts)));
-  const fit = fitEnsemble(gridOf(learning.slice(0, fitting), kept));
-  const probabilities = applyFit(fit, gridOf(judging, kept));
-  return judging.filter((row, at) => likeliest(probabilities, at, grid.labels) === sample.rows[row].gold).length;
+  const kept = choosePrompts(gridPart(grid, learning.slice(0, trying), range(grid.prompts)));
+  const blank = contentFree && gridPart(contentFree, range(contentFree.examples), kept);
+  const fit = fitEnsemble(gridPart(grid, learning.slice(0, fitting), kept), [], blank);
+  const probabilities = applyFit(fit, gridPart(grid, judging, kept));
+  return judging.filter((row, at) => likeliest(probabilities, at, grid.labels) === sample.rows[row].gold)
+    .length;
 }
 
 /** Distinct examples go to the two halves in turn, and the repeats of one stay together. */

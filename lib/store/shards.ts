@@ -124,7 +124,7 @@ export function decodeShard(bytes: Uint8Array, shard: Rectangle & { key: string 
   );
   const offsets = column('label_logprobs').valueOffsets as Int32Array;
   const truncated = column('input_truncated');
-  const garbled = table.getChild('answer_garbled')?.data[0];
+  const garbled: arrow.Data | undefined = table.getChild('answer_garbled')?.data[0];
   for (let cell = 0; cell < table.numRows; cell++) {
     grid.contextLogprob[cell] = contextLogprob.getValid(cell) ? numbers(contextLogprob)[cell] : NaN;
     grid.contextTokens[cell] = numbers(contextTokens)[cell];

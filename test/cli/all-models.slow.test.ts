@@ -15,7 +15,11 @@ const LABELS = ['art', 'money'];
 const CHECKPOINTS = { 20: 'base', 100: 'lora-merged', 1000: 'dora-merged' };
 
 test('checkpoints, an adapter, two dtypes, an encoder-decoder and a served model score as they do plainly', async () => {
-  const [reference, server, lora] = [await startReference(), await startLlamaServer(), await adapterFor(GPT2)];
+  const [reference, server, lora] = [
+    await startReference(),
+    await startLlamaServer(),
+    await adapterFor(GPT2),
+  ];
   onTestFinished(reference.stop);
   onTestFinished(server.stop);
   const cwd = workspace({
@@ -47,10 +51,14 @@ test('checkpoints, an adapter, two dtypes, an encoder-decoder and a served model
 
   const { run, results } = await cliJson(['run', 'sweep.yaml'], { cwd });
   expect(results.map(({ model }) => model)).toEqual(expected.map(([name]) => name));
-  const cells = JSON.parse((await cli(['export', run, '--level', 'cells', '--format', 'json'], { cwd })).stdout);
+  const cells = JSON.parse(
+    (await cli(['export', run, '--level', 'cells', '--format', 'json'], { cwd })).stdout,
+  );
   const cellsOf = (name) =>
     INPUTS.flatMap((input) =>
-      PROMPTS.map((prompt) => cells.find((own) => own.model === name && own.input === input && own.prompt === prompt)),
+      PROMPTS.map((prompt) =>
+        cells.find((own) => own.model === name && own.input === input && own.prompt === prompt),
+      ),
     );
   for (const [name, plain, tolerance] of expected) {
     const texts = (name === T5 ? classificationSides : classificationTexts)(INPUTS, PROMPTS, LABELS);

@@ -10,7 +10,7 @@ export const reference = JSON.parse(
   readFileSync(packagePath('test/fixtures/selection/reference.json'), 'utf8'),
 );
 
-function gridOf(scores, perplexity = []) {
+export function gridOf(scores, perplexity = []) {
   const grid = emptyGrid(scores.length, scores[0].length, scores[0][0].length);
   grid.labelLogprobs.set(scores.flat(2));
   grid.contextTokens.fill(1);
