@@ -14,7 +14,7 @@ import { measuredTask } from '../../runs/common/measure.js';
 import { catalogOf } from '../../runs/kinds.js';
 import type { PredictResult } from '../../runs/predict/result.js';
 import { spellsweep } from '../setup.js';
-import { accuracyOf, readLines, writeRows, type Row, type Task } from './tasks.js';
+import { readLines, writeRows, type Row, type Task } from './tasks.js';
 
 const BASE = 'HuggingFaceTB/SmolLM2-135M';
 const INSTRUCT = 'HuggingFaceTB/SmolLM2-135M-Instruct';

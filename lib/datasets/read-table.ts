@@ -51,8 +51,10 @@ async function* readFiles(unnamed: Omit<Reading, 'name'>): AsyncGenerator<Batch>
   const more = written.length > 1 ? ` and ${written.length - 1} more` : '';
   const name = `${path.basename(written[0])}${more}${source.split === undefined ? '' : ` (${source.split})`}`;
   const files = await dataFiles(source);
-  if (files.length === 1 && files[0] === written[0])
-    return yield* readDataFile(files[0], { ...unnamed, name });
+  if (files.length === 1 && files[0] === written[0]) {
+    yield* readDataFile(files[0], { ...unnamed, name });
+    return;
+  }
 
   const size = sumOf(files, (file) => statSync(file, { throwIfNoEntry: false })?.size ?? 0);
   if (!streamed) checkLimit('bytes', size, name, 'Name only some of its files.');

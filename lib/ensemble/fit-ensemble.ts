@@ -4,11 +4,10 @@ import type { Grid } from '../scoring/grid.js';
 import { counted } from '../wording.js';
 import { evidenceIn, type Evidence } from './evidence.js';
 import type { Fit, Known } from './fit.js';
-import { MOST_SCORES, selfTrainer, type Discriminant } from './self-train.js';
+import { MOST_SCORES, PRIOR_ROWS, selfTrainer, type Discriminant } from './self-train.js';
 
 const FEWEST_ROWS = 20;
-/** Each label's prior counts this many rows besides its known ones. */
-const PRIOR_ROWS = 2;
+
 /** In setting the probabilities' sharpness, the prompts' votes on all rows count as this many known labels. */
 const VOTES_AS_ROWS = 5;
 /** A part of one more vote goes to all labels alike, so that prompts that always agree still leave some doubt. */

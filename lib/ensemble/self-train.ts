@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { CholeskyDecomposition, EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import { highest, range, sumOf } from '../lists.js';
 import { meritsOf, TINY, type Evidence } from './evidence.js';
@@ -5,9 +6,13 @@ import type { Known } from './fit.js';
 
 /** The most scores of a row, prompts times labels, that are learnt from. The time grows with the cube of this. */
 export const MOST_SCORES = 480;
-const ROUNDS = 5;
+const MOST_ROUNDS = 10;
 const MERIT_POWER = 4;
-const SHRINKAGE = { labels: 0.2, scores: 0.3 };
+const SHRINKAGE = { labels: 0.2, scores: 0.5 };
+/** Shrinking inflates the logits by up to this, so the priors must keep pace. Any more, and the largest class takes all. */
+const PRIOR_WEIGHT = 1 / (1 - SHRINKAGE.scores);
+/** A class's prior counts this many rows besides its own. */
+export const PRIOR_ROWS = 2;
 /** A class's mean is drawn towards what the first guess implies, as if by this many rows. A class may have none. */
 const GUESS_AS_ROWS = 3;
 
@@ -32,11 +37,14 @@ export function selfTrainer(evidence: Evidence): (known: Known) => Discriminant 
     const guess = firstGuess(evidence, known);
     const implied = guess.transpose().mmul(features);
     let rule: Discriminant = { weights: Matrix.zeros(features.columns, labels), biases: [], logits: guess };
-    for (let round = 0; round < ROUNDS; round++) {
+    let last: number[] = [];
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const answers = rule.logits.to2DArray().map((own, row) => known[row] ?? highest(own, 1)[0]);
+      if (isDeepStrictEqual(answers, last)) break;
+      last = answers;
       const sums = Matrix.zeros(labels, features.columns);
       const sizes = range(labels).map(() => 0);
-      rule.logits.to2DArray().forEach((own, row) => {
-        const label = known[row] ?? highest(own, 1)[0];
+      answers.forEach((label, row) => {
         sizes[label]++;
         sums.setRow(label, sums.getRowVector(label).add(features.getRowVector(row)));
       });
@@ -51,7 +59,10 @@ export function selfTrainer(evidence: Evidence): (known: Known) => Discriminant 
       const weights = new CholeskyDecomposition(shrunk(covariance, SHRINKAGE.scores)).solve(
         means.transpose(),
       );
-      const biases = Matrix.mul(means, weights.transpose()).div(-2).sum('row');
+      const biases = Matrix.mul(means, weights.transpose())
+        .div(-2)
+        .sum('row')
+        .map((bias, label) => bias + PRIOR_WEIGHT * Math.log(sizes[label] + PRIOR_ROWS));
       rule = { weights, biases, logits: features.mmul(weights).addRowVector(biases) };
     }
     return rule;

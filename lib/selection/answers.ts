@@ -28,7 +28,7 @@ export function biasOf(
   prompt: number,
   rows: number[],
   calibration: Calibration,
-) {
+): Float64Array {
   const none = new Float64Array(grid.labels);
   if (calibration === 'none') return none;
   if (calibration === 'cbm') return logMeans(softmax(grid, prompt, rows, none));

@@ -58,7 +58,7 @@ export async function withFolders(
     const { models, notes } = sortMatches(matches);
     // Where none can be scored, loading them says best what each lacks.
     if (models.length === 0) return matches.map(({ model }) => model);
-    notes.forEach(logOf(options).warn);
+    for (const note of notes) logOf(options).warn(note);
     return models;
   };
   const models = await pMap(config.models, async (model) => (model.isGlob ? foldersOf(model) : [model]), {

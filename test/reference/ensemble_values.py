@@ -1,4 +1,4 @@
-"""Writes test/fixtures/ensemble.json: made-up scores, and what NumPy and SciPy make of them by the documented steps."""
+"""Writes test/fixtures/ensemble.json: made-up scores, and what NumPy and SciPy make of them."""
 
 import json
 from pathlib import Path
@@ -42,13 +42,15 @@ def self_train(evidence, known):
     mean = np.average(evidence, axis=1, weights=merits(evidence, known) ** 4)
     logits = mean @ fractional_matrix_power(shrunk(mean.T @ mean / ROWS, 0.2), -0.5)
     implied = logits.T @ features
-    for _ in range(5):
+    for _ in range(10):
         labels = np.where(known >= 0, known, logits.argmax(1))
         guess = implied * (features * implied[labels]).sum() / (implied[labels] ** 2).sum()
-        means = np.array([np.vstack([features[labels == own], *[guess[own]] * 3]).mean(0) for own in range(LABELS)])
+        members = [np.vstack([features[labels == own], *[guess[own]] * 3]) for own in range(LABELS)]
+        means = np.array([own.mean(0) for own in members])
         residuals = features - means[labels]
-        weights = np.linalg.solve(shrunk(residuals.T @ residuals / ROWS, 0.3), means.T)
-        logits = features @ weights - np.diag(means @ weights) / 2
+        weights = np.linalg.solve(shrunk(residuals.T @ residuals / ROWS, 0.5), means.T)
+        priors = np.log(np.bincount(labels, minlength=LABELS) + 2)
+        logits = features @ weights - np.diag(means @ weights) / 2 + 2 * priors
     return logits
 
 
@@ -78,8 +80,7 @@ cases = []
 for count in (0, 11):
     known = np.where(np.arange(ROWS) < count, gold, -1)
     kept = choose(scores, known)
-    cases.append(
-        {"known": gold[:count].tolist(), "kept": kept, "probabilities": probabilities(scores[:, kept], known).tolist()}
-    )
+    fitted = probabilities(scores[:, kept], known)
+    cases.append({"known": gold[:count].tolist(), "kept": kept, "probabilities": fitted.tolist()})
 fixture = Path(__file__).parents[1] / "fixtures" / "ensemble.json"
 fixture.write_text(json.dumps({"scores": scores.tolist(), "cases": cases}) + "\n")

@@ -26,7 +26,8 @@ special = {token["content"] for token in tokenizer["added_tokens"] if token["spe
 writer.add_tokenizer_model("gpt2")
 writer.add_tokenizer_pre("smollm")
 writer.add_token_list(vocabulary)
-writer.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in vocabulary])
+types = [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in vocabulary]
+writer.add_token_types(types)
 writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
 writer.add_bos_token_id(config["bos_token_id"])
 writer.add_eos_token_id(config["eos_token_id"])

@@ -30,7 +30,7 @@ const ENSEMBLE = { model: 'made/up', labels: LABELS };
 const CBM = { ...ENSEMBLE, prompt: 'Which?', calibrate: 'cbm' };
 const predict = (name, options) => predictIn(folder, name, options);
 const answersIn = (result) =>
-  Object.fromEntries(result.table().map(({ text, label, ...answer }) => [text, answer]));
+  Object.fromEntries(result.table().map(({ text, ...answer }) => [text, { ...answer, label: undefined }]));
 
 let fitted, answers;
 beforeAll(async () => {
