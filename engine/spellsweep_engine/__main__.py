@@ -13,7 +13,14 @@ from .failures import classify
 from .session import Session
 
 # These have a thread of their own, so that the next tree is prepared while the model works on this one.
-TOKENIZER_OPERATIONS = {"tokenize", "tokenize_sides", "decode", "cut_points", "render_chats", "alias_special_tokens",}
+TOKENIZER_OPERATIONS = {
+    "tokenize",
+    "tokenize_sides",
+    "decode",
+    "cut_points",
+    "render_chats",
+    "alias_special_tokens",
+}
 
 
 def main() -> None:

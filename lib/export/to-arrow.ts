@@ -27,7 +27,7 @@ export class ArrowTypes {
       const { type, store } = typingOf([...(this.examples.get(name)?.values() ?? [])]);
       return columnAs(
         type,
-        rows.map(({ [at]: value }) => (value == null ? null : store(value))),
+        rows.map((row) => (row[at] == null ? null : store(row[at]))),
       );
     });
     const fields = columns.map((name, at) => new arrow.Field(name, children[at].type, true));
