@@ -96,6 +96,10 @@ def load_weights(loader: Any, files: ModelFiles, **options: Any) -> tuple[Any, l
         model, unused = load_checkpoint(loader, files, options)
     if files.adapter:
         model = apply_adapter(model, files.adapter)
+    for module in model.modules():
+        # On some CPUs, bitsandbytes would compute in bfloat16 whatever the dtype, and fail on some shapes.
+        if hasattr(module, "support_avx512bf16_for_cpu"):
+            module.support_avx512bf16_for_cpu = False
     return model.eval(), unused
 
 

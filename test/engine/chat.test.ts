@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scoreCells } from '../../lib/backends/tokens/score-cells.js';
 import { render } from '../../lib/prompts/render.js';
 import { layOut } from '../../lib/scoring/layout.js';
@@ -38,10 +38,12 @@ test.each([
   ],
 ])('%s scores equal a plain forward pass, with and without the tree', async (_, frame, texts) => {
   const [model, expected] = await Promise.all([load(INSTRUCT), plain(INSTRUCT, eachCell(texts))]);
-  for (const treeFault of [undefined, 'switched off']) {
-    model.treeFault = treeFault;
+  const verdict = vi.spyOn(model, 'verdictPast');
+  onTestFinished(() => verdict.mockRestore());
+  for (const path of ['tree', 'batches']) {
+    if (path !== 'tree') verdict.mockResolvedValue({ path, fault: 'switched off' });
     const { grid, note } = await scoreCells(model, classification(INPUTS, PROMPTS, LABELS, frame));
-    expect(note === undefined).toBe(treeFault === undefined);
+    expect(note === undefined).toBe(path === 'tree');
     expectGridToMatch(grid, expected);
   }
 });

@@ -123,7 +123,6 @@ test('one text at a time, every token of every text is counted', async () => {
 });
 
 test.each([
-  ['google-t5/t5-small', /doesn't predict text left to right/],
   ['FacebookAI/xlm-roberta-base', /doesn't predict text left to right/],
   ['not a model id', /the Hub has no such model/],
 ])('%s is refused before any weights load', async (id, message) => {

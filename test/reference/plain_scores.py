@@ -19,6 +19,9 @@ def load(name, loader=AutoModelForCausalLM):
 
 
 def token_logprobs(model, ids):
+    for module in model.modules():
+        # Where the CPU has it, bitsandbytes computes in bfloat16 unless told not to.
+        module.support_avx512bf16_for_cpu = False
     with torch.no_grad():
         logits = model(torch.tensor([ids])).logits[0, :-1]
     return logits.double().log_softmax(-1)[range(len(ids) - 1), ids[1:]]

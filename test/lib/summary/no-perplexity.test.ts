@@ -104,6 +104,9 @@ test('select refuses perplexity and names the other selectors, which choose as f
     const [own, other] = [t5, causal].map((task) =>
       spec.raced ? race(task, spec) : wholeSelection(task, spec, null),
     );
-    expect(own.ranking).toEqual(other.ranking.map((prompt) => ({ ...prompt, perplexity: null })));
+    const without = (figures) => figures && { ...figures, perplexity: null };
+    expect(own.ranking).toEqual(
+      other.ranking.map((prompt) => ({ ...without(prompt), measured: without(prompt.measured) })),
+    );
   }
 });

@@ -35,8 +35,8 @@ test.each(Object.entries(DAMAGES))('a file that is %s is named, with what to do'
   const { sweep } = RUNS;
   const steps = [
     ['shards', () => cellsOf(sweep), 'resume'],
+    ['pins', () => cellsOf(sweep), 'repeat the command'],
     ['summary', () => readSummary(sweep, options), 'resume'],
-    ['pins', () => status(sweep, options), 'repeat the command'],
     ['status', () => status(sweep, options), 'resume'],
     ['spec', () => status(sweep, options), 'repeat the command'],
   ] as const;
