@@ -21,6 +21,8 @@ SMALL = {
     "attention_hidden_size intermediate_size ffn_dim n_inner dff d_inner decoder_ffn_dim encoder_ffn_dim "
     "ffn_hidden_size intermediate_size_mlp dense_intermediate_size shared_intermediate_size "
     "input_embedding_size output_embedding_size",
+    # An indexer with few heads scores many keys as exactly 0, and its choice among those is arbitrary.
+    48: "index_n_heads",
     32: "moe_intermediate_size shared_expert_intermediate_size moe_shared_expert_intermediate_size "
     "expert_ffn_hidden_size q_lora_rank kv_lora_rank o_lora_rank",
     # Windows that the texts reach past.
@@ -28,12 +30,12 @@ SMALL = {
     "sliding_window_size index_topk floor_scale",
     16: "head_dim d_head kv_channels v_head_dim global_head_dim swa_head_dim linear_key_head_dim "
     "linear_value_head_dim index_head_dim hidden_size_per_layer_input mamba_d_state state_size "
-    "ssm_state_size",
+    "ssm_state_size linear_head_dim",
     8: "qk_rope_head_dim qk_nope_head_dim rotary_dim",
     4: "num_hidden_layers n_layer n_layers num_layers num_blocks decoder_layers encoder_layers "
     "num_attention_heads n_head n_heads num_heads attention_heads decoder_attention_heads "
     "encoder_attention_heads num_experts num_local_experts n_routed_experts moe_num_experts "
-    "linear_num_key_heads linear_num_value_heads index_n_heads zero_expert_num",
+    "linear_num_key_heads linear_num_value_heads linear_num_heads zero_expert_num",
     2: "num_key_value_heads num_experts_per_tok num_experts_per_token moe_k moe_topk top_k_experts",
     1: "n_group topk_group n_groups mamba_n_groups first_k_dense_replace",
     0: "num_kv_shared_layers pad_token_id bos_token_id eos_token_id",

@@ -23,7 +23,7 @@ def token_logprobs(model, ids):
         # Where the CPU has it, bitsandbytes computes in bfloat16 unless told not to.
         module.support_avx512bf16_for_cpu = False
     with torch.no_grad():
-        logits = model(torch.tensor([ids])).logits[0, :-1]
+        logits = model(torch.tensor([ids]), use_cache=False).logits[0, :-1]
     return logits.double().log_softmax(-1)[range(len(ids) - 1), ids[1:]]
 
 
