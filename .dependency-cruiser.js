@@ -2,7 +2,8 @@
 
 /** Each folder, and the folders that it may import. */
 const LAYERS = {
-  cli: ['client', 'workers', 'runs', 'lib'],
+  cli: ['ui', 'client', 'workers', 'runs', 'lib'],
+  ui: ['client', 'runs', 'lib'],
   client: ['infra', 'workers', 'workflows', 'activities', 'runs', 'lib'],
   infra: ['lib'],
   workers: ['activities', 'lib'],

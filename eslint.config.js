@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-const SOURCE = ['lib', 'runs', 'workflows', 'activities', 'workers', 'infra', 'client', 'cli'];
+const SOURCE = ['lib', 'runs', 'workflows', 'activities', 'workers', 'infra', 'client', 'ui', 'cli'];
 
 // The rules on imports are in .dependency-cruiser.js.
 export default defineConfig(

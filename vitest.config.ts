@@ -33,7 +33,7 @@ export default defineConfig({
       // A hook may have to install a browser.
       project('unit', ['lib', 'runs', 'workers', 'configs'], { testTimeout: 120_000, hookTimeout: 600_000 }),
       project('engine', ['engine'], withModels),
-      project('e2e', ['cli', 'client', 'workflows', 'infra', 'release'], withModels),
+      project('e2e', ['cli', 'ui', 'client', 'workflows', 'infra', 'release'], withModels),
       project('slow', [], { ...withModels, include: [SLOW], exclude: [], testTimeout: 3_600_000 }),
     ],
   },

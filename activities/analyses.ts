@@ -2,10 +2,12 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import { packagePath } from '../lib/paths.js';
+import type { ScoringOutcome } from '../runs/common/publish.js';
 import type { Run } from '../runs/common/run.js';
 import { catalogOf } from '../runs/kinds.js';
 import { judgeNight } from '../runs/nightly/judge.js';
 import type { Night, NightPlan } from '../runs/nightly/night.js';
+import { judgeIfResumed } from '../runs/nightly/resumed.js';
 import { finishPrediction } from '../runs/predict/finish.js';
 import { nextStage } from '../runs/predict/stages.js';
 import { finishRace, nextRound } from '../runs/select/race.js';
@@ -18,7 +20,11 @@ const THREAD_CELLS = 500_000;
 
 /** The steps that compute over a run's cells, and so hold the event loop for a time that grows with them. */
 const ANALYSES = {
-  finishRun,
+  async finishRun(run: Run, outcome: ScoringOutcome) {
+    const finished = await finishRun(run, outcome);
+    if (finished.damaged === 0) await judgeIfResumed(catalogOf(run.store), run);
+    return finished;
+  },
   nextRound,
   finishRace,
   nextStage,

@@ -1,4 +1,6 @@
 import { modelName, type ModelConfig } from '../lib/config/types.js';
+import { Start } from '../lib/store/leases.js';
+import { removeOldNights } from '../runs/cleanup/remove.js';
 import { findFolders, type Match } from '../runs/common/globs.js';
 import { storeReport } from '../runs/common/publish.js';
 import { workflowIdOf } from '../runs/common/run.js';
@@ -6,7 +8,7 @@ import type { Spec } from '../runs/common/spec.js';
 import { catalogOf } from '../runs/kinds.js';
 import { beginNight } from '../runs/nightly/begin.js';
 import { findFinished } from '../runs/nightly/judge.js';
-import { nightOf, writeNight, type Firing, type Night, type NightPlan } from '../runs/nightly/night.js';
+import { endNight, nightOf, type Firing, type Night, type NightPlan } from '../runs/nightly/night.js';
 import { postAlert, webhookAddress } from '../runs/nightly/webhook.js';
 import { analyse } from './analyses.js';
 import { poolQueue } from './queues.js';
@@ -24,6 +26,7 @@ export interface NightlyActivities {
   judgeNight(plan: NightPlan, night: Night, present?: Match[][]): Promise<Night>;
   /** Posts an alert if one is due. On other nights it still fails where the address is missing. */
   alert(variable: string, night: Night): Promise<{ posted: boolean }>;
+  /** Also forgets the runs of the nights that the plan doesn't keep. */
   recordNight(plan: NightPlan, night: Night): Promise<void>;
 }
 
@@ -42,7 +45,10 @@ export function createNightlyActivities(stores: Stores): NightlyActivities {
     },
 
     async beginNight(plan, named, matches) {
-      const { run, night } = await beginNight(catalogOf(await stores.open(plan.store)), plan, named, matches);
+      const store = await stores.open(plan.store);
+      const { run, night } = await Start.during({}, async (start) =>
+        beginNight(catalogOf(await start.hold(store)), plan, named, matches),
+      );
       return run ? workflowIdOf(run) : night;
     },
 
@@ -66,10 +72,11 @@ export function createNightlyActivities(stores: Stores): NightlyActivities {
 
     async recordNight(plan, night) {
       const store = await stores.open(plan.store);
-      await writeNight(store, night);
+      await endNight(store, night);
       // The sweep wrote its report before the night had an outcome.
       const found = await findFinished(catalogOf(store), night.run);
       if (found) await storeReport(found.run, found.summary);
+      if (plan.keep) await removeOldNights(catalogOf(store), night, plan.keep);
     },
   };
 }

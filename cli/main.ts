@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { ExplainedError, InputError, messageOf } from '../lib/errors.js';
 import { redact } from '../lib/log.js';
+import { gcCommand, rmCommand } from './commands/cleanup.js';
 import { expandCommand } from './commands/expand.js';
 import { doctorCommand, serveCommand, workerCommand } from './commands/fleet.js';
 import { compareCommand, exportCommand, reportCommand } from './commands/results.js';
@@ -10,6 +11,7 @@ import { cancelCommand, resumeCommand, runsCommand, statusCommand } from './comm
 import { scheduleCommand } from './commands/schedule.js';
 import { predictCommand, selectCommand } from './commands/select.js';
 import { fetchCommand, planCommand, runCommand } from './commands/sweep.js';
+import { uiCommand } from './commands/ui.js';
 import { EXIT, say } from './print/output.js';
 
 const { version } = createRequire(import.meta.url)('spellsweep/package.json') as { version: string };
@@ -28,6 +30,9 @@ const commands = [
   statusCommand,
   resumeCommand,
   cancelCommand,
+  rmCommand,
+  gcCommand,
+  uiCommand,
   exportCommand,
   reportCommand,
   selectCommand,

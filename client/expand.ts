@@ -2,11 +2,11 @@ import { CONTROL_QUEUE, poolQueue } from '../activities/queues.js';
 import { resolveStore } from '../lib/config/store-address.js';
 import type { Prompt } from '../lib/config/types.js';
 import { hashValue } from '../lib/hash.js';
-import { Store } from '../lib/store/store.js';
-import { logOf, type JobOptions, type StoreOptions } from '../runs/common/options.js';
+import type { Store } from '../lib/store/store.js';
+import { logOf, starting, type JobOptions, type StoreOptions } from '../runs/common/options.js';
 import { grow } from '../runs/expand/grow.js';
 import type { ExpandOptions } from '../runs/expand/options.js';
-import type { Dropped, Generators, LocalModel } from '../runs/expand/plan.js';
+import type { Dropped, ExpansionPlan, Generators, LocalModel } from '../runs/expand/plan.js';
 import { chooseGenerators, makePlan } from '../runs/expand/prepare.js';
 import type { ExpandInput, ExpandOutcome } from '../workflows/expand.js';
 import { expansionQuery } from '../workflows/progress.js';
@@ -32,7 +32,18 @@ export async function expand(
 ): Promise<Expansion> {
   const chosen = chooseGenerators(options);
   const plan = await makePlan(seeds, options);
-  const store = await Store.openOrCreate(resolveStore(options.store));
+  // An expansion has no run that would tell `gc` of its blobs.
+  return starting(options, async ({ open }) =>
+    expandIn(await open(resolveStore(options.store)), plan, chosen, options),
+  );
+}
+
+async function expandIn(
+  store: Store,
+  plan: ExpansionPlan,
+  chosen: Generators<LocalModel>,
+  options: ExpandOptions & JobOptions,
+): Promise<Expansion> {
   const input = { store: store.ref, plan: await store.putBlob(plan), generators: chosen };
   const log = logOf(options);
   log.info(`Expanding ${plan.seeds.length} seed(s) ${describeSteps(chosen)}.`);

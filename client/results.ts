@@ -1,12 +1,18 @@
+import type { ResultName } from '../lib/analysis/results.js';
 import { comparisonRules, type Comparison, type ComparisonRules } from '../lib/comparison/comparison.js';
 import { resolveStore } from '../lib/config/store-address.js';
+import { InputError } from '../lib/errors.js';
 import type { Rows } from '../lib/export/rows.js';
-import { Store } from '../lib/store/store.js';
-import type { Summary } from '../lib/summary/summary.js';
+import { groupBy, isPresent } from '../lib/lists.js';
+import { Store, unlessDamaged } from '../lib/store/store.js';
+import type { Summary, TaskResult } from '../lib/summary/summary.js';
 import type { FinishedRun } from '../runs/common/compare.js';
 import type { StoreOptions } from '../runs/common/options.js';
 import type { Run } from '../runs/common/run.js';
 import { catalogOf } from '../runs/kinds.js';
+import { historyOf, type PastNight } from '../runs/nightly/history.js';
+import { nightsIn, readNight, type Night } from '../runs/nightly/night.js';
+import type { CellPage, CellQuery } from '../runs/sweep/inspect.js';
 
 export async function openRun(idOrName: string | undefined, options: StoreOptions): Promise<Run> {
   return catalogOf(await Store.open(resolveStore(options.store))).open(idOrName);
@@ -15,6 +21,51 @@ export async function openRun(idOrName: string | undefined, options: StoreOption
 /** The results of a run, by its id or its name. */
 export async function readSummary(idOrName: string, options: StoreOptions = {}): Promise<Summary> {
   return (await openRun(idOrName, options)).summary();
+}
+
+/** One result, as soon as all its cells are stored, while others of its run may still be scored. */
+export async function readResult(
+  idOrName: string,
+  result: ResultName,
+  options: StoreOptions = {},
+): Promise<TaskResult> {
+  const { resultOf } = await import('../runs/sweep/inspect.js');
+  return resultOf(await openRun(idOrName, options), result);
+}
+
+export interface CellOptions extends StoreOptions, CellQuery {
+  /** Gives only the cells whose prediction differs from that of this run's model. */
+  base?: { run: string; model: string };
+}
+
+/** A page of one prompt's cells, with the texts that were scored. */
+export async function readCells(idOrName: string, options: CellOptions): Promise<CellPage> {
+  const { cellPage } = await import('../runs/sweep/inspect.js');
+  const base = options.base && { ...options.base, run: await openRun(options.base.run, options) };
+  return cellPage(await openRun(idOrName, options), options, base);
+}
+
+/** A run's report, as one HTML page. */
+export async function readReport(idOrName: string, options: StoreOptions = {}): Promise<string> {
+  const run = await openRun(idOrName, options);
+  const { reportOf } = await import('../runs/common/publish.js');
+  return reportOf(run, await run.summary());
+}
+
+/** The latest night of each schedule that has fired on this store. */
+export async function lastNights(options: StoreOptions = {}): Promise<Night[]> {
+  const store = await Store.find(resolveStore(options.store));
+  if (!store) return [];
+  const latest = groupBy(await nightsIn(store), ({ schedule }) => schedule).map((own) => own[own.length - 1]);
+  const nights = await Promise.all(latest.map((name) => readNight(store, name).catch(unlessDamaged)));
+  return nights.filter(isPresent);
+}
+
+/** A schedule's last 90 nights, oldest first, with those whose runs are removed. */
+export async function readHistory(schedule: string, options: StoreOptions = {}): Promise<PastNight[]> {
+  const last = (await lastNights(options)).find((night) => night.schedule === schedule);
+  if (!last) throw new InputError(`No schedule "${schedule}" has fired on this store.`);
+  return historyOf({ store: await Store.open(resolveStore(options.store)), id: last.run });
 }
 
 /** A run's results as rows of texts and numbers. Tasks that a failed run left unfinished have none. */

@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConfigSource, Overrides } from '../lib/config/load.js';
 import { InputError } from '../lib/errors.js';
 
+import type { Start } from '../lib/store/leases.js';
 import type { Summary } from '../lib/summary/summary.js';
 import { rethrowWithFlags } from '../runs/common/one-task.js';
-import { logOf, type JobOptions, type StoreOptions } from '../runs/common/options.js';
+import { logOf, starting, type JobOptions, type StoreOptions } from '../runs/common/options.js';
 import { workflowIdOf, type Run } from '../runs/common/run.js';
 import { prepareSweep, type Prepared } from '../runs/common/snapshot.js';
 import { catalogOf } from '../runs/kinds.js';
@@ -37,32 +38,39 @@ export interface RunResult extends Summary {
 
 /** Runs a config's sweep, computing only the cells that its store lacks. A failed run's `missing` says what is left. */
 export async function run(config: ConfigSource, options: RunOptions = {}): Promise<RunResult> {
-  return start(await prepareSweep(config, options, hereOrOnWorkers(options)), options);
+  return begin(options, ({ open }) => prepareSweep(config, options, hereOrOnWorkers(options), open));
 }
 
 /** Finds a model's best prompts for a data file or a built-in task. Only `by: 'accuracy'` reads labels to choose them. */
 export async function select(data: string, options: SelectOptions): Promise<SelectResult> {
-  return selectResultOf(await start(await prepareSelect(data, options, expand), options));
+  return selectResultOf(await begin(options, ({ open }) => prepareSelect(data, options, expand, open)));
 }
 
 /** Writes a copy of a data file with a label and probabilities on every row that has text. */
 export async function predict(file: string | string[], options: PredictOptions = {}): Promise<PredictResult> {
-  const prepared = await preparePredict(file, options, catalogOf).catch(rethrowWithFlags);
-  return predictResultOf(await start(prepared, options));
+  const prepare = ({ open }: Start) => preparePredict(file, options, catalogOf, open).catch(rethrowWithFlags);
+  return predictResultOf(await begin(options, prepare));
 }
 
 /** Finishes a run with the data, prompts and model revisions that it began with. */
 export async function resume(idOrName: string, options: StoreOptions & JobOptions = {}): Promise<RunResult> {
   const found = await openRun(idOrName, options);
   await found.kind.checkDelivery?.(found);
-  return oneAtATime(found.store, found.spec, options, () => complete(found, true, options));
+  return oneAtATime(found.store, found.spec, options, () =>
+    starting(options, async (start) => {
+      await start.hold(found.store);
+      return complete(found, true, start, options);
+    }),
+  );
 }
 
 /** Starts a config's sweep on the configured Temporal server, and gives the run's id without waiting. */
 export async function runDetached(config: ConfigSource, options: RunOptions = {}): Promise<string> {
   requiredTemporal(DETACHED_NEED);
-  const { store, spec } = await prepareSweep(config, options, hereOrOnWorkers(options));
-  return detach(await catalogOf(store).runFor(spec), false, options);
+  return starting(options, async ({ open }) => {
+    const { store, spec } = await prepareSweep(config, options, hereOrOnWorkers(options), open);
+    return detach(await catalogOf(store).runFor(spec), false, options);
+  });
 }
 
 export async function resumeDetached(
@@ -70,22 +78,31 @@ export async function resumeDetached(
   options: StoreOptions & JobOptions = {},
 ): Promise<string> {
   requiredTemporal(DETACHED_NEED);
-  return detach(await openRun(idOrName, options), true, options);
-}
-
-function start({ store, spec, records }: Prepared, options: JobOptions): Promise<RunResult> {
-  return oneAtATime(store, spec, options, async () => {
-    const run = await catalogOf(store).runFor(spec);
-    if (records) await run.write('files', records.files);
-    return complete(run, false, options);
+  const found = await openRun(idOrName, options);
+  return starting(options, async (start) => {
+    await start.hold(found.store);
+    return detach(found, true, options);
   });
 }
 
-async function complete(run: Run, keepPins: boolean, options: JobOptions): Promise<RunResult> {
+function begin(options: JobOptions, prepare: (start: Start) => Promise<Prepared>): Promise<RunResult> {
+  return starting(options, async (start) => {
+    const { store, spec, records } = await prepare(start);
+    return oneAtATime(store, spec, options, async () => {
+      const run = await catalogOf(store).runFor(spec);
+      if (records) await run.write('files', records.files);
+      return complete(run, false, start, options);
+    });
+  });
+}
+
+async function complete(run: Run, keepPins: boolean, start: Start, options: JobOptions): Promise<RunResult> {
   logOf(options).info(`Run ${run.id}, stored in ${run.store.location}.`);
-  await withCluster(options, async (cluster) =>
-    followRun(cluster, run, await startRun(cluster, run, keepPins), options),
-  );
+  await withCluster(options, async (cluster) => {
+    const handle = await startRun(cluster, run, keepPins);
+    await start.end();
+    await followRun(cluster, run, handle, options);
+  });
   const summary = await run.summary();
   const delivered = summary.state === 'completed' ? await run.kind.deliver?.(run, options.signal) : undefined;
   return { ...summary, report: run.reportLocation, ...delivered };

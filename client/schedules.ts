@@ -1,46 +1,51 @@
-import { matchFolders } from '../lib/config/folder-glob.js';
-import { loadConfig } from '../lib/config/load.js';
-import { ExplainedError, InputError } from '../lib/errors.js';
-import { logOf, warnerOf } from '../runs/common/options.js';
-import { freeze } from '../runs/common/snapshot.js';
-import { catalogOf } from '../runs/kinds.js';
+import { modelName, type Prompt } from '../lib/config/types.js';
+import { ExplainedError } from '../lib/errors.js';
+import type { ModelPair } from '../lib/comparison/comparison.js';
+import type { Sample } from '../lib/datasets/sample.js';
+import { taskName } from '../lib/analysis/results.js';
+import { Store } from '../lib/store/store.js';
+import type { Spec } from '../runs/common/spec.js';
 import { nightOf } from '../runs/nightly/night.js';
-import { planNights, scheduleSettings, type ScheduleOptions } from '../runs/nightly/prepare.js';
-import { findWorkers, missingWorkerWarnings } from './temporal/pools.js';
+import { writeSchedule } from '../runs/nightly/stored-schedule.js';
 import { entryOf, storedNight, type ScheduleEntry } from './temporal/schedule-entry.js';
-import {
-  CRON_HELP,
-  findSchedule,
-  openSchedule,
-  register,
-  scheduleNames,
-  soon,
-  withScheduleServer,
-} from './temporal/schedules.js';
+import { allSchedules, openSchedule, soon, withScheduleServer } from './temporal/schedules.js';
 
-/** Schedules a config's sweep. Its data and prompts are frozen now; its models are resolved at each firing. */
-export async function createSchedule(config: string, options: ScheduleOptions): Promise<ScheduleEntry> {
-  const settings = scheduleSettings(options);
-  const name = settings.schedule;
+/** A schedule with what is frozen in it. */
+export interface ScheduleDetails extends ScheduleEntry {
+  /** The file that it was read from. The first release didn't record it. */
+  config: string | null;
+  models: string[];
+  tasks: { task: string; source: string; examples: number; prompts: number }[];
+  fresh: boolean;
+  pairs: ModelPair[] | null;
+  maxHours: number;
+}
+
+export function showSchedule(name: string): Promise<ScheduleDetails> {
   return withScheduleServer(async (client) => {
-    const { store, spec } = await freeze(await loadConfig(config, options), warnerOf(options));
-    await register(client, await planNights(catalogOf(store), spec, settings), options);
-    const entry = await entryOf(client, await openSchedule(client, name));
-    if (entry.next === null) {
-      await client.schedule.getHandle(name).delete();
-      throw new InputError(`--cron "${options.cron}" names no time in the future. ${CRON_HELP}`);
-    }
-    await soon(async () => (await scheduleNames(client)).includes(name));
-    const pools = spec.models.map(({ pool }) => pool);
-    for (const warning of missingWorkerWarnings(await findWorkers(client, pools)))
-      logOf(options).warn(warning);
-    for (const glob of spec.models.filter((model) => model.isGlob && matchFolders(model).length === 0))
-      logOf(options).warn(
-        `No folder on this machine matches ${glob.id} yet. Each night looks again, on the workers.`,
-      );
-    if (!spec.fresh)
-      logOf(options).info('An unchanged model reuses its cells. Set `fresh: true` to score it every night.');
-    return entry;
+    const schedule = await openSchedule(client, name);
+    const { plan } = schedule;
+    const store = await Store.openShared(plan.store);
+    const { models, tasks, fresh = false } = await store.getBlob<Spec>(plan.spec);
+    const described = tasks.map(async ({ name: task, language, seed, sample, prompts }) => {
+      const { source, rows } = await store.getBlob<Sample>(sample);
+      const { length } = await store.getBlob<Prompt[]>(prompts);
+      return {
+        task: taskName({ task, language: language?.code, seed }),
+        source,
+        examples: rows.length,
+        prompts: length,
+      };
+    });
+    return {
+      ...(await entryOf(client, schedule)),
+      config: plan.source?.file ?? null,
+      models: models.map(modelName),
+      tasks: await Promise.all(described),
+      fresh,
+      pairs: plan.rules.pairs ?? null,
+      maxHours: plan.maxHours,
+    };
   });
 }
 
@@ -54,15 +59,9 @@ export interface Triggered {
 }
 
 export function listSchedules(): Promise<ScheduleEntry[]> {
-  return withScheduleServer(async (client) => {
-    const entries = [];
-    for (const name of await scheduleNames(client)) {
-      // The list lags behind a deletion.
-      const schedule = await findSchedule(client, name);
-      if (schedule) entries.push(await entryOf(client, schedule));
-    }
-    return entries;
-  });
+  return withScheduleServer(async (client) =>
+    Promise.all((await allSchedules(client)).map((schedule) => entryOf(client, schedule))),
+  );
 }
 
 /** Fires a schedule now, paused or not, unless its last firing is still running. */
@@ -101,8 +100,12 @@ export function resumeSchedule(name: string): Promise<ScheduleEntry> {
 /** Its runs stay in the store, and a night that is running goes on. */
 export function deleteSchedule(name: string): Promise<void> {
   return withScheduleServer(async (client) => {
-    await openSchedule(client, name);
+    const { plan } = await openSchedule(client, name);
     await client.schedule.getHandle(name).delete();
+    // A store that is out of reach only goes on keeping what the schedule needed.
+    await Store.openShared(plan.store)
+      .then((store) => writeSchedule(store, { name, plans: [] }))
+      .catch(() => undefined);
   });
 }
 

@@ -1,15 +1,23 @@
-import { hostname } from 'node:os';
-import type { ResultName } from '../lib/analysis/results.js';
+import pMap from 'p-map';
+import { describeResult, type ResultName } from '../lib/analysis/results.js';
 import { resolveStore } from '../lib/config/store-address.js';
 import { modelName } from '../lib/config/types.js';
 import { distinct, sumOf } from '../lib/lists.js';
-import { hasEnded } from '../lib/pids.js';
 import { Store } from '../lib/store/store.js';
+import { count, formatDuration } from '../lib/wording.js';
 import { unreadableCause, type UnreadableRun } from '../runs/common/catalog.js';
 import { countMissing } from '../runs/common/missing.js';
 import type { StoreOptions } from '../runs/common/options.js';
-import type { Failure, Run, RunState, StatusRecord } from '../runs/common/run.js';
-import { nameOf, ONLY_RESULT, resultsOf, type ResultIndex } from '../runs/common/spec.js';
+import {
+  secondsRun,
+  stateOf,
+  type Failure,
+  type Run,
+  type RunKind,
+  type RunState,
+  type StatusRecord,
+} from '../runs/common/run.js';
+import { nameOf, ONLY_RESULT, resultsOf, totalCells, type ResultIndex } from '../runs/common/spec.js';
 import { catalogOf } from '../runs/kinds.js';
 import { openRun } from './results.js';
 import type { PoolWorkers } from './temporal/pools.js';
@@ -20,14 +28,22 @@ export interface RunEntry {
   createdAt: string;
   /** `interrupted`: it never ended, and nothing runs it now. `damaged`: a file of it can't be read. */
   state: RunState | 'interrupted' | 'damaged';
+  kind?: RunKind['name'];
+  /** How long it has run, over all its starts but those that were killed. Absent where nothing tells. */
+  elapsedSeconds?: number;
+  /** How many it has when it is whole. */
+  cells?: number;
   models: string[];
   tasks: string[];
   /** On a damaged run: the file, and what to do. Its other fields are empty where nothing tells them. */
   error?: string;
 }
 
-export interface RunStatus extends Pick<RunEntry, 'run' | 'name' | 'createdAt'> {
+export interface RunStatus extends Pick<RunEntry, 'run' | 'name' | 'createdAt' | 'kind' | 'elapsedSeconds'> {
   state: RunState | 'interrupted';
+  /** While it runs, once two shards are stored. In a race, `secondsLeft` is the most. */
+  tokensPerSecond?: number;
+  secondsLeft?: number;
   cells: { total: number; done: number };
   /** For each model and task. */
   progress: (ResultName & { pool: string; total: number; done: number })[];
@@ -42,7 +58,7 @@ export async function runs(options: StoreOptions = {}): Promise<RunEntry[]> {
   const store = await Store.find(resolveStore(options.store));
   if (!store) return [];
   const { runs: readable, unreadable } = await catalogOf(store).list();
-  const entries = [...unreadable.map(damagedEntry), ...(await Promise.all(readable.map(entryOf)))];
+  const entries = [...unreadable.map(damagedEntry), ...(await pMap(readable, entryOf, { concurrency: 16 }))];
   return entries.sort((a, b) => a.createdAt.localeCompare(b.createdAt));
 }
 
@@ -52,8 +68,10 @@ async function entryOf(run: Run): Promise<RunEntry> {
     record instanceof Error
       ? { ...headOf(run, undefined), state: 'damaged' as const, error: record.message }
       : headOf(run, record);
+  const counted = await run.kind.countCells?.(run).catch(unreadableCause);
   return {
     ...head,
+    cells: counted instanceof Error ? undefined : (counted?.total ?? totalCells(run.spec)),
     models: run.spec.models.map(modelName),
     tasks: distinct(run.spec.tasks.map(({ name }) => name)),
   };
@@ -90,6 +108,9 @@ export async function status(idOrName?: string, options: StoreOptions = {}): Pro
   return {
     ...head,
     state: live?.state ?? head.state,
+    // Nothing tells when a run that Temporal has lost came to a stop.
+    ...(live?.state && { elapsedSeconds: undefined }),
+    ...live?.rate,
     cells: { total: sumOf(progress, ({ total }) => total), done: sumOf(progress, ({ done }) => done) },
     progress,
     pools: live?.pools,
@@ -99,6 +120,36 @@ export async function status(idOrName?: string, options: StoreOptions = {}): Pro
     ],
     warnings: live?.warnings ?? [],
   };
+}
+
+/** Such as "running, 120 of 400 cells, 40 s elapsed, 900 tokens/s, 2 min left". */
+export function describeStatus({
+  state,
+  cells,
+  elapsedSeconds,
+  tokensPerSecond,
+  secondsLeft,
+}: RunStatus): string {
+  return [
+    state,
+    `${count(cells.done)} of ${count(cells.total)} cells`,
+    elapsedSeconds && `${formatDuration(elapsedSeconds)} elapsed`,
+    tokensPerSecond && `${count(tokensPerSecond)} tokens/s`,
+    secondsLeft && `${formatDuration(secondsLeft)} left`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function describeFailure({
+  model,
+  task,
+  language,
+  seed,
+  message,
+}: RunStatus['failures'][number]): string {
+  const what = model && task ? describeResult({ model, task, language, seed }) : model;
+  return `Failed${what ? `, ${what}` : ''}: ${message}`;
 }
 
 /** `total` is given where it is not the task's. */
@@ -117,14 +168,13 @@ async function countCells(
 function headOf(
   run: Run,
   record: StatusRecord | undefined,
-): Pick<RunStatus, 'run' | 'name' | 'createdAt' | 'state'> {
-  const abandoned =
-    !record ||
-    (record.state === 'running' && record.owner?.host === hostname() && hasEnded(record.owner.pid));
+): Pick<RunStatus, 'run' | 'name' | 'createdAt' | 'state' | 'kind' | 'elapsedSeconds'> {
   return {
     run: run.id,
     name: run.spec.name,
     createdAt: run.spec.createdAt,
-    state: abandoned ? 'interrupted' : record.state,
+    state: stateOf(record),
+    kind: run.kind.name,
+    elapsedSeconds: secondsRun(record) || undefined,
   };
 }

@@ -26,6 +26,18 @@ export function counted(value: number, noun: string): string {
   return `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 }
 
+/** 512 bytes, 1.5 MB. */
+export function byteCount(bytes: number): string {
+  const units = ['kB', 'MB', 'GB', 'TB'];
+  const power = Math.min(Math.floor(Math.log10(bytes) / 3), units.length);
+  return power < 1 ? counted(bytes, 'byte') : `${fixed(bytes / 1000 ** power, 1)} ${units[power - 1]}`;
+}
+
+export function formatDuration(seconds: number): string {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
 /** An ISO 8601 time as `2027-01-05 02:00`. */
 export function toMinute(time: string): string {
   return time.slice(0, 16).replace('T', ' ');

@@ -10,6 +10,8 @@ export interface Tally {
   work: number;
   notes: string[];
   failures: Failure[];
+  /** When the first shard was stored, in milliseconds, and what it held. A rate counts from there, after loading. */
+  first?: { time: number; tokens: number; work: number };
   /** In a race: the cells of its rounds so far. */
   needed?: number;
   /** In a race that goes on: the most cells that it may need, and the most work after the present round. */
@@ -37,6 +39,7 @@ export function addTally(total: Tally, part: Partial<Tally>): void {
   total.tokens += part.tokens ?? 0;
   total.work += part.work ?? 0;
   total.notes = [...new Set([...total.notes, ...(part.notes ?? [])])];
+  if (part.first && part.first.time < (total.first?.time ?? Infinity)) total.first = part.first;
   total.needed ??= part.needed;
   total.longest ??= part.longest;
   total.failures.push(...(part.failures ?? []));

@@ -55,12 +55,9 @@ async function scoreShards(
         { ...plan.context, ...own },
         rectangle,
       );
-      addTally(tally, {
-        computed: cells,
-        tokens,
-        work: estimate * pin.parameters,
-        notes: note ? [note] : [],
-      });
+      const work = estimate * pin.parameters;
+      const first = { time: Date.now(), tokens, work };
+      addTally(tally, { computed: cells, tokens, work, first, notes: note ? [note] : [] });
     } catch (error) {
       if (isCancellation(error) && hopeless()) return;
       const failure = failureOf(error, pair.model, pair.task);

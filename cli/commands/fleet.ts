@@ -3,6 +3,7 @@ import { InputError } from '../../lib/errors.js';
 import { EXIT, printResult, type ResultFlags } from '../print/output.js';
 import { jsonOption, positiveInteger, storeOption } from './options.js';
 import {
+  DASHBOARD_PORT,
   DEFAULT_POOLS,
   poolOption,
   portNumber,
@@ -59,25 +60,48 @@ async function runWorker(flags: Flags): Promise<void> {
 export function serveCommand(program: Command): void {
   const command = program
     .command('serve')
-    .description('run a lasting Temporal server, its web UI and both workers, on loopback')
+    .description('run a lasting Temporal server, its web UI, both workers and the dashboard, on loopback')
     .option('--port <port>', "Temporal's port", portNumber, 7233)
-    .option('--ui-port <port>', "the web UI's port", portNumber, 8233)
+    .option('--ui-port <port>', "the port of Temporal's web UI", portNumber, 8233)
+    .option(
+      '--dashboard-port <port>',
+      `the dashboard's port (default: ${DASHBOARD_PORT}, or else a free one)`,
+      portNumber,
+    )
+    .addOption(storeOption)
     .option('--dir <folder>', "where Temporal keeps runs and schedules (default: the user's data folder)");
-  withWorkerOptions(command).action(
-    async (flags: WorkerFlags & { port: number; uiPort: number; dir?: string }) => {
-      const signal = stopSignal();
-      const [{ serve }, { jsonLog }] = await Promise.all([
-        import('../../client/serve.js'),
-        import('../../workers/json-log.js'),
-      ]);
-      await serve({
-        ...flags,
-        pools: flags.pool ?? DEFAULT_POOLS,
-        log: jsonLog(),
-        signal,
-        onReady: (address) => process.stdout.write(`export TEMPORAL_ADDRESS=${address}\n`),
-      });
-    },
+  withWorkerOptions(command).action(runServer);
+}
+
+interface ServeFlags extends WorkerFlags {
+  port: number;
+  uiPort: number;
+  dashboardPort?: number;
+  dir?: string;
+  store?: string;
+}
+
+async function runServer(flags: ServeFlags): Promise<void> {
+  const signal = stopSignal();
+  const [{ serve }, { jsonLog }, { startDashboard }, { LOOPBACK }, { default: getPort }] = await Promise.all([
+    import('../../client/serve.js'),
+    import('../../workers/json-log.js'),
+    import('../../ui/server.js'),
+    import('../../client/ports.js'),
+    import('get-port'),
+  ]);
+  const log = jsonLog();
+  const exclude = [flags.port, flags.uiPort];
+  const port = flags.dashboardPort ?? (await getPort({ host: LOOPBACK, port: DASHBOARD_PORT, exclude }));
+  const dashboard = await startDashboard(port, '--dashboard-port', flags.store);
+  const onReady = (address: string): void => {
+    // The dashboard asks this server for the workers and the rate.
+    process.env.TEMPORAL_ADDRESS = address;
+    log.info('dashboard', { address: dashboard.address });
+    process.stdout.write(`export TEMPORAL_ADDRESS=${address}\n`);
+  };
+  await serve({ ...flags, pools: flags.pool ?? DEFAULT_POOLS, log, signal, onReady }).finally(() =>
+    dashboard.stop(),
   );
 }
 
@@ -103,7 +127,7 @@ export function doctorCommand(program: Command): void {
 }
 
 /** Aborts on SIGTERM or Ctrl-C, and when a parent worker lets go or dies. A second Ctrl-C ends the process. */
-function stopSignal(): AbortSignal {
+export function stopSignal(): AbortSignal {
   const stopping = new AbortController();
   const stop = (): void => stopping.abort();
   process.on('SIGTERM', stop).once('SIGINT', () => {

@@ -18,6 +18,11 @@ export function positiveInteger(written: string): number {
   return Number(written);
 }
 
+/** NaN where it is none, for the command to refuse in its own words. */
+export function decimal(written: string): number {
+  return written.trim() === '' ? NaN : Number(written);
+}
+
 /** Takes `a b`, `a,b` and a repeated flag alike. */
 export function commaList(written: string, earlier: string[] = []): string[] {
   return [...earlier, ...written.split(',').flatMap((item) => item.trim() || [])];
@@ -50,16 +55,15 @@ export const tasksOption = new Option('--tasks <names...>', "these tasks in plac
 );
 
 export interface ComparisonFlags {
-  maxDrop: number;
+  maxDrop?: number;
   pair?: ModelPair[];
 }
 
 export const maxDropOption = new Option(
   '--max-drop <fraction>',
-  "the largest fall in the pool's mean accuracy that is no regression; for word tasks, as a share of the word's probability",
-)
-  .default(DEFAULT_MAX_DROP)
-  .argParser((written) => (written.trim() === '' ? NaN : Number(written)));
+  "the largest fall in the pool's mean accuracy that is no regression; for word tasks, as a share of the word's probability" +
+    ` (default: ${DEFAULT_MAX_DROP})`,
+).argParser(decimal);
 
 export const pairOption = new Option(
   '--pair <base=run>',

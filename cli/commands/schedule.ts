@@ -8,6 +8,7 @@ import {
   maxDropOption,
   modelsOption,
   pairOption,
+  positiveInteger,
   storeOption,
   tasksOption,
   type ComparisonFlags,
@@ -22,6 +23,7 @@ export function scheduleCommand(program: Command): void {
     .command('schedule')
     .description('run a sweep every night, and alert on a regression');
   createCommand(schedule);
+  updateCommand(schedule);
   const subcommand = (usage: string, description: string): Command =>
     schedule.command(usage).description(description).addOption(jsonOption);
 
@@ -29,6 +31,12 @@ export function scheduleCommand(program: Command): void {
     async (flags: Flags) => {
       const [{ listSchedules }, { formatSchedules }] = await load();
       printResult(await listSchedules(), flags, formatSchedules);
+    },
+  );
+  subcommand('show <name>', 'show what is frozen in a schedule').action(
+    async (name: string, flags: Flags) => {
+      const [{ showSchedule }, { formatDetails }] = await load();
+      printResult(await showSchedule(name), flags, formatDetails);
     },
   );
   subcommand('trigger <name>', 'fire now, unless the last firing is still running').action(
@@ -54,13 +62,49 @@ export function scheduleCommand(program: Command): void {
   );
 }
 
+type SettingFlags = Flags & ComparisonFlags & ScheduleOptions;
+
+const CRON = ['--cron <expression>', 'when it fires, such as "0 3 * * *"'] as const;
+
 function createCommand(schedule: Command): void {
-  schedule
+  const command = schedule
     .command('create')
     .description("schedule a config's sweep, with its data and prompts as they are now")
     .argument('<config>', 'a YAML config')
     .requiredOption('--name <name>', 'names the schedule and its runs')
-    .requiredOption('--cron <expression>', 'when it fires, such as "0 3 * * *"')
+    .requiredOption(...CRON);
+  withSettings(command).action(async (config: string, flags: SettingFlags) => {
+    const { createSchedule } = await import('../../client/set-schedule.js');
+    const { formatCreated } = await import('../print/schedule.js');
+    const entry = await withProgress((job) =>
+      createSchedule(config, { ...flags, ...job, pairs: flags.pair }),
+    );
+    printResult(entry, flags, formatCreated);
+  });
+}
+
+function updateCommand(schedule: Command): void {
+  const command = schedule
+    .command('update')
+    .description("change a schedule's config or settings, keeping the rest and its history")
+    .argument('<name>', 'the schedule')
+    .argument('[config]', 'a YAML config to freeze in place of its own')
+    .option(...CRON);
+  withSettings(command)
+    .option('--no-baseline', 'compare each night with the last completed one again')
+    .option('--no-keep', "keep every night's run from now on")
+    .action(async (name: string, config: string | undefined, flags: Partial<SettingFlags>) => {
+      const { updateSchedule } = await import('../../client/set-schedule.js');
+      const { formatSchedules } = await import('../print/schedule.js');
+      const entry = await withProgress((job) =>
+        updateSchedule(name, config, { ...flags, ...job, pairs: flags.pair }),
+      );
+      printResult(entry, flags, (own) => formatSchedules([own]));
+    });
+}
+
+function withSettings(command: Command): Command {
+  return command
     .option('--timezone <zone>', "the cron expression's zone, such as Europe/Paris (default: UTC)")
     .option('--baseline <run>', 'compare each night with this run (default: the last completed night)')
     .addOption(maxDropOption)
@@ -71,17 +115,14 @@ function createCommand(schedule: Command): void {
     )
     .option('--no-webhook', 'send no alerts')
     .option('--max-hours <hours>', 'stop and fail a night that takes longer (default: 23)', Number)
+    .option(
+      '--keep <nights>',
+      'forget the runs of all but the last so many nights (default: keep all)',
+      positiveInteger,
+    )
     .addOption(examplesOption)
     .addOption(modelsOption)
     .addOption(tasksOption)
     .addOption(storeOption)
-    .addOption(jsonOption)
-    .action(async (config: string, flags: Flags & ComparisonFlags & ScheduleOptions) => {
-      const { createSchedule } = await import('../../client/schedules.js');
-      const { formatCreated } = await import('../print/schedule.js');
-      const entry = await withProgress((job) =>
-        createSchedule(config, { ...flags, ...job, pairs: flags.pair }),
-      );
-      printResult(entry, flags, formatCreated);
-    });
+    .addOption(jsonOption);
 }

@@ -4,6 +4,7 @@ import { LOOPBACK, type ListenAddress } from '../../client/ports.js';
 import { distinct } from '../../lib/lists.js';
 import { commaList, remoteCodeOption } from './options.js';
 
+export const DASHBOARD_PORT = 8234;
 export const DEFAULT_POOLS = ['default'];
 
 export interface WorkerFlags {

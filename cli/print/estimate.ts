@@ -1,7 +1,7 @@
-import { count, counted, parameterCount } from '../../lib/wording.js';
+import { count, counted, parameterCount, formatDuration } from '../../lib/wording.js';
 import type { Workload } from '../../runs/common/estimate.js';
 import type { Pace } from '../../runs/common/pace.js';
-import { formatDuration } from './output.js';
+
 import { formatRows } from './table.js';
 
 const COLUMNS = ['Cells', 'Stored', 'To do', 'Tokens (est.)', 'Time (est.)'];

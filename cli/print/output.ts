@@ -32,11 +32,6 @@ export function describeCells({ total, computed, reused }: Summary['cells']): st
   return spared > 0 ? `${counts}, ${count(spared)} not scored` : counts;
 }
 
-export function formatDuration(seconds: number): string {
-  if (seconds < 90) return `${Math.ceil(seconds)} s`;
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
-}
-
 export function printDetached(run: string, flags: ResultFlags): void {
   say(`Started. \`spellsweep status ${run}\` shows its progress.`);
   printResult({ run, state: 'running' }, flags, () => run);

@@ -1,6 +1,6 @@
-import { count } from '../../lib/wording.js';
+import { count, formatDuration } from '../../lib/wording.js';
 import type { JobOptions, Progress, RunEvent } from '../../runs/common/options.js';
-import { formatDuration, say } from './output.js';
+import { say } from './output.js';
 
 const BAR_WIDTH = 24;
 const PLAIN_LINE_MS = 15_000;

@@ -1,6 +1,6 @@
-import type { Triggered } from '../../client/schedules.js';
+import type { ScheduleDetails, Triggered } from '../../client/schedules.js';
 import type { ScheduleEntry } from '../../client/temporal/schedule-entry.js';
-import { counted, toMinute } from '../../lib/wording.js';
+import { count, counted, toMinute } from '../../lib/wording.js';
 import { formatRows } from './table.js';
 
 export function formatSchedules(entries: ScheduleEntry[]): string {
@@ -39,6 +39,33 @@ export function formatCreated(entry: ScheduleEntry): string {
     'The config, data and prompts are frozen as they are now; models are resolved anew each night.',
     webhook ? `Alerts go to the address in the control worker's ${webhook}.` : 'No alerts are sent.',
   ].join('\n');
+}
+
+export function formatDetails(details: ScheduleDetails): string {
+  const { config, store, models, fresh, baseline, pairs, maxDrop, maxHours, keep, webhook } = details;
+  const settings = [
+    ['Frozen from', config ?? 'not recorded'],
+    ['Store', store],
+    ['Models', models.join(', ')],
+    ['Cells', fresh ? 'scored anew each night' : 'reused while a model is unchanged'],
+    ['Compared with', baseline ?? 'the last completed night'],
+    ...(pairs ? [['Pairs', pairs.map((pair) => pair.join(' = ')).join(', ')]] : []),
+    ['Largest drop', String(maxDrop)],
+    ['Time limit', `${maxHours} h`],
+    ['Runs kept', keep === null ? 'all' : `the last ${count(keep)}`],
+    ['Alerts', webhook ? `to the address in ${webhook}` : 'none'],
+  ];
+  const tasks = details.tasks.map(({ task, examples, prompts, source }) => [
+    task,
+    count(examples),
+    count(prompts),
+    source,
+  ]);
+  return [
+    formatSchedules([details]),
+    formatRows(settings),
+    formatRows([['Task', 'Examples', 'Prompts', 'Data'], ...tasks], [1, 2]),
+  ].join('\n\n');
 }
 
 export function formatTriggered({ started, run, store }: Triggered): string {

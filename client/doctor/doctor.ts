@@ -15,6 +15,7 @@ import {
   withClient,
 } from '../temporal/connection.js';
 import { findWorkers, missingWorkerWarnings, type PoolWorkers } from '../temporal/pools.js';
+import { checkCache } from './cache.js';
 import { check, checkMachine, type Check } from './machine.js';
 
 export interface DoctorOptions extends StoreOptions {
@@ -35,6 +36,7 @@ export async function doctor({ config: file, pools, store }: DoctorOptions = {})
   const location = config?.store ?? resolveStore(store);
   const groups = await Promise.all([
     checkMachine(),
+    checkCache(),
     checkStore(location),
     checkTemporal(pools ?? config?.models.map(({ pool }) => pool) ?? [], pools !== undefined),
     ...(config?.models ?? []).filter(({ endpoint }) => endpoint).map(checkServer),

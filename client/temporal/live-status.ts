@@ -5,7 +5,7 @@ import { workflowIdOf, type Failure, type Run, type StatusRecord } from '../../r
 import { causeOf } from '../../workflows/failures.js';
 import { configuredTemporal, localTemporal, withClient, type TemporalTarget } from './connection.js';
 import { findWorkers, missingWorkerWarnings, type PoolWorkers } from './pools.js';
-import { queryProgress, waitNotes } from './progress.js';
+import { queryProgress, rateOf, waitNotes } from './progress.js';
 
 const FAILED_STEP = ['ActivityFailure', 'ChildWorkflowFailure'];
 
@@ -15,6 +15,7 @@ export interface LiveStatus {
   error?: string;
   pools?: PoolWorkers[];
   failures?: Failure[];
+  rate?: ReturnType<typeof rateOf>;
   warnings: string[];
 }
 
@@ -55,7 +56,7 @@ export async function liveStatus(run: Run, record: StatusRecord | undefined): Pr
       : undefined;
     const waits = await waitNotes(client, [workflowIdOf(run), ...(report?.children ?? [])]);
     const warnings = [...missingWorkerWarnings(pools ?? []), ...(report?.tally.notes ?? []), ...waits];
-    return { pools, failures: report?.tally.failures, warnings };
+    return { pools, failures: report?.tally.failures, rate: report && rateOf(report), warnings };
   };
   return withClient(target, ask).catch((error: unknown) => ({ warnings: [messageOf(error)] }));
 }

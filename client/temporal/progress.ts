@@ -1,6 +1,6 @@
 import type { Client } from '@temporalio/client';
 import { distinct } from '../../lib/lists.js';
-import { logOf, type JobOptions } from '../../runs/common/options.js';
+import { logOf, type JobOptions, type Progress } from '../../runs/common/options.js';
 import {
   addTally,
   emptyTally,
@@ -28,6 +28,18 @@ export async function queryProgress(client: Client, workflowId: string): Promise
   };
   await add(top);
   return { ...top, tally, children };
+}
+
+/** The mean rate from a run's first stored shard until now, so that a stall shows. Absent before the second. */
+export function rateOf({ tally, goal }: ProgressReport): Pick<Progress, 'tokensPerSecond' | 'secondsLeft'> {
+  const { first, tokens, work, longest } = tally;
+  const seconds = first ? (Date.now() - first.time) / 1000 : 0;
+  if (!first || !goal || seconds <= 0 || tokens <= first.tokens) return {};
+  const workLeft = Math.max(0, goal.work - work) + (longest?.laterWork ?? 0);
+  return {
+    tokensPerSecond: (tokens - first.tokens) / seconds,
+    secondsLeft: work > first.work ? (seconds * workLeft) / (work - first.work) : undefined,
+  };
 }
 
 /** Why the activities of these workflows wait, such as for a model's server. They say so in their heartbeats. */

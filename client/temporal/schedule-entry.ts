@@ -1,5 +1,7 @@
 import { WorkflowFailedError, WorkflowNotFoundError, type Client } from '@temporalio/client';
-import { Store } from '../../lib/store/store.js';
+import { Store, unlessDamaged } from '../../lib/store/store.js';
+import { readRecord } from '../../runs/common/records.js';
+import { stateOf, type StatusRecord } from '../../runs/common/run.js';
 import { nightOf, readNight, type Firing, type Night, type NightPlan } from '../../runs/nightly/night.js';
 import { causeOf } from '../../workflows/failures.js';
 import type { Schedule } from './schedules.js';
@@ -17,6 +19,8 @@ export interface ScheduleEntry {
   maxDrop: number;
   /** The variable that holds the address. */
   webhook: string | null;
+  /** How many nights keep their runs. Null: all. */
+  keep: number | null;
   /** Firings that came while the last was running, and those that the server was down for. */
   skipped: number;
   missed: number;
@@ -37,6 +41,7 @@ export async function entryOf(client: Client, schedule: Schedule): Promise<Sched
     baseline: plan.baseline ?? null,
     maxDrop: plan.rules.maxDrop,
     webhook: plan.webhook ?? null,
+    keep: plan.keep ?? null,
     skipped: info.numActionsSkippedOverlap,
     missed: info.numActionsMissedCatchupWindow,
     last: firing ? await outcomeOf(client, plan, firing) : null,
@@ -50,10 +55,18 @@ export function storedNight({ schedule, store }: NightPlan, firing: Firing): Pro
     .catch(() => undefined);
 }
 
+async function isResumed({ store }: NightPlan, { run }: Night): Promise<boolean> {
+  const record = await readRecord<StatusRecord>(await Store.openShared(store), run, 'status').catch(
+    unlessDamaged,
+  );
+  return stateOf(record) === 'running';
+}
+
 /** The store has the record of a night that has ended. Of any other, only Temporal knows. */
 async function outcomeOf(client: Client, plan: NightPlan, firing: Firing): Promise<ScheduleEntry['last']> {
   const night = (await storedNight(plan, firing)) ?? nightOf(plan.schedule, firing);
-  if (night.outcome !== 'running') return night;
+  if (night.outcome !== 'running')
+    return (await isResumed(plan, night)) ? { ...night, outcome: 'running', findings: [] } : night;
   const handle = client.workflow.getHandle(firing.workflowId, firing.firstExecutionRunId);
   try {
     return (await handle.describe()).status.name === 'RUNNING' ? night : ((await handle.result()) as Night);

@@ -4,12 +4,13 @@ import {
   ScheduleNotFoundError,
   type Client,
   type ScheduleDescription,
+  type ScheduleOptions as TemporalOptions,
 } from '@temporalio/client';
 import { CONTROL_QUEUE } from '../../activities/queues.js';
-import { InputError } from '../../lib/errors.js';
+import { ExplainedError, InputError } from '../../lib/errors.js';
+import { hashValue } from '../../lib/hash.js';
 import { suggest } from '../../lib/wording.js';
 import type { NightPlan } from '../../runs/nightly/night.js';
-import type { ScheduleOptions } from '../../runs/nightly/prepare.js';
 import { requiredTemporal, withClient } from './connection.js';
 
 const WAIT_SECONDS = 10;
@@ -18,7 +19,7 @@ const WAIT_SECONDS = 10;
 const CATCH_UP = '12h';
 export const CRON_HELP = 'Give minute, hour, day, month and weekday in quotes, as in --cron "0 3 * * *".';
 
-/** Marks a schedule as spellsweep's, and keeps its cron text, which Temporal does not. */
+/** Marks a schedule as spellsweep's. It has the cron text of its creation. */
 export type ScheduleMemo = { spellsweep?: { cron: string } };
 
 export interface Schedule extends ScheduleDescription {
@@ -46,11 +47,18 @@ export async function findSchedule(client: Client, name: string): Promise<Schedu
   try {
     const found = await client.schedule.getHandle(name).describe();
     const mark = (found.memo as ScheduleMemo | undefined)?.spellsweep;
-    return mark && { ...found, cron: mark.cron, plan: found.action.args?.[0] as NightPlan };
+    const plan = found.action.args?.[0] as NightPlan;
+    return mark && { ...found, cron: plan.cron ?? mark.cron, plan };
   } catch (error) {
     if (error instanceof ScheduleNotFoundError) return undefined;
     throw error;
   }
+}
+
+export async function allSchedules(client: Client): Promise<Schedule[]> {
+  const found = await Promise.all((await scheduleNames(client)).map((name) => findSchedule(client, name)));
+  // The list lags behind a deletion.
+  return found.filter((schedule) => schedule !== undefined);
 }
 
 export async function openSchedule(client: Client, name: string): Promise<Schedule> {
@@ -70,32 +78,61 @@ export async function soon<T>(look: () => Promise<T | undefined | false>): Promi
   return undefined;
 }
 
-export async function register(
-  client: Client,
+export interface Times {
+  cron: string;
+  timezone?: string;
+}
+
+export function nameTaken(name: string): InputError {
+  return new InputError(
+    `There is already a schedule "${name}". Choose another --name, change it with \`spellsweep schedule update ${name}\`, ` +
+      `or run \`spellsweep schedule delete ${name}\` first.`,
+  );
+}
+
+export function register(client: Client, plan: NightPlan, times: Times): Promise<void> {
+  const memo: ScheduleMemo = { spellsweep: { cron: times.cron } };
+  return explained(
+    times,
+    client.schedule.create({ ...definition(plan, times), scheduleId: plan.schedule, memo }),
+  );
+}
+
+/** A paused schedule stays paused. */
+export async function replace(client: Client, plan: NightPlan, times: Times): Promise<void> {
+  const handle = client.schedule.getHandle(plan.schedule);
+  const updated = ({ state }: ScheduleDescription) => ({ ...definition(plan, times), state });
+  await explained(times, handle.update(updated));
+  const isApplied = async () =>
+    hashValue((await openSchedule(client, plan.schedule)).plan) === hashValue(plan);
+  if (!(await soon(isApplied)))
+    throw new ExplainedError(
+      'Temporal has yet to apply the update. `spellsweep schedule show` shows when it has.',
+    );
+}
+
+function definition(
   plan: NightPlan,
-  { cron, timezone }: ScheduleOptions,
-): Promise<void> {
-  const { schedule: name } = plan;
+  { cron, timezone }: Times,
+): Pick<TemporalOptions, 'spec' | 'action' | 'policies'> {
+  return {
+    spec: { cronExpressions: [cron], timezone },
+    action: {
+      type: 'startWorkflow',
+      workflowType: 'nightly',
+      workflowId: plan.schedule,
+      taskQueue: CONTROL_QUEUE,
+      args: [plan],
+    },
+    policies: { overlap: 'SKIP', catchupWindow: CATCH_UP },
+  };
+}
+
+async function explained({ cron, timezone }: Times, request: Promise<unknown>): Promise<void> {
   try {
-    await client.schedule.create({
-      scheduleId: name,
-      spec: { cronExpressions: [cron], timezone },
-      action: {
-        type: 'startWorkflow',
-        workflowType: 'nightly',
-        workflowId: name,
-        taskQueue: CONTROL_QUEUE,
-        args: [plan],
-      },
-      policies: { overlap: 'SKIP', catchupWindow: CATCH_UP },
-      memo: { spellsweep: { cron } } satisfies ScheduleMemo,
-    });
+    await request;
   } catch (error) {
-    if (error instanceof ScheduleAlreadyRunning) {
-      throw new InputError(
-        `There is already a schedule "${name}". Choose another --name, or run \`spellsweep schedule delete ${name}\` first.`,
-      );
-    }
+    if (error instanceof ScheduleAlreadyRunning) throw nameTaken(error.scheduleId);
     // The SDK's sign that the server refused the times.
     if (!(error instanceof TypeError)) throw error;
     throw new InputError(

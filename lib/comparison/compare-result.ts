@@ -49,6 +49,7 @@ export function compareResult(
     changedPredictions: changed?.pool ?? null,
     prompts: prompts.map(([, inRun], index) => ({
       prompt: run.prompts[inRun].text,
+      index: inRun,
       accuracy: accuracy?.byPrompt[index] ?? null,
       score: score?.byPrompt[index] ?? null,
       changed: changed?.byPrompt[index] ?? null,

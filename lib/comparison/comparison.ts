@@ -38,6 +38,8 @@ export interface ChangedPredictions {
 /** One prompt's part in a result: the run's mean less the base's, and the share of its predictions that changed. */
 export interface PromptDifference {
   prompt: string;
+  /** In the run's pool. The first release didn't record it. */
+  index?: number;
   accuracy: number | null;
   score: number | null;
   changed: number | null;

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { link, mkdir, open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import type { Dirent } from 'node:fs';
+import { link, mkdir, open, readdir, readFile, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { constants } from 'node:os';
 import path from 'node:path';
+import pMap from 'p-map';
 import { codeOf, ExplainedError, InputError, messageOf, PermanentError } from '../errors.js';
 
 const MISCONFIGURED = ['EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST'];
@@ -30,6 +32,18 @@ export class StoreReadOnlyError extends InputError {
   }
 }
 
+export interface StoredFile {
+  key: string;
+  bytes: number;
+  /** Milliseconds since 1970. */
+  modified: number;
+}
+
+/** Whether a file is a write that is under way, or that was killed. Only `inventory` shows those. */
+export function isTemporary(key: string): boolean {
+  return /\/\.[\da-f-]{36}\.tmp$/.test(key);
+}
+
 /** Bytes under slash-separated keys, in a folder or in S3. A reader never sees half of a write. */
 export interface Objects {
   get(key: string): Promise<Uint8Array | undefined>;
@@ -38,6 +52,8 @@ export interface Objects {
   putIfAbsent(key: string, bytes: Uint8Array): Promise<void>;
   /** The keys that start with `prefix`, in no set order. */
   list(prefix: string): Promise<string[]>;
+  /** The same with sizes and times, which in a folder takes longer. */
+  inventory(prefix: string): Promise<StoredFile[]>;
   remove(key: string): Promise<void>;
 }
 
@@ -60,23 +76,44 @@ export class FolderObjects implements Objects {
     );
   }
 
-  async list(prefix: string): Promise<string[]> {
+  list(prefix: string): Promise<string[]> {
+    return this.walk(prefix, ({ name }) => !name.startsWith('.'));
+  }
+
+  async inventory(prefix: string): Promise<StoredFile[]> {
+    const describe = async (key: string): Promise<StoredFile[]> => {
+      const found = await stat(path.join(this.root, key)).catch((error: unknown) => this.unlessAbsent(error));
+      return found ? [{ key, bytes: found.size, modified: found.mtimeMs }] : [];
+    };
+    const keys = await this.walk(prefix, ({ name }) => !name.startsWith('.') || isTemporary(`/${name}`));
+    return (await pMap(keys, describe, { concurrency: 16 })).flat();
+  }
+
+  async remove(key: string): Promise<void> {
+    await rm(path.join(this.root, key), { force: true }).catch((error: unknown) => {
+      throw this.explainWrite(error);
+    });
+    // Emptied folders would pile up. Those directly in v1/ stay, since commands write there at any time.
+    for (
+      let folder = path.posix.dirname(key);
+      folder.split('/').length > 2;
+      folder = path.posix.dirname(folder)
+    ) {
+      if (await rmdir(path.join(this.root, folder)).catch(() => true)) return;
+    }
+  }
+
+  private async walk(prefix: string, isShown: (entry: Dirent) => boolean): Promise<string[]> {
     const folder = prefix.slice(0, prefix.lastIndexOf('/') + 1);
     const entries = await readdir(path.join(this.root, folder), { withFileTypes: true }).catch(
       (error: unknown) => this.unlessAbsent(error) ?? [],
     );
     const found = entries
-      .filter(({ name }) => !name.startsWith('.') && (folder + name).startsWith(prefix))
+      .filter((entry) => isShown(entry) && (folder + entry.name).startsWith(prefix))
       .map(async (entry) =>
-        entry.isDirectory() ? this.list(`${folder}${entry.name}/`) : [folder + entry.name],
+        entry.isDirectory() ? this.walk(`${folder}${entry.name}/`, isShown) : [folder + entry.name],
       );
     return (await Promise.all(found)).flat();
-  }
-
-  remove(key: string): Promise<void> {
-    return rm(path.join(this.root, key), { force: true }).catch((error: unknown) => {
-      throw this.explainWrite(error);
-    });
   }
 
   /** The bytes reach the disk before they get their name, and the name before the write counts as done. */

@@ -9,7 +9,7 @@ import {
 } from '@aws-sdk/client-s3';
 import { loadConfig, NODE_REGION_CONFIG_FILE_OPTIONS, NODE_REGION_CONFIG_OPTIONS } from '@smithy/core/config';
 import { codeOf, ExplainedError, InputError, messageOf, PermanentError } from '../errors.js';
-import { StoreFullError, StoreReadOnlyError, type Objects } from './objects.js';
+import { StoreFullError, StoreReadOnlyError, type Objects, type StoredFile } from './objects.js';
 
 // The SDK's version is pinned to one that runs on Node 20.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
@@ -71,19 +71,24 @@ export class S3Objects implements Objects {
   }
 
   async list(prefix: string): Promise<string[]> {
-    const keys: string[] = [];
+    return (await this.inventory(prefix)).map(({ key }) => key);
+  }
+
+  async inventory(prefix: string): Promise<StoredFile[]> {
+    const files: StoredFile[] = [];
     const pages = paginateListObjectsV2(
       { client: this.client },
       { Bucket: this.bucket, Prefix: this.root + prefix },
     );
     try {
       for await (const { Contents = [] } of pages) {
-        keys.push(...Contents.map(({ Key = '' }) => Key.slice(this.root.length)));
+        for (const { Key = '', Size = 0, LastModified = new Date() } of Contents)
+          files.push({ key: Key.slice(this.root.length), bytes: Size, modified: LastModified.getTime() });
       }
     } catch (error) {
       throw this.explain(error);
     }
-    return keys;
+    return files;
   }
 
   async remove(key: string): Promise<void> {

@@ -136,7 +136,7 @@ function encode(record: object): Uint8Array {
   return Buffer.from(JSON.stringify({ format: FORMAT, ...record }));
 }
 
-function blobKey(hash: string): string {
+export function blobKey(hash: string): string {
   return `v1/blobs/${hash}.json`;
 }
 

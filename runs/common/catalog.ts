@@ -1,9 +1,9 @@
 import pMap from 'p-map';
 import { InputError } from '../../lib/errors.js';
 import { hashValue } from '../../lib/hash.js';
-import { distinct } from '../../lib/lists.js';
+import { distinct, isPresent } from '../../lib/lists.js';
 import { DamagedError, FormatError, unlessDamaged, type Store } from '../../lib/store/store.js';
-import { damagedRecord, readRecord } from './records.js';
+import { damagedRecord, readRecord, removedKey, runKey } from './records.js';
 import { Run, type RunKind, type StatusRecord, type StoredSpec } from './run.js';
 import { identityOf, type Spec } from './spec.js';
 
@@ -32,11 +32,16 @@ export class Catalog {
     return spec && new Run(this.store, id, spec, this.kindOf(spec));
   }
 
+  /** The ids that have any record, in the alphabet's order. */
+  async ids(prefix = ''): Promise<string[]> {
+    const keys = await this.store.objects.list(`v1/runs/${prefix}`);
+    return distinct(keys.flatMap((key) => RECORD_KEY.exec(key)?.[1] ?? [])).sort();
+  }
+
   /** The runs whose id starts with `prefix`, oldest first, and apart from them those that can't be read. */
   async list(prefix = ''): Promise<{ runs: Run[]; unreadable: UnreadableRun[] }> {
-    const keys = await this.store.objects.list(`v1/runs/${prefix}`);
-    const ids = distinct(keys.flatMap((key) => RECORD_KEY.exec(key)?.[1] ?? [])).sort();
-    const found = await pMap(ids, (id) => this.inspect(id), { concurrency: 16 });
+    const inspected = await pMap(await this.ids(prefix), (id) => this.inspect(id), { concurrency: 16 });
+    const found = inspected.filter(isPresent);
     const runs = found.filter((run) => run instanceof Run);
     return {
       runs: runs.sort((a, b) => a.spec.createdAt.localeCompare(b.spec.createdAt)),
@@ -79,8 +84,8 @@ export class Catalog {
   }
 
   /**
-   * The run that a spec continues or begins. A run that is completed or damaged is never written again, so the
-   * same spec then gets the next id. Two commands that start at once arrive at the same one.
+   * The run that a spec continues or begins. A run that is completed, damaged or removed is never written again,
+   * so the same spec then gets the next id. Two commands that start at once arrive at the same one.
    */
   async runFor(spec: Spec): Promise<Run> {
     for (let repeat = 0; ; repeat++) {
@@ -91,7 +96,21 @@ export class Catalog {
     }
   }
 
+  /** The run is gone once its spec is. If this is killed after that, `gc` deletes the rest. */
+  async remove(id: string): Promise<void> {
+    const { store } = this;
+    await store.write(removedKey(id), { removedAt: new Date().toISOString() });
+    await store.objects.remove(runKey(id, 'spec.json'));
+    for (const key of await store.objects.list(runKey(id, ''))) await store.objects.remove(key);
+  }
+
+  async wasRemoved(id: string): Promise<boolean> {
+    return (await this.store.objects.list(removedKey(id))).length > 0;
+  }
+
   private async unfinished(id: string, spec: Spec): Promise<Run | undefined> {
+    // A fresh run's cells go by its id, and may outlive it.
+    if (await this.wasRemoved(id)) return undefined;
     if ((await readRecord<StatusRecord>(this.store, id, 'status'))?.state === 'completed') return undefined;
     const run = await this.create(id, spec);
     // Its workflow begins by reading these, and would fail on damaged ones.
@@ -99,9 +118,10 @@ export class Catalog {
     return run;
   }
 
-  private async inspect(id: string): Promise<Run | UnreadableRun> {
+  private async inspect(id: string): Promise<Run | UnreadableRun | undefined> {
     const found = await this.find(id).catch(unreadableCause);
     if (found instanceof Run) return found;
+    if (!found && (await this.wasRemoved(id))) return undefined;
     const read = (name: string) =>
       readRecord<{ createdAt?: string; updatedAt?: string }>(this.store, id, name).catch(() => undefined);
     return {

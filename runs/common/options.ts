@@ -1,6 +1,7 @@
 import type { Warn } from '../../lib/datasets/warnings.js';
 import { wordWith, type KeyNamer } from '../../lib/errors.js';
 import type { Log } from '../../lib/log.js';
+import { Start } from '../../lib/store/leases.js';
 
 export interface Progress {
   type: 'progress';
@@ -53,4 +54,10 @@ export function warnerOf(options: JobOptions, key: KeyNamer = (name) => name): W
 export interface StoreOptions {
   /** A folder or an `s3://` address. Default: SPELLSWEEP_STORE, else `.spellsweep`. */
   store?: string;
+}
+
+/** Runs a command that starts work. It tells the user if it has to wait for `gc`. */
+export function starting<T>(options: JobOptions, work: (start: Start) => Promise<T>): Promise<T> {
+  const onWait = (holder: string): void => logOf(options).info(`Waiting for gc (${holder}) to finish.`);
+  return Start.during({ onWait, signal: options.signal }, work);
 }

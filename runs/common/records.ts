@@ -5,6 +5,11 @@ export function runKey(id: string, file: string): string {
   return `v1/runs/${id}/${file}`;
 }
 
+/** Marks an id as that of a removed run. */
+export function removedKey(id: string): string {
+  return `v1/removed/${id}.json`;
+}
+
 const objects = z.array(z.object({}));
 
 /** The fields that a run's files have had since the first release. Valid JSON that lacks them is damaged too. */

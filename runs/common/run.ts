@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import type { MeasuredTask, Part } from '../../lib/analysis/measured-task.js';
 import type { Pin } from '../../lib/backends/backend.js';
 import type { DataSource } from '../../lib/config/data-source.js';
@@ -5,10 +6,12 @@ import type { ModelConfig } from '../../lib/config/types.js';
 import { InputError } from '../../lib/errors.js';
 import type { Rows } from '../../lib/export/rows.js';
 import { hashValue } from '../../lib/hash.js';
+import { hasEnded } from '../../lib/pids.js';
 import type { Report } from '../../lib/report/page/views.js';
 import type { Calibration } from '../../lib/selection/choices.js';
 import type { PredictionFit } from '../../lib/selection/prediction-fit.js';
-import type { Store } from '../../lib/store/store.js';
+import type { WantedCells } from '../../lib/store/cell-index.js';
+import { unlessDamaged, type Store } from '../../lib/store/store.js';
 import type { TaskSummary } from '../../lib/summary/summarise.js';
 import type { Summary } from '../../lib/summary/summary.js';
 import { taskCells, type TaskCells } from './cells.js';
@@ -37,10 +40,33 @@ export interface LocalOwner {
 export interface StatusRecord {
   state: RunState;
   updatedAt: string;
+  /** How long it had run by then, over all its starts but those that were killed. The first release didn't record it. */
+  seconds?: number;
   owner?: LocalOwner;
   failures?: Failure[];
   /** What stopped the run as a whole. */
   error?: string;
+}
+
+/** `interrupted`: it never ended, and nothing runs it now. Only Temporal can tell that of a run on a fleet. */
+export function stateOf(record: StatusRecord | undefined): RunState | 'interrupted' {
+  if (!record) return 'interrupted';
+  const { state, owner } = record;
+  return state === 'running' && owner?.host === hostname() && hasEnded(owner.pid) ? 'interrupted' : state;
+}
+
+/** How long a run has run, up to now. */
+export function secondsRun(record: StatusRecord | undefined): number {
+  if (!record) return 0;
+  const going = stateOf(record) === 'running' ? (Date.now() - Date.parse(record.updatedAt)) / 1000 : 0;
+  return (record.seconds ?? 0) + Math.max(0, going);
+}
+
+/** What a run reads from the store besides its tasks' blobs. */
+export interface Needs {
+  blobs: string[];
+  /** The cells that it has read or will, with its model pinned so. */
+  cells(pin: Pin): AsyncIterable<WantedCells>;
 }
 
 export type StoredSpec = Spec & { createdAt: string };
@@ -81,6 +107,8 @@ export interface RunKind {
   extendSummary?(measured: MeasuredTask, result: TaskSummary['result']): Promise<Partial<Summary>>;
   /** All its cells, and how many are missing, where they are not those of its tasks. */
   countCells?(run: Run): Promise<{ total: number; missing: number }>;
+  /** What `gc` must keep, where that is more than its tasks' cells. */
+  needs?(run: Run): Promise<Needs>;
   /** Before it is resumed, on the client: refuses what would make `deliver` fail after all the scoring. */
   checkDelivery?(run: Run): Promise<void>;
   /** Its last step, on the client, once the run is completed. Gives what the command's result adds to the summary. */
@@ -125,8 +153,10 @@ export class Run {
     );
   }
 
-  setStatus(status: Omit<StatusRecord, 'updatedAt'>): Promise<void> {
-    return this.write('status', { ...status, updatedAt: new Date().toISOString() });
+  async setStatus(status: Omit<StatusRecord, 'updatedAt' | 'seconds'>): Promise<void> {
+    const last = await this.read('status').catch(unlessDamaged);
+    const seconds = status.state === 'running' ? (last?.seconds ?? 0) : secondsRun(last);
+    await this.write('status', { ...status, updatedAt: new Date().toISOString(), seconds });
   }
 
   async pins(): Promise<(Pin | null)[]> {

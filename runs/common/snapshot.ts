@@ -8,6 +8,7 @@ import type { Warn } from '../../lib/datasets/warnings.js';
 import { InputError } from '../../lib/errors.js';
 import { hashValue } from '../../lib/hash.js';
 import { fitPrompts } from '../../lib/prompts/cell-prompt.js';
+import type { OpenStore } from '../../lib/store/leases.js';
 import { Store } from '../../lib/store/store.js';
 import { distinctExamples, type Blobs } from './cells.js';
 import { withFolders, type FolderFinder } from './globs.js';
@@ -101,14 +102,19 @@ export async function prepareSweep(
   file: ConfigSource,
   options: Overrides & JobOptions,
   find?: FolderFinder,
+  open?: OpenStore,
 ): Promise<Prepared> {
-  return freeze(await withFolders(await loadConfig(file, options), options, find), warnerOf(options));
+  return freeze(await withFolders(await loadConfig(file, options), options, find), warnerOf(options), open);
 }
 
 /** Puts a config's samples and prompts into its store, which is created only once they prove sound. */
-export async function freeze(config: Config, warn?: Warn): Promise<Prepared> {
+export async function freeze(
+  config: Config,
+  warn?: Warn,
+  open: OpenStore = (location) => Store.openOrCreate(location),
+): Promise<Prepared> {
   const { spec, blobs } = await takeSnapshot(config, warn);
-  const store = await Store.openOrCreate(config.store);
+  const store = await open(config.store);
   await Promise.all([...blobs.values()].map((value) => store.putBlob(value)));
   return { store, spec };
 }

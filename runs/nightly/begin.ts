@@ -6,8 +6,11 @@ import type { Catalog } from '../common/catalog.js';
 import { sortMatches, withUniqueNames, type Match } from '../common/globs.js';
 import type { Run } from '../common/run.js';
 import { resultsOf, type Spec } from '../common/spec.js';
+import { hadOtherConfig } from './config-change.js';
+import { pastNight } from './history.js';
 import { followedGlobs } from './newest.js';
 import { earlierRuns, writeNight, type Night, type NightPlan } from './night.js';
+import { readSchedule, writeSchedule } from './stored-schedule.js';
 
 /** Records a night and creates its run. `matches` has a list for each glob. While they match nothing, there is no run. */
 export async function beginNight(
@@ -18,6 +21,9 @@ export async function beginNight(
 ): Promise<{ run?: Run; night: Night }> {
   const { store } = catalog;
   const frozen = await store.getBlob<Spec>(plan.spec);
+  // The first release didn't record its schedules.
+  if (!(await readSchedule(store, plan.schedule).catch(unlessDamaged)))
+    await writeSchedule(store, { name: plan.schedule, plans: [plan] });
   const globs = frozen.models.filter(({ isGlob }) => isGlob);
   const found = matches.map(sortMatches);
   const notes = found.flatMap(({ models, notes }, index) =>
@@ -26,10 +32,16 @@ export async function beginNight(
   const all = withUniqueNames(
     frozen.models.flatMap((model) => (model.isGlob ? found[globs.indexOf(model)].models : model)),
   );
-  const begun = { ...night, notes: notes.length > 0 ? notes : undefined };
+  const begun: Night = { ...night, notes: notes.length > 0 ? notes : undefined, config: plan.spec };
+  const [last] = await earlierRuns(store, night);
+  if (last && (await hadOtherConfig(catalog, begun, frozen, last))) begun.configChanged = true;
 
   if (resultsOf({ ...frozen, models: all }).length === 0) {
-    const scored = await scoredBefore(catalog, night);
+    const scored = await scoredBefore(
+      catalog,
+      begun,
+      (earlier) => (earlier.config ?? plan.spec) === plan.spec,
+    );
     if (scored.size > 0) throw new InputError([...notes, 'Earlier nights found some.'].join(' '));
     return { night: { ...begun, outcome: 'waiting' } };
   }
@@ -48,14 +60,15 @@ function withoutOld(models: ModelConfig[], scored: Set<string>): ModelConfig[] {
   );
 }
 
-/** The names of the checkpoints that the schedule's completed nights scored. */
-async function scoredBefore(catalog: Catalog, night: Night): Promise<Set<string>> {
+/** The names of the checkpoints that the schedule's completed nights scored, or those of them that `count`. */
+async function scoredBefore(
+  { store }: Catalog,
+  night: Night,
+  counts: (earlier: Night) => boolean = () => true,
+): Promise<Set<string>> {
   const scoredIn = async (id: string): Promise<string[]> => {
-    const run = await catalog.find(id);
-    if (!run || (await run.read('status'))?.state !== 'completed') return [];
-    return run.spec.models.filter(({ glob }) => glob).map(modelName);
+    const earlier = await pastNight(store, id);
+    return earlier && counts(earlier) ? earlier.scored : [];
   };
-  const ids = await earlierRuns(catalog.store, night);
-  const names = await pMap(ids, (id) => scoredIn(id).catch(unlessDamaged), { concurrency: 8 });
-  return new Set(names.flatMap((own) => own ?? []));
+  return new Set((await pMap(await earlierRuns(store, night), scoredIn, { concurrency: 8 })).flat());
 }

@@ -1,16 +1,20 @@
-import type { ComparisonRules } from '../../lib/comparison/comparison.js';
+import type { ComparisonRules, ModelPair } from '../../lib/comparison/comparison.js';
 import type { ModelConfig } from '../../lib/config/types.js';
 import { distinct } from '../../lib/lists.js';
 import { compareResults, isSame, type Compared, type FinishedRun } from '../common/compare.js';
 import { followedGlobs, nightLineup, type Followed } from './newest.js';
 import type { NightPlan } from './night.js';
 
-/** Compares these models of a night with its base, and each new checkpoint with the one before. Absent with neither. */
+/**
+ * Compares these models of a night with its base, and each new checkpoint with the one before. Absent with neither.
+ * Where the base had `otherConfig`, only what the two share is compared, and the night lacks nothing by that.
+ */
 export async function compareNight(
   own: FinishedRun,
   models: ModelConfig[],
   base: FinishedRun | undefined,
-  { baseline, rules }: NightPlan,
+  { baseline, rules }: Pick<NightPlan, 'baseline' | 'rules'>,
+  otherConfig = false,
 ): Promise<Compared | undefined> {
   const baseLineup = base && nightLineup(base.run.spec.models, rules);
   const parts: Compared[] = [];
@@ -19,8 +23,26 @@ export async function compareNight(
     if (part) parts.push(part);
   }
   const tonight = { ...own, lineup: nightLineup(models, rules) };
-  if (base) parts.push(await compareResults({ ...base, lineup: baseLineup }, tonight, rules));
+  const last =
+    base &&
+    (await (otherConfig ? compareShared : compareResults)({ ...base, lineup: baseLineup }, tonight, rules));
+  if (last) parts.push(last);
   return parts.length > 0 ? joined(parts) : undefined;
+}
+
+/** Models go by their names alone, or by those of the pairs that both runs have. Absent where nothing is shared. */
+async function compareShared(
+  base: FinishedRun,
+  own: FinishedRun,
+  rules: ComparisonRules,
+): Promise<Compared | undefined> {
+  const names = [...(own.lineup?.keys() ?? [])];
+  const pairs = (rules.pairs ?? names.map((name): ModelPair => [name, name])).filter(
+    ([from, to]) => base.lineup?.has(from) && names.includes(to),
+  );
+  const compared = await compareResults(base, own, { ...rules, pairs });
+  const missing = compared.missing.filter((part) => own.summary.missing.some((told) => isSame(told, part)));
+  return compared.results.length > 0 ? { ...compared, missing } : undefined;
 }
 
 /** Sets a new checkpoint against the one before it, where that is not the base's newest, which it meets anyway. */

@@ -1,56 +1,66 @@
 import pMap from 'p-map';
-import { describeResult, type ResultName } from '../../lib/analysis/results.js';
-import { checkpointOf, type Checkpoint } from '../../lib/analysis/training.js';
+import { describeResult } from '../../lib/analysis/results.js';
+import { checkpointOf } from '../../lib/analysis/training.js';
 import type { Comparison } from '../../lib/comparison/comparison.js';
 import { modelName, type ModelConfig } from '../../lib/config/types.js';
-import { sumOf } from '../../lib/lists.js';
-import { unlessDamaged } from '../../lib/store/store.js';
+import { isPresent, sumOf } from '../../lib/lists.js';
+import { unlessDamaged, type Store } from '../../lib/store/store.js';
 import type { Summary, TaskResult } from '../../lib/summary/summary.js';
 import { readRecord } from '../common/records.js';
-import type { Run } from '../common/run.js';
 import type { Spec } from '../common/spec.js';
 import { followedGlobs } from './newest.js';
-import { earlierRuns, readComparison, readNight, type Night } from './night.js';
+import {
+  earlierRuns,
+  nightNamed,
+  readComparison,
+  readNight,
+  writeNight,
+  type Night,
+  type NightFigures,
+  type NightResult,
+} from './night.js';
 
 const NIGHTS_SHOWN = 90;
 
-/** One result of one night: the pool's means, and the share of predictions that differ from the base's. */
-export interface NightResult extends ResultName {
-  /** Where `model` is a glob. */
-  checkpoint?: string;
-  revision: string;
-  accuracy: number | null;
-  score: number | null;
-  changed: number | null;
-  regression: boolean;
-}
-
-export interface PastNight extends Night {
-  /** A glob has one result on each task, under its own name: that of its newest checkpoint. */
-  results: NightResult[];
-  checkpoints: Checkpoint[];
+export interface PastNight extends Night, NightFigures {
   comparison?: Comparison;
 }
 
 /** The nights of a run's schedule, oldest first and ending with the run. Empty if no schedule started it. */
-export async function historyOf({ store, id, spec: { name: schedule } }: Run): Promise<PastNight[]> {
-  const read = async (run: string): Promise<PastNight[]> => {
-    // A damaged file of an old night leaves a gap in the plot, instead of failing every night after it.
-    const night = await readNight(store, { schedule, run }).catch(unlessDamaged);
-    if (!night) return [];
-    const summary = await readRecord<Summary>(store, run, 'summary').catch(unlessDamaged);
-    const comparison = await readComparison(store, run).catch(unlessDamaged);
-    const spec = await readRecord<Spec>(store, run, 'spec').catch(unlessDamaged);
-    const results = summary?.results ?? [];
-    const checkpoints = results.filter(({ series }) => series).map(checkpointOf);
-    return [
-      { ...night, comparison, checkpoints, results: nightResults(results, spec?.models ?? [], comparison) },
-    ];
+export async function historyOf({ store, id }: { store: Store; id: string }): Promise<PastNight[]> {
+  const tonight = await pastNight(store, id);
+  if (!tonight) return [];
+  const earlier = (await earlierRuns(store, tonight)).slice(0, NIGHTS_SHOWN - 1).reverse();
+  const found = await pMap(earlier, (run) => pastNight(store, run), { concurrency: 8 });
+  return [...found.filter(isPresent), tonight];
+}
+
+/** Before a night's run is removed, this copies its figures into the night's own record. */
+export async function keepInHistory(store: Store, id: string): Promise<void> {
+  const found = await pastNight(store, id);
+  const night = found && (await readNight(store, found));
+  if (!night) return;
+  const { results, checkpoints, scored } = found;
+  await writeNight(store, { ...night, report: undefined, removed: { results, checkpoints, scored } });
+}
+
+/** A damaged file of an old night leaves a gap in the plot, instead of failing every night after it. */
+export async function pastNight(store: Store, run: string): Promise<PastNight | undefined> {
+  const name = nightNamed(run);
+  const night = name && (await readNight(store, name).catch(unlessDamaged));
+  if (!night) return undefined;
+  if (night.removed) return { ...night, ...night.removed };
+  const summary = await readRecord<Summary>(store, run, 'summary').catch(unlessDamaged);
+  const comparison = await readComparison(store, run).catch(unlessDamaged);
+  const { models = [] } = (await readRecord<Spec>(store, run, 'spec').catch(unlessDamaged)) ?? {};
+  const results = summary?.results ?? [];
+  return {
+    ...night,
+    comparison,
+    results: nightResults(results, models, comparison),
+    checkpoints: results.filter(({ series }) => series).map(checkpointOf),
+    scored: summary?.state === 'completed' ? models.filter(({ glob }) => glob).map(modelName) : [],
   };
-  const tonight = await read(id);
-  if (tonight.length === 0) return [];
-  const earlier = (await earlierRuns(store, { schedule, run: id })).slice(0, NIGHTS_SHOWN - 1).reverse();
-  return [...(await pMap(earlier, read, { concurrency: 8 })).flat(), ...tonight];
 }
 
 function nightResults(results: TaskResult[], models: ModelConfig[], comparison?: Comparison): NightResult[] {

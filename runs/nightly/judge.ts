@@ -1,13 +1,12 @@
 import { describeResult } from '../../lib/analysis/results.js';
-
 import { modelName } from '../../lib/config/types.js';
 import { InputError } from '../../lib/errors.js';
-
 import { describeMissing, describeRegressions } from '../../lib/report/tables/comparison.js';
 import { unlessDamaged } from '../../lib/store/store.js';
 import type { Catalog } from '../common/catalog.js';
 import { conclude, isSame, type FinishedRun } from '../common/compare.js';
 import { compareNight, describePairs } from './compare-night.js';
+import { hadOtherConfig } from './config-change.js';
 import { earlierRuns, readNight, writeComparison, type Night, type NightPlan } from './night.js';
 
 /**
@@ -16,7 +15,7 @@ import { earlierRuns, readNight, writeComparison, type Night, type NightPlan } f
  */
 export async function judgeNight(
   catalog: Catalog,
-  plan: NightPlan,
+  plan: Pick<NightPlan, 'baseline' | 'rules'>,
   begun: Night,
   present?: string[],
 ): Promise<Night> {
@@ -39,9 +38,19 @@ export async function judgeNight(
   if (own.summary.results.length === 0)
     return { ...night, outcome: 'failed', findings: failed ? unfinished : notes };
 
-  const compared = await compareNight(own, models, base, plan);
+  // A baseline was chosen to suit the config, so whatever the night lacks of it is a fault.
+  const otherConfig =
+    base && !plan.baseline && (await hadOtherConfig(catalog, recorded ?? begun, own.run.spec, base.run.id));
+  const compared = await compareNight(own, models, base, plan, otherConfig);
+  if (otherConfig) {
+    const isShared = compared?.results.some(({ baseRun }) => !baseRun);
+    const effect = isShared
+      ? 'Only what the two share is compared'
+      : 'The two share nothing, so this is a new start';
+    notes.push(`The config has changed since ${base.run.id}. ${effect}.`);
+  }
   if (!compared || (failed && compared.results.length === 0))
-    return { ...night, outcome: failed ? 'failed' : 'first' };
+    return { ...night, outcome: failed ? 'failed' : 'first', notes: unlessEmpty(notes) };
 
   const comparison = conclude((base ?? own).run, own.run, plan.rules, compared);
   await writeComparison(catalog.store, comparison);

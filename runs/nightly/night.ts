@@ -1,6 +1,9 @@
+import type { ResultName } from '../../lib/analysis/results.js';
+import type { Checkpoint } from '../../lib/analysis/training.js';
 import type { Comparison, ComparisonRules, Verdict } from '../../lib/comparison/comparison.js';
+import type { Overrides } from '../../lib/config/load.js';
 import { hashValue } from '../../lib/hash.js';
-import type { Store, StoreRef } from '../../lib/store/store.js';
+import { unlessDamaged, type Store, type StoreRef } from '../../lib/store/store.js';
 import { runKey } from '../common/records.js';
 
 /** What a schedule gives each of its firings. It stands in Temporal, so it holds no secret. */
@@ -17,6 +20,12 @@ export interface NightPlan {
   maxHours: number;
   /** The name of the control worker's variable that holds the address. Absent: no alerts. */
   webhook?: string;
+  /** How many nights keep their runs. Absent: all. */
+  keep?: number;
+  /** Temporal doesn't keep the text. The first release put it into the schedule's memo, which can't be changed. */
+  cron?: string;
+  /** The config's file and the flags that it was read with, for an update. */
+  source?: { file: string } & Omit<Overrides, 'store'>;
 }
 
 /** One execution of a schedule's workflow. */
@@ -44,12 +53,37 @@ export interface Night {
   base?: string;
   /** What regressed or failed, a sentence each. */
   findings: string[];
-  /** Where the schedule has globs: which checkpoints were compared or left out, a sentence each. */
+  /** Which checkpoints were compared or left out, and what a change of config did, a sentence each. */
   notes?: string[];
   /** Where its HTML report is, if it has one. */
   report?: string;
   /** Whether an alert was delivered, and why none was or could be. */
   webhook?: { posted: boolean; error?: string };
+  /** The blob of the spec that it was to run. The first release didn't record it. */
+  config?: string;
+  /** That is another than the last night's. */
+  configChanged?: true;
+  /** Once its run is removed: what the history still shows of it. */
+  removed?: NightFigures;
+}
+
+/** One result of one night: the pool's means, and the share of predictions that differ from the base's. */
+export interface NightResult extends ResultName {
+  /** Where `model` is a glob. */
+  checkpoint?: string;
+  revision: string;
+  accuracy: number | null;
+  score: number | null;
+  changed: number | null;
+  regression: boolean;
+}
+
+export interface NightFigures {
+  /** A glob has one result on each task, under its own name: that of its newest checkpoint. */
+  results: NightResult[];
+  checkpoints: Checkpoint[];
+  /** The names of the globs' checkpoints, if the run was completed. */
+  scored: string[];
 }
 
 const TIME_LENGTH = '2000-01-01T00:00:00Z'.length;
@@ -64,6 +98,12 @@ export function nightOf(schedule: string, { workflowId, firstExecutionRunId }: F
 
 type NightName = Pick<Night, 'schedule' | 'run'>;
 
+/** Undefined where the id is not a night's. */
+export function nightNamed(run: string): NightName | undefined {
+  const schedule = /^(.+)-\d{8}-\d{6}-[\da-f]{4}$/.exec(run)?.[1];
+  return schedule === undefined ? undefined : { schedule, run };
+}
+
 function nightKey({ schedule, run }: NightName): string {
   return `v1/nights/${schedule}/${run}.json`;
 }
@@ -76,14 +116,27 @@ export function writeNight(store: Store, night: Night): Promise<void> {
   return store.write(nightKey(night), night);
 }
 
+/** Writes how a night ended, beside what its start recorded. */
+export async function endNight(store: Store, night: Night): Promise<void> {
+  const { config, configChanged } = (await readNight(store, night).catch(unlessDamaged)) ?? {};
+  await writeNight(store, { config, configChanged, ...night });
+}
+
+/** The ids of all the nights of a store, or of one schedule, the oldest first. */
+export async function nightsIn(store: Store, schedule?: string): Promise<NightName[]> {
+  const keys = await store.objects.list(schedule === undefined ? 'v1/nights/' : `v1/nights/${schedule}/`);
+  return keys.sort().map((key) => {
+    const [, , own, file] = key.split('/');
+    return { schedule: own, run: file.slice(0, -'.json'.length) };
+  });
+}
+
 /** The ids of a schedule's runs before this one, the latest first. */
 export async function earlierRuns(store: Store, name: NightName): Promise<string[]> {
-  const folder = `v1/nights/${name.schedule}/`;
-  const keys = await store.objects.list(folder);
-  const runs = keys.map((key) => key.slice(folder.length, -'.json'.length));
-  return runs
+  const nights = await nightsIn(store, name.schedule);
+  return nights
+    .map(({ run }) => run)
     .filter((run) => run < name.run)
-    .sort()
     .reverse();
 }
 

@@ -1,7 +1,7 @@
 import { comparisonRules, type ComparisonRules } from '../../lib/comparison/comparison.js';
 import type { Overrides } from '../../lib/config/load.js';
 import { Place } from '../../lib/config/place.js';
-import { keyName } from '../../lib/config/schema.js';
+import { count, keyName } from '../../lib/config/schema.js';
 import { validate } from '../../lib/config/validate.js';
 import { InputError } from '../../lib/errors.js';
 import { describeMissing } from '../../lib/report/tables/comparison.js';
@@ -23,7 +23,9 @@ export interface ScheduleOptions extends Overrides, Partial<ComparisonRules>, Pi
   /** An IANA name. Default: UTC. */
   timezone?: string;
   /** A run's id or name, resolved now. Default: each night is compared with the last completed one. */
-  baseline?: string;
+  baseline?: string | false;
+  /** Forgets the runs of all but the last so many nights. Default: it keeps all. */
+  keep?: number | false;
   /** The control worker's variable that holds the address, or false for no alerts. Default: SPELLSWEEP_WEBHOOK_URL. */
   webhook?: string | false;
   maxHours?: number;
@@ -31,7 +33,12 @@ export interface ScheduleOptions extends Overrides, Partial<ComparisonRules>, Pi
 
 /** Checks a schedule's options, and gives the parts of its plan that need no store. */
 export function scheduleSettings(options: ScheduleOptions): Omit<NightPlan, 'store' | 'spec'> {
-  const { webhook = DEFAULT_WEBHOOK, maxHours = DEFAULT_MAX_HOURS, baseline } = options;
+  const { webhook = DEFAULT_WEBHOOK, maxHours = DEFAULT_MAX_HOURS, cron } = options;
+  const [baseline, keep] = [
+    options.baseline === false ? undefined : options.baseline,
+    options.keep === false ? undefined : options.keep,
+  ] as const;
+  if (keep !== undefined) validate(count, { value: keep, place: new Place('--keep') });
   const schedule = validate(keyName, { value: options.name, place: new Place('--name') }).value;
   if (!(maxHours > 0 && maxHours <= 10_000))
     throw new InputError('--max-hours must be above 0, and 10000 at most.');
@@ -41,6 +48,8 @@ export function scheduleSettings(options: ScheduleOptions): Omit<NightPlan, 'sto
     baseline,
     rules,
     maxHours,
+    keep,
+    cron,
     webhook: webhook === false ? undefined : checkWebhookVariable(webhook),
   };
 }

@@ -6,11 +6,12 @@ import { axis, COLOURS, draw, xmlSafe, type Figure } from '../../lib/report/figu
 import { trainingFigures } from '../../lib/report/figures/training.js';
 import { foldedTableView, tableView } from '../../lib/report/page/table-view.js';
 import { figureGrid, figureView, type Section } from '../../lib/report/page/views.js';
-import { FORMATS, textColumn } from '../../lib/report/tables/columns.js';
+import { FORMATS, linked, textColumn } from '../../lib/report/tables/columns.js';
 import { comparisonTables } from '../../lib/report/tables/comparison.js';
 import { buildTable, type ReportTable } from '../../lib/report/tables/table.js';
 import { counted, toMinute } from '../../lib/wording.js';
-import type { NightResult, PastNight } from './history.js';
+import type { PastNight } from './history.js';
+import type { NightResult } from './night.js';
 
 const ALARM = '#c4562b';
 const MOST_TICKS = 4;
@@ -22,7 +23,8 @@ const MEASURES = [
   { key: 'changed', label: 'Changed predictions (%)', scale: 100, range: [0, 100] },
 ] as const;
 
-export function historySection(history: PastNight[]): Section {
+/** `linkTo` gives the address of a run, where the page has one for it. */
+export function historySection(history: PastNight[], linkTo?: (run: string) => string): Section {
   const heading = { id: 'history', title: 'History' };
   const tonight = history.at(-1);
   if (!tonight) return { ...heading, lead: '', body: [] };
@@ -48,15 +50,19 @@ export function historySection(history: PastNight[]): Section {
         ),
       ),
       first && tableView(first),
-      [...rest, nightsTable(history)].map(foldedTableView),
+      rest.map(foldedTableView),
+      (linkTo ? tableView : foldedTableView)(nightsTable(history, linkTo)),
     ],
   };
 }
 
-function nightsTable(history: PastNight[]): ReportTable {
+function nightsTable(history: PastNight[], linkTo?: (run: string) => string): ReportTable {
   return buildTable({ id: 'nights', title: 'Nights', note: 'The latest first.' }, history.toReversed(), [
     textColumn('fired', 'Fired (UTC)', ({ firedAt }) => toMinute(firedAt)),
-    textColumn('run', 'Run', ({ run }) => run),
+    linked<PastNight>(
+      textColumn('run', 'Run', ({ run }) => run),
+      ({ run, removed, results }) => (removed || results.length === 0 ? undefined : linkTo?.(run)),
+    ),
     textColumn('outcome', 'Outcome', ({ outcome }) => outcome),
     textColumn('base', 'Compared with', ({ base }) => base),
     textColumn('findings', 'Findings', ({ findings }) => findings.join('\n') || null),
@@ -94,6 +100,7 @@ function historyFigure(history: PastNight[], results: NightResult[]): Figure | u
     };
   });
   const dot = { x: 'x', y: 'y', title: 'title', stroke: '#fff' };
+  const changes = points.filter(({ x }) => history[x].configChanged).map(({ x }) => x - 0.5);
   const step = Math.ceil(history.length / MOST_TICKS);
   const values = points.map(({ y }) => y).filter(Number.isFinite);
   // A flat series gets some room, so that rounding noise doesn't fill the plot.
@@ -110,6 +117,7 @@ function historyFigure(history: PastNight[], results: NightResult[]): Figure | u
         { symbol: '●', text: 'regression', colour: ALARM },
         { symbol: '×', text: 'no result', colour: COLOURS.muted },
       ],
+      ...(changes.length > 0 ? [[{ symbol: '┆', text: 'change of config', colour: COLOURS.amber }]] : []),
     ],
     height: 220,
     options: {
@@ -131,6 +139,11 @@ function historyFigure(history: PastNight[], results: NightResult[]): Figure | u
         ticks: 5,
       },
       marks: [
+        Plot.ruleX(changes, {
+          stroke: COLOURS.amber,
+          strokeDasharray: '3 3',
+          ariaLabel: () => 'change of config',
+        }),
         Plot.line(points, { x: 'x', y: 'y', stroke: COLOURS.blue }),
         Plot.dot(
           points.filter(({ result }) => !result?.regression),

@@ -14,6 +14,7 @@ export function predictKind({ calibration, ensemble }: PredictionSpec): RunKind 
     calibration,
 
     countCells: async (run) => (await import('./count-cells.js')).countCells(run),
+    needs: async (run) => (await import('./needs.js')).needsOf(run),
     checkDelivery: async (run) => (await import('./label-file.js')).checkFiles(run),
 
     async deliver(run, signal) {

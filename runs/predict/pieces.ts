@@ -26,7 +26,7 @@ export async function pieceCells(blobs: Blobs, task: TaskSpec, piece: Piece, pin
   return folder ? { ...cells, prefix: chunkPrefix(cells.prefix, folder), sharedPrefix: cells.prefix } : cells;
 }
 
-function contentFreeOf(piece: Piece, cells: TaskCells): WantedCells {
+export function contentFreeOf(piece: Piece, cells: TaskCells): WantedCells {
   return contentFreeCells({ wholeGrid: false, calibration: piece.contentFree ? 'cc' : 'none' }, cells);
 }
 

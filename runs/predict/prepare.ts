@@ -2,6 +2,7 @@ import path from 'node:path';
 import { safeName } from '../../lib/config/load.js';
 import { resolveStore } from '../../lib/config/store-address.js';
 import { hashValue } from '../../lib/hash.js';
+import type { OpenStore } from '../../lib/store/leases.js';
 import { Store } from '../../lib/store/store.js';
 import type { Catalog } from '../common/catalog.js';
 import { nameOfData } from '../common/one-task.js';
@@ -19,6 +20,7 @@ export async function preparePredict(
   input: string | string[],
   options: PredictOptions,
   catalogOf: (store: Store) => Catalog,
+  openStore: OpenStore = (location) => Store.openOrCreate(location),
 ): Promise<Prepared> {
   const request = await requestOf(input, options, catalogOf);
   const { recipe, data } = request;
@@ -31,7 +33,7 @@ export async function preparePredict(
 
   // The store is created only once the first chunk has proved sound.
   let opening: Promise<Store> | undefined;
-  const open = () => (opening ??= Store.openOrCreate(resolveStore(options.store)));
+  const open = () => (opening ??= openStore(resolveStore(options.store)));
   const keep = async (value: object) => (await open()).putBlob(value);
   const { job, calibration } = await readJob(request, options, { keep });
   const [first] = job.chunks;

@@ -20,6 +20,7 @@ import {
   type SelectionSpec,
   type Selector,
 } from '../../lib/selection/choices.js';
+import type { OpenStore } from '../../lib/store/leases.js';
 import { suggest } from '../../lib/wording.js';
 import {
   dataOf,
@@ -61,12 +62,17 @@ type Expand = (
   options: ExpandOptions & JobOptions & StoreOptions,
 ) => Promise<{ prompts: Prompt[] }>;
 
-export async function prepareSelect(data: string, options: SelectOptions, expand: Expand): Promise<Prepared> {
+export async function prepareSelect(
+  data: string,
+  options: SelectOptions,
+  expand: Expand,
+  open?: OpenStore,
+): Promise<Prepared> {
   const { selection, config, labels } = await readSelect(data, options);
   if (options.expand) config.tasks[0].prompts = await expanded(config.tasks[0], labels, options, expand);
   if (!selection.raced && !options.exhaustive)
     logOf(options).info(`${selection.by} can't be raced here, so every cell is scored.`);
-  const { store, spec } = await freeze(config, warnerOf(options, flagFor));
+  const { store, spec } = await freeze(config, warnerOf(options, flagFor), open);
   return { store, spec: { ...spec, selection } };
 }
 

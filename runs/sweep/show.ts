@@ -1,6 +1,6 @@
 import type { ResultName } from '../../lib/analysis/results.js';
 import type { ModelConfig, Prompt } from '../../lib/config/types.js';
-import type { Sample } from '../../lib/datasets/sample.js';
+import type { Sample, SampleRow } from '../../lib/datasets/sample.js';
 import { cellPrompt } from '../../lib/prompts/cell-prompt.js';
 import { render } from '../../lib/prompts/render.js';
 import { layOut } from '../../lib/scoring/layout.js';
@@ -8,7 +8,7 @@ import { taskFrame, type Blobs } from '../common/cells.js';
 import type { TaskSpec } from '../common/spec.js';
 
 /** A cell's texts, before a model's tokenizer cuts a long input and before any chat template. */
-export interface ShownCell extends Omit<ResultName, 'model'> {
+export interface CellText {
   /** In the task's data. */
   row: number;
   prompt: string;
@@ -20,9 +20,28 @@ export interface ShownCell extends Omit<ResultName, 'model'> {
   gold: number | null;
 }
 
+export type ShownCell = Omit<ResultName, 'model'> & CellText;
+
+/** A task's first prompt on its first row. */
 export async function showCell(blobs: Blobs, task: TaskSpec, models: ModelConfig[]): Promise<ShownCell> {
   const sample = await blobs.getBlob<Sample>(task.sample);
   const [[prompt], [row]] = [await blobs.getBlob<Prompt[]>(task.prompts), sample.rows];
+  const chats = models.map(({ chat }) => task.chat ?? chat ?? false);
+  return {
+    task: task.name,
+    language: task.language?.code,
+    seed: task.seed,
+    ...cellText(task, sample, { prompt, row }, chats),
+  };
+}
+
+/** `chats` says for each model whether it reads a chat. */
+export function cellText(
+  task: TaskSpec,
+  sample: Sample,
+  { prompt, row }: { prompt: Prompt; row: SampleRow },
+  chats: boolean[],
+): CellText {
   const rendered = render(taskFrame(task, sample), cellPrompt(prompt), row);
   const { context, labelled } = layOut(rendered, task.separator);
   const messages = [
@@ -33,11 +52,7 @@ export async function showCell(blobs: Blobs, task: TaskSpec, models: ModelConfig
     ]),
     { role: 'user', content: rendered.context },
   ];
-  const chats = models.map(({ chat }) => task.chat ?? chat ?? false);
   return {
-    task: task.name,
-    language: task.language?.code,
-    seed: task.seed,
     row: row.row,
     prompt: prompt.text,
     plain: chats.includes(false)

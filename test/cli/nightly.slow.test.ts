@@ -206,6 +206,41 @@ test('a failed comparison, a failed model and a stuck night are posted; a cancel
   expect((await run('schedule', 'list')).stdout).toMatch(/unheard: .* SPELLSWEEP_WEBHOOK_UNSET is not set/);
 });
 
+test('an update keeps what it does not name, and a resumed night is judged', async () => {
+  hook.posts.length = 0;
+  await create('sweep.yaml', 'changing', '--timezone', 'Asia/Tokyo', '--max-drop', '0.5', '--examples', '2');
+  const first = await ended('changing', await fire('changing'));
+  await json('schedule', 'pause', 'changing');
+  await json('schedule', 'update', 'changing', 'reworded.yaml', '--keep', '1', '--cron', '0 4 1 1 *');
+  for (const [flag, value, fix] of [
+    ['--cron', '0 3 30 2 *', 'no time in the future'],
+    ['--timezone', 'Paris', 'such as Europe/Paris'],
+    ['--store', 'other', 'delete the schedule'],
+  ]) {
+    const refused = await run('schedule', 'update', 'changing', flag, value);
+    expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining(fix) });
+  }
+  expect(await json('schedule', 'show', 'changing')).toMatchObject({
+    ...{ cron: '0 4 1 1 *', timezone: 'Asia/Tokyo', paused: true, maxDrop: 0.5, keep: 1, fresh: false },
+    tasks: [{ task: 'routing', examples: 2, prompts: 1 }],
+    last: { run: first.run },
+  });
+  const second = await ended('changing', await fire('changing'));
+  expect(second).toMatchObject({ outcome: 'first', configChanged: true });
+  await until('the first night is forgotten', () => !existsSync(path.join(store, 'v1/runs', first.run)));
+  expect((await json('gc', '--grace', '0')).bytes).toBeGreaterThan(0);
+
+  await json('schedule', 'update', 'changing', 'stuck.yaml', '--baseline', firstNight, '--max-drop', '1');
+  expect(await run('rm', firstNight)).toMatchObject({ code: 2, stderr: expect.stringContaining('baseline') });
+  const stuck = await fire('changing');
+  await json('cancel', stuck);
+  await ended('changing', stuck);
+  await cliJson(['resume', stuck], { cwd });
+  expect((await json('schedule', 'show', 'changing')).last).toMatchObject({ run: stuck, outcome: 'passed' });
+  expect(hook.posts).toEqual([]);
+  await json('schedule', 'delete', 'changing');
+});
+
 test('a mistake exits with 2 and its fix, and creates nothing', async () => {
   const creating = ['create', 'sweep.yaml', '--name', 'other', '--cron', '0 3 * * *'];
   const mistakes = [

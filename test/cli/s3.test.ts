@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { GetObjectCommand, ListObjectsV2Command } from '@aws-sdk/client-s3';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { packagePath } from '../../lib/paths.js';
@@ -61,4 +62,26 @@ test.each([
   expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(cause) });
   expect(stderr.trim().split('\n')).toHaveLength(1);
   expect(stderr).not.toContain('a-wrong-secret-key');
+});
+
+test('gc, again and again beside a run on S3, frees a removed run and takes nothing from the other', async () => {
+  const store = ['--store', `s3://${BUCKET}/tidy`];
+  const json = (...args) => cliJson([...args, ...store], { cwd, env: s3.env });
+  const old = await json('run', 'sweep.yaml', '--models', await testModel('other'));
+  await json('rm', old.run);
+  let isRunning = true;
+  const running = json('run', 'sweep.yaml').finally(() => (isRunning = false));
+  let freed = 0;
+  for (let isLast = false; !isLast; await sleep(1000)) {
+    isLast = !isRunning;
+    freed += (await json('gc', '--grace', '0')).files;
+  }
+  const { run, cells } = await running;
+  expect(cells).toEqual({ total: 48, computed: 48, reused: 0 });
+  expect(await json('export', run, '--level', 'cells')).toHaveLength(48);
+  const { Contents } = await s3.client.send(
+    new ListObjectsV2Command({ Bucket: BUCKET, Prefix: 'tidy/v1/cells/' }),
+  );
+  expect(Contents).toHaveLength(4);
+  expect(freed).toBeGreaterThan(4);
 });

@@ -126,7 +126,7 @@ test('doctor gives each fault its fix, and creates nothing', async () => {
   const cwd = workspace({ ...ticketSweep([{ id: './model', pool: 'h100' }]), taken: '' });
   const before = readdirSync(cwd);
   const bare = { SPELLSWEEP_PYTHON: '', SPELLSWEEP_CACHE: path.join(cwd, 'cache') };
-  const names = ['Node', 'Python', 'GPU', 'Store', 'Temporal'];
+  const names = ['Node', 'Python', 'GPU', 'Cache', 'Store', 'Temporal'];
   expect(await diagnose(['sweep.yaml'], { cwd, env: bare })).toEqual({ code: 0, names, failed: {} });
 
   const broken = { ...env, SPELLSWEEP_PYTHON: 'false' };

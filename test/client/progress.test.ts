@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { describeProgress } from '../../cli/print/progress.js';
-import { ProgressWatcher } from '../../client/temporal/progress.js';
-import { emptyTally } from '../../workflows/progress.js';
+import { ProgressWatcher, rateOf } from '../../client/temporal/progress.js';
+import { addTally, emptyTally } from '../../workflows/progress.js';
 
 afterEach(() => void vi.useRealTimers());
 
@@ -23,4 +23,14 @@ test('a race gives its time left as a range, from this round to the longest that
     '100 of at most 580 cells, up to 8 min left, 20 tokens/s',
     '100 of 100 cells, 20 tokens/s',
   ]);
+});
+
+test("a status's rate counts from the first stored shard until now", () => {
+  vi.useFakeTimers({ now: 30_000 });
+  const tally = emptyTally();
+  const report = { run: 'a', children: [], tally, goal: { missing: 9, work: 900 } };
+  addTally(tally, { tokens: 50, work: 100, first: { time: 20_000, tokens: 50, work: 100 } });
+  expect(rateOf(report)).toEqual({});
+  addTally(tally, { tokens: 400, work: 200, first: { time: 10_000, tokens: 50, work: 100 } });
+  expect(rateOf(report)).toEqual({ tokensPerSecond: 20, secondsLeft: 60 });
 });

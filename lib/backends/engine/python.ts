@@ -14,7 +14,7 @@ const REQUIREMENTS = packagePath('engine/requirements.txt');
 const PYTHON_NAMES = ['python3', 'python3.14', 'python3.13', 'python3.12', 'python3.11'];
 const INSTALL_STEP = /^(Downloading|Installing|Prepared|Installed|Bytecode)/;
 
-function environmentName(): string {
+export function environmentName(): string {
   return `python-${hashBytes(readFileSync(REQUIREMENTS)).slice(0, 12)}`;
 }
 
@@ -42,7 +42,8 @@ export async function systemPython(): Promise<string> {
 export async function buildEnvironment(folder: string, requirements: string, log: Log): Promise<string> {
   const python = pythonIn(folder);
   const onLine = (line: string): void => {
-    if (INSTALL_STEP.test(line.trim())) log.info(`  ${line.trim().slice(0, 100)}`);
+    // The steps show a person that the wait goes on. In a log they are only noise.
+    if (process.stderr.isTTY && INSTALL_STEP.test(line.trim())) log.info(`  ${line.trim().slice(0, 100)}`);
   };
   if (await which('uv', { nothrow: true })) {
     await runProgram('uv', ['venv', '--no-project', '--python', '>=3.11', folder]);

@@ -1,12 +1,10 @@
-import { createHash } from 'node:crypto';
 import { h, type ComponentChild } from 'preact';
-import { renderToString } from 'preact-render-to-string';
 import { taskName } from '../../analysis/results.js';
 import type { Summary } from '../../summary/summary.js';
 import { count, counted, withMinusSigns } from '../../wording.js';
 import { PAPER_CITATION } from '../paper/models.js';
+import { htmlDocument } from './document.js';
 import { plotsSection } from './plots.js';
-import { SCRIPT } from './script.js';
 import {
   benchmarkSection,
   correlationsSection,
@@ -18,7 +16,6 @@ import {
   trainingSection,
   warningsSection,
 } from './sections.js';
-import { STYLE } from './style.js';
 import type { Report, Section } from './views.js';
 
 const SECTIONS: ((report: Report) => Section)[] = [
@@ -34,23 +31,12 @@ const SECTIONS: ((report: Report) => Section)[] = [
   setupSection,
 ];
 
-// The page may fetch nothing, and run only its own script.
-const POLICY = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(SCRIPT).digest('base64')}'`;
-
 /** One self-contained HTML file. */
 export function renderPage(report: Report): string {
   const { summary } = report;
   const sections = [...report.sections, ...SECTIONS.map((section) => section(report))].filter(
     ({ body }) => body.length > 0,
   );
-  const head = [
-    h('meta', { charset: 'utf-8' }),
-    h('meta', { name: 'viewport', content: 'width=device-width, initial-scale=1' }),
-    h('meta', { 'http-equiv': 'Content-Security-Policy', content: POLICY }),
-    h('link', { rel: 'icon', href: 'data:,' }),
-    h('title', null, `${summary.name}: spellsweep report`),
-    h('style', { dangerouslySetInnerHTML: { __html: STYLE } }),
-  ];
   const body = [
     opening(report),
     h(
@@ -66,10 +52,8 @@ export function renderPage(report: Report): string {
       ),
     ),
     h('footer', null, `The method, and the numbers marked as the paper’s, are from ${PAPER_CITATION}.`),
-    h('div', { id: 'tip', role: 'tooltip', hidden: true }),
-    h('script', { dangerouslySetInnerHTML: { __html: SCRIPT } }),
   ];
-  return `<!doctype html>\n${renderToString(h('html', { lang: 'en' }, h('head', null, head), h('body', null, body)))}\n`;
+  return htmlDocument(`${summary.name}: spellsweep report`, body);
 }
 
 export function opening({ summary, finding: { headline, details }, sizes }: Report): ComponentChild {

@@ -109,12 +109,17 @@ function header(columns: Column[]): ComponentChild {
   );
 }
 
-function cellView({ text, shade, detail }: Cell, column: Column, sortKey?: Cell['value']): ComponentChild {
+function cellView(
+  { text, shade, detail, href }: Cell,
+  column: Column,
+  sortKey?: Cell['value'],
+): ComponentChild {
   const classes = [alignment(column), shade, text.length > LONG_TEXT && 'long'].filter(Boolean).join(' ');
+  const shown = column.numeric ? withMinusSigns(text) : text;
   return h(
     'td',
     { class: classes || undefined, title: detail, 'data-value': sortKey },
-    column.numeric ? withMinusSigns(text) : text,
+    href ? h('a', { href }, shown) : shown,
   );
 }
 

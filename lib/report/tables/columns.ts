@@ -42,6 +42,11 @@ export function numberColumn<T>(
   return { key, title, numeric: true, cell: cellOf(read, (value) => ({ value, text: format(value) })) };
 }
 
+/** The same column, with a link on each cell that `hrefOf` has an address for. */
+export function linked<T>(column: ColumnOf<T>, hrefOf: (item: T) => string | undefined): ColumnOf<T> {
+  return { ...column, cell: (item) => ({ ...column.cell(item), href: hrefOf(item) }) };
+}
+
 export function intervalColumns<T>(format: Format, read: Read<T, Interval>): ColumnOf<T>[] {
   return [
     numberColumn('low', '95% from', format, (item) => read(item)?.[0]),

@@ -6,6 +6,7 @@ import {
   answersColumn,
   FORMATS,
   grouped,
+  linked,
   MODEL,
   numberColumn,
   printedColumn,
@@ -66,10 +67,11 @@ export function rankingTables({ results }: Summary): ReportTable[] {
   );
 }
 
-/** A result's whole pool, by rising perplexity. */
-export function promptsTable(result: TaskResult): ReportTable {
+/** A result's whole pool, by rising perplexity. `linkTo` gives the address of a prompt, by its index. */
+export function promptsTable(result: TaskResult, linkTo?: (prompt: number) => string): ReportTable {
+  const hrefOf = ({ prompt }: PromptRow) => prompt && linkTo?.(result.prompts.indexOf(prompt));
   return buildTable<PromptRow>({ id: 'pool', title: 'Prompts', note: '' }, byPerplexity(result), [
-    ...MEASURED,
+    ...MEASURED.map((column) => (linkTo && column === PROMPT ? linked(column, hrefOf) : column)),
     numberColumn('accuracy_norm', 'Norm.', FORMATS.percent, ({ prompt }) => prompt?.accuracyNorm),
     numberColumn('macro_f1', 'Macro-F1', FORMATS.percent, ({ prompt }) => prompt?.macroF1),
     numberColumn('tokens', 'Tokens', FORMATS.oneDecimal, ({ prompt }) => prompt?.tokens),

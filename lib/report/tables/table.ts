@@ -11,6 +11,8 @@ export interface Cell {
   shade?: Shade;
   /** More about the value, such as its p or why there is none. */
   detail?: string;
+  /** Where it leads, on a page that has others. */
+  href?: string;
 }
 
 export interface Column {

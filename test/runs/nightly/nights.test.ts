@@ -38,9 +38,9 @@ test('a night is compared with the last completed one, or with the baseline', as
   ]);
 });
 
-test("a night that lacks one of the base's results can't pass, and hides no regression", async () => {
+test("a night that lacks one of the baseline's results can't pass, and hides no regression", async () => {
   const { run: baseline } = await inventNight(store, 1, [GOOD, WORDS]);
-  const lacking = await inventNight(store, 2, [GOOD]);
+  const lacking = await inventNight(store, 2, [GOOD], { baseline });
   expect(lacking).toMatchObject({
     outcome: 'failed',
     findings: [expect.stringContaining('words is not compared')],

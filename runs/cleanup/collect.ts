@@ -1,0 +1,143 @@
+import pMap from 'p-map';
+import { ExplainedError, InputError, messageOf, StoppedError } from '../../lib/errors.js';
+import { sumOf } from '../../lib/lists.js';
+import { Lease } from '../../lib/store/leases.js';
+import { isTemporary, type StoredFile } from '../../lib/store/objects.js';
+import { parseShardKey } from '../../lib/store/shard-key.js';
+import { unlessDamaged, type Store } from '../../lib/store/store.js';
+import { unreadableCause, type Catalog } from '../common/catalog.js';
+import { logOf, type JobOptions, type StoreOptions } from '../common/options.js';
+import { removedKey, runKey } from '../common/records.js';
+import type { Spec } from '../common/spec.js';
+import { storedSchedules } from '../nightly/stored-schedule.js';
+import { Needed } from './needed.js';
+
+const HOUR_MS = 3_600_000;
+const DEFAULT_GRACE_HOURS = 24;
+const AT_ONCE = 8;
+const BLOB = /^v1\/blobs\/[\da-f]{32}\.json$/;
+
+export interface GcOptions extends StoreOptions, Pick<JobOptions, 'onEvent' | 'signal'> {
+  /** Deletes nothing, and says what it would. */
+  dryRun?: boolean;
+  /** Hours. A younger file stays, and a new run may still reuse its cells. Default: 24. */
+  grace?: number;
+}
+
+export interface Collected {
+  dryRun: boolean;
+  /** Deleted, or in a dry run to be deleted. */
+  files: number;
+  bytes: number;
+  /** Of the files that nothing needs, but that are younger than the grace. */
+  bytesInGrace: number;
+  /** The runs that are going. While there are any, all blobs stay, and so do the cells of those runs' models. */
+  running: string[];
+}
+
+/** Deletes the files that no run and no schedule needs. */
+export async function collect(catalog: Catalog, options: GcOptions): Promise<Collected> {
+  const { dryRun = false, grace = DEFAULT_GRACE_HOURS, signal } = options;
+  if (!(grace >= 0)) throw new InputError('--grace must be a number of hours, from 0 up.');
+  const { store } = catalog;
+  const onWait = (holder: string): void =>
+    logOf(options).info(`Waiting for a command (${holder}) that is starting a run or growing a pool.`);
+  const lease = dryRun ? undefined : await Lease.take(store, 'gc', { onWait, signal });
+  try {
+    const files = await store.objects.inventory('v1/');
+    const needed = await neededIn(catalog);
+    const running = needed.running.map(({ id }) => id);
+    const unneeded = await garbageAmong(catalog, files, needed, () => true);
+    const [first, blobs] = await garbageAmong(catalog, files, needed, (file) => isOlder(file, grace));
+    const remove = async ({ key }: StoredFile): Promise<void> => {
+      if (signal?.aborted) throw new StoppedError('gc was stopped. Repeat it to delete the rest.');
+      lease?.check();
+      await store.objects.remove(key);
+    };
+    // Blobs go last, so that a kill leaves no shard without its lists.
+    for (const group of dryRun ? [] : [first, blobs]) await pMap(group, remove, { concurrency: AT_ONCE });
+    const [bytes, unneededBytes] = [[first, blobs], unneeded].map((groups) =>
+      sumOf(groups.flat(), (file) => file.bytes),
+    );
+    return {
+      dryRun,
+      files: first.length + blobs.length,
+      bytes,
+      bytesInGrace: unneededBytes - bytes,
+      running,
+    };
+  } finally {
+    await lease?.release();
+  }
+}
+
+/** With no grace the clocks don't matter. A temporary file may be a write under way, so it always gets an hour. */
+function isOlder({ key, modified }: StoredFile, hours: number): boolean {
+  const least = isTemporary(key) ? Math.max(hours, 1) : hours;
+  return least === 0 || Date.now() - modified > least * HOUR_MS;
+}
+
+async function neededIn(catalog: Catalog): Promise<Needed> {
+  const { store } = catalog;
+  const needed = new Needed(store);
+  const { runs, unreadable } = await catalog.list();
+  const refuse = (id: string, error: unknown): never => {
+    throw new ExplainedError(
+      `Nothing was deleted, since gc can't tell what the run ${id} needs. ${messageOf(error)} ` +
+        `To give that run up, use \`spellsweep rm ${id}\`.`,
+    );
+  };
+  for (const { id, error } of unreadable) refuse(id, error);
+  for (const run of runs) {
+    const error = await needed.addRun(run).catch(unreadableCause);
+    if (error && !(await catalog.wasRemoved(run.id))) refuse(run.id, error);
+  }
+  return needed;
+}
+
+/** The files that can go, with the blobs apart. What stays only because it is young still keeps its own blobs. */
+async function garbageAmong(
+  catalog: Catalog,
+  files: StoredFile[],
+  ofRuns: Needed,
+  isOld: (file: StoredFile) => boolean,
+): Promise<[StoredFile[], StoredFile[]]> {
+  const { store } = catalog;
+  const needed = new Needed(store);
+  const keys = new Set(files.map(({ key }) => key));
+  const isLeftOver = ({ key }: StoredFile): boolean => {
+    const [, folder, id] = key.split('/');
+    if (folder === 'runs' && keys.has(removedKey(id)) && !keys.has(runKey(id, 'spec.json'))) return true;
+    return folder === 'damaged' || isTemporary(key);
+  };
+  const first = files.filter((file) => isLeftOver(file) && isOld(file));
+  for (const file of files) {
+    const shard = !isLeftOver(file) && parseShardKey(file.key);
+    if (!shard) continue;
+    if (ofRuns.keys.has(file.key) || !isOld(file) || (await ofRuns.mayBeReused(shard)))
+      needed.addShard(shard);
+    else first.push(file);
+  }
+  // A running run stores blobs that only its workflow names.
+  if (ofRuns.running.length > 0) return [first, []];
+  const spare = (): StoredFile[] =>
+    files.filter(({ key }) => BLOB.test(key) && !ofRuns.keys.has(key) && !needed.keys.has(key));
+  await addSchedules(store, needed, spare());
+  return [first, spare().filter(isOld)];
+}
+
+/** The first release recorded no schedule in the store. Its schedules are known by their specs, among the blobs. */
+async function addSchedules(store: Store, needed: Needed, blobs: StoredFile[]): Promise<void> {
+  const schedules = await storedSchedules(store);
+  for (const { spec } of schedules.flatMap(({ plans }) => plans)) {
+    needed.addBlobs([spec]);
+    needed.addSpec(await store.getBlob<Spec>(spec));
+  }
+  const addIfUnrecorded = async ({ key }: StoredFile): Promise<void> => {
+    const { value } = (await store.read<{ value: Partial<Spec> }>(key).catch(unlessDamaged)) ?? {};
+    if (!value?.tasks || !value.models || schedules.some(({ name }) => name === value.name)) return;
+    needed.keys.add(key);
+    needed.addSpec(value as Spec);
+  };
+  await pMap(blobs, addIfUnrecorded, { concurrency: AT_ONCE });
+}

@@ -1,0 +1,75 @@
+import { InputError } from '../../lib/errors.js';
+import { distinct } from '../../lib/lists.js';
+import { unlessDamaged } from '../../lib/store/store.js';
+import { unreadableCause, type Catalog } from '../common/catalog.js';
+import { readRecord } from '../common/records.js';
+import { stateOf, type StatusRecord } from '../common/run.js';
+import { keepInHistory } from '../nightly/history.js';
+import { earlierRuns, type Night, type NightPlan } from '../nightly/night.js';
+import { storedSchedules } from '../nightly/stored-schedule.js';
+
+type Scheduled = Pick<NightPlan, 'schedule' | 'baseline'>;
+
+/** Forgets runs, or none if any must stay. `elsewhere` are schedules that the store may not know of. Gives their ids. */
+export async function removeRuns(
+  catalog: Catalog,
+  idsOrNames: string[],
+  elsewhere: Scheduled[] = [],
+): Promise<string[]> {
+  // An unset shell variable must not stand for the latest run.
+  if (idsOrNames.includes('')) throw new InputError('Name the run to remove. `spellsweep runs` lists them.');
+  const known = await catalog.ids();
+  const found = [];
+  // A damaged run can't be opened, and is removed by its id.
+  for (const written of idsOrNames)
+    found.push(known.includes(written) ? written : (await catalog.open(written)).id);
+  const ids = distinct(found);
+  const schedules = [...(await plansIn(catalog)), ...elsewhere];
+  for (const id of ids) {
+    const reason = await reasonToStay(catalog, id, schedules);
+    if (reason) throw new InputError(`Nothing was removed. ${reason}`);
+  }
+  for (const id of ids) await forget(catalog, id);
+  return ids;
+}
+
+/** Forgets all but a schedule's last `keep` runs, up to this night's. The next night's base stays too. */
+export async function removeOldNights(catalog: Catalog, night: Night, keep: number): Promise<void> {
+  const stored = new Set(await catalog.ids(`${night.schedule}-`));
+  const ids = [night.run, ...(await earlierRuns(catalog.store, night))].filter((id) => stored.has(id));
+  const schedules = await plansIn(catalog);
+  let hasBase = false;
+  for (const [newer, id] of ids.entries()) {
+    const isBase: boolean = !hasBase && (await stateIn(catalog, id)) === 'completed';
+    hasBase ||= isBase;
+    if (newer >= keep && !isBase && !(await reasonToStay(catalog, id, schedules))) await forget(catalog, id);
+  }
+}
+
+async function plansIn({ store }: Catalog): Promise<NightPlan[]> {
+  return (await storedSchedules(store)).flatMap(({ plans }) => plans);
+}
+
+async function stateIn({ store }: Catalog, id: string): Promise<ReturnType<typeof stateOf>> {
+  const record = await readRecord<StatusRecord>(store, id, 'status').catch(unreadableCause);
+  return stateOf(record instanceof Error ? undefined : record);
+}
+
+async function reasonToStay(
+  catalog: Catalog,
+  id: string,
+  schedules: Scheduled[],
+): Promise<string | undefined> {
+  if ((await stateIn(catalog, id)) === 'running')
+    return `The run ${id} is running. \`spellsweep cancel ${id}\` stops it.`;
+  const name = schedules.find(({ baseline }) => baseline === id)?.schedule;
+  return (
+    name &&
+    `The run ${id} is the baseline of the schedule ${name}. Give that another, with \`spellsweep schedule update ${name} --baseline RUN\`.`
+  );
+}
+
+async function forget(catalog: Catalog, id: string): Promise<void> {
+  await keepInHistory(catalog.store, id).catch(unlessDamaged);
+  await catalog.remove(id);
+}

@@ -1,0 +1,39 @@
+import { comparisonRules } from '../../lib/comparison/comparison.js';
+import { InputError, messageOf } from '../../lib/errors.js';
+import { unlessDamaged } from '../../lib/store/store.js';
+import type { Catalog } from '../common/catalog.js';
+import { storeReport } from '../common/publish.js';
+import type { Run } from '../common/run.js';
+import { judgeNight } from './judge.js';
+import { nightNamed, readNight, writeNight, type Night } from './night.js';
+import { readSchedule } from './stored-schedule.js';
+import { postAlert } from './webhook.js';
+
+/** Judges a failed or cancelled night that `resume` has completed, by its schedule's present settings. */
+export async function judgeIfResumed(catalog: Catalog, run: Run): Promise<void> {
+  const { store } = catalog;
+  const name = nightNamed(run.id);
+  const ended = name && (await readNight(store, name).catch(unlessDamaged));
+  if (ended?.outcome !== 'failed' && ended?.outcome !== 'cancelled') return;
+  const summary = await run.summary();
+  if (summary.state !== 'completed') return;
+  const plan = (await readSchedule(store, ended.schedule).catch(unlessDamaged))?.plans.at(-1);
+  const begun = { ...ended, base: undefined, notes: undefined, webhook: undefined };
+  // The last judgement's notes would be repeated.
+  await writeNight(store, begun);
+  const night = await judgeNight(catalog, plan ?? { rules: comparisonRules({}) }, begun).catch(
+    (error: unknown): Night => {
+      if (!(error instanceof InputError)) throw error;
+      return { ...begun, outcome: 'failed', findings: [`The comparison failed. ${error.message}`] };
+    },
+  );
+  // The next night is compared with this one, so nothing else would tell of its fall.
+  if (night.outcome === 'regression' && plan?.webhook) {
+    night.webhook = await postAlert(plan.webhook, night).then(
+      () => ({ posted: true }),
+      (error: unknown) => ({ posted: false, error: messageOf(error) }),
+    );
+  }
+  await writeNight(store, night);
+  await storeReport(run, summary);
+}
