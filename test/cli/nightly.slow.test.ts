@@ -1,8 +1,8 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import getPort from 'get-port';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { cli, cliJson, startCli, until } from '../support/cli.js';
+import { freePort } from '../support/standing.js';
 import { PROMPTS, tickets, ticketSweep, toCsv } from '../support/tickets.js';
 import { testModel } from '../support/tools.js';
 import { startWebhook } from '../support/webhook.js';
@@ -61,7 +61,7 @@ function saveCheckpoint(model) {
 beforeAll(async () => {
   [good, worse] = [await testModel('tiny'), await testModel('other')];
   hook = await startWebhook(() => answer());
-  ports = [await getPort({ host: '127.0.0.1' }), await getPort({ host: '127.0.0.1' })];
+  ports = [await freePort(), await freePort()];
   env = { TEMPORAL_ADDRESS: `127.0.0.1:${ports[0]}` };
   await serve();
 });

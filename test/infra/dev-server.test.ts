@@ -1,22 +1,22 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { localTemporal, requireNamespace, withClient } from '../../client/temporal/connection.js';
 import { startDevServer } from '../../infra/dev-server.js';
-import { temporalProgram } from '../../infra/programs.js';
 import { log } from '../support/tools.js';
 import { workspace } from '../support/workspace.js';
 
-test('a Temporal server that crashes as it starts is started again, and then answers', async () => {
-  const folder = workspace();
-  const crashed = path.join(folder, 'crashed');
-  vi.stubEnv('REAL_TEMPORAL', await temporalProgram(log));
-  const script = `#!/bin/sh\nmkdir "${crashed}" && exit 2\nexec "$REAL_TEMPORAL" "$@"\n`;
-  writeFileSync(path.join(folder, 'temporal'), script, { mode: 0o755 });
-  vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
-  vi.stubEnv('SPELLSWEEP_CACHE', folder);
+test("a server answers on a port that the system can't hand to its inner services", async () => {
   const server = await startDevServer(log);
   onTestFinished(server.stop);
-  expect(existsSync(crashed)).toBe(true);
   await withClient(localTemporal(server.address), requireNamespace);
+  expect(Number(server.address.split(':')[1])).toBeLessThan(32_768);
+});
+
+test('a server that crashes as it starts is reported with its last words', async () => {
+  const folder = workspace();
+  writeFileSync(path.join(folder, 'temporal'), '#!/bin/sh\necho out of memory\nexit 2\n', { mode: 0o755 });
+  vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
+  vi.stubEnv('SPELLSWEEP_CACHE', folder);
+  await expect(startDevServer(log)).rejects.toThrow(/didn't start on port \d+:\nout of memory/);
 });

@@ -1,11 +1,10 @@
-import getPort from 'get-port';
 import { afterAll } from 'vitest';
 import { startCli, until } from './cli.js';
 
 const started: ReturnType<typeof startCli>[] = [];
 afterAll(() => Promise.all(started.splice(0).map((process) => process.kill())));
 
-export const freePort = () => getPort({ host: '127.0.0.1' });
+export { freePort } from '../../infra/dev-server.js';
 
 /** Starts a command that is killed after the file's tests, if it still runs. */
 export function background(args, options) {
