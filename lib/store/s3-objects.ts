@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import {
   DeleteObjectCommand,
   GetObjectCommand,
@@ -40,6 +42,16 @@ export class S3Objects implements Objects {
       requestChecksumCalculation: 'WHEN_REQUIRED',
       requestHandler: { connectionTimeout: 5000, socketTimeout: 60_000 },
     });
+    // Reads each body within the SDK's retries, so that one that is cut short is asked for again.
+    this.client.middlewareStack.add(
+      (next) => async (args) => {
+        const answered = await next(args);
+        const response = answered.response as { body: Readable };
+        response.body = Readable.from([await buffer(response.body)]);
+        return answered;
+      },
+      { step: 'deserialize', priority: 'low' },
+    );
   }
 
   async get(key: string): Promise<Uint8Array | undefined> {
