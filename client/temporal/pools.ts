@@ -1,6 +1,12 @@
 import type { Client } from '@temporalio/client';
 import pMap from 'p-map';
-import { CONTROL_QUEUE, poolQueue, WORKER_HEARTBEAT_SECONDS } from '../../activities/queues.js';
+import {
+  controlQueue,
+  poolQueue,
+  PROTOCOL,
+  SERVED_PROTOCOLS,
+  WORKER_HEARTBEAT_SECONDS,
+} from '../../activities/queues.js';
 import { distinct } from '../../lib/lists.js';
 
 const ACTIVITY_QUEUE = 2;
@@ -14,6 +20,8 @@ export interface PoolWorkers {
   pool: string | null;
   /** Each as PID@HOST. */
   workers: string[];
+  /** Where it has none: the workers of earlier releases, which take no new work. */
+  outdated?: string[];
   /** The command that starts one. */
   start: string;
 }
@@ -21,11 +29,15 @@ export interface PoolWorkers {
 /** The control workers, and the workers of each pool. */
 export function findWorkers(client: Client, pools: string[]): Promise<PoolWorkers[]> {
   return Promise.all(
-    [null, ...new Set(pools)].map(async (pool) => ({
-      pool,
-      workers: await workersOn(client, pool === null ? CONTROL_QUEUE : poolQueue(pool)),
-      start: `spellsweep worker ${pool === null ? '--control' : `--pool ${pool}`}`,
-    })),
+    [null, ...new Set(pools)].map(async (pool) => {
+      const on = (protocol: number): Promise<string[]> =>
+        workersOn(client, pool === null ? controlQueue(protocol) : poolQueue(pool, protocol));
+      const workers = await on(PROTOCOL);
+      const earlier = workers.length > 0 ? [] : SERVED_PROTOCOLS.filter((protocol) => protocol < PROTOCOL);
+      const outdated = distinct((await Promise.all(earlier.map(on))).flat());
+      const start = `spellsweep worker ${pool === null ? '--control' : `--pool ${pool}`}`;
+      return { pool, workers, start, ...(outdated.length > 0 && { outdated }) };
+    }),
   );
 }
 
@@ -73,8 +85,10 @@ async function lastHeartbeats({ workflowService, options: { namespace } }: Clien
 export function missingWorkerWarnings(found: PoolWorkers[]): string[] {
   return found
     .filter(({ workers }) => workers.length === 0)
-    .map(
-      ({ pool, start }) =>
-        `${pool === null ? 'There is no control worker' : `The pool "${pool}" has no worker`}. Start one with: ${start}`,
-    );
+    .map(({ pool, outdated, start }) => {
+      const lack = pool === null ? 'There is no control worker' : `The pool "${pool}" has no worker`;
+      return outdated
+        ? `${lack} of this release. Stop those of an earlier release (${outdated.join(', ')}), and start one with: ${start}`
+        : `${lack}. Start one with: ${start}`;
+    });
 }

@@ -19,8 +19,9 @@ export function cleanEnvironment(extra = {}) {
 }
 
 /** Starts the built command. `output` grows as it runs, and `ended` gives it with the exit code. */
-export function startCli(args: string[], { cwd, env }: { cwd?: string; env?: object } = {}) {
-  const child = spawn(process.execPath, [packagePath('dist/cli/main.js'), ...args], {
+export function startCli(args: string[], options: { cwd?: string; env?: object; main?: string } = {}) {
+  const { cwd, env, main = packagePath('dist/cli/main.js') } = options;
+  const child = spawn(process.execPath, [main, ...args], {
     cwd,
     env: cleanEnvironment(env),
     stdio: ['ignore', 'pipe', 'pipe'],
