@@ -1,87 +1,105 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startDevServer } from '../../infra/dev-server.js';
-import { until } from './cli.js';
 import { engineOf } from './processes.js';
+import { startS3Proxy } from './s3-proxy.js';
 import { startS3Server } from './s3-server.js';
 import { freePort, standing } from './standing.js';
 import { log } from './tools.js';
 import { workspace } from './workspace.js';
 
-/** Temporal on a database file, S3, a control worker and pool workers, with ways to hurt each. */
-export async function startFaultyFleet(size) {
+const POOL_WORKERS = 2;
+
+/** Temporal on a database file, S3 behind a proxy, a control worker and pool workers, with ways to hurt each. */
+export async function startFaultyFleet(onChange) {
   const server = { port: await freePort(), database: path.join(workspace(), 'temporal.db') };
   const started = await Promise.all([startDevServer(log, server), startS3Server()]);
   const s3 = started[1];
   let temporal = started[0];
-  const env = { ...s3.env, TEMPORAL_ADDRESS: temporal.address, HF_TOKEN: 'hf_a_test_token' };
+  const proxy = await startS3Proxy(s3.env.AWS_ENDPOINT_URL, onChange);
+  const directEnv = { ...s3.env, TEMPORAL_ADDRESS: temporal.address, HF_TOKEN: 'hf_a_test_token' };
+  const env = { ...directEnv, AWS_ENDPOINT_URL: proxy.endpoint };
   const everyWorker: any[] = [];
   const start = async (...flags) => {
     const worker = await standing(['worker', ...flags], {
       ...env,
       SPELLSWEEP_STALL_SECONDS: '15',
-      SPELLSWEEP_LOAD_SECONDS: '90',
+      SPELLSWEEP_LOAD_SECONDS: '45',
     });
     everyWorker.push(worker);
     return worker;
   };
-  const startPoolWorker = () => start('--pool', 'default');
-  let control = await start('--control');
-  const workers = await Promise.all(Array.from({ length: size }, startPoolWorker));
+
+  /** Each pool worker, with the length of its log at its last fault. */
+  const workers = new Map<any, number>();
+  const starting: Promise<unknown>[] = [];
+  const addWorker = () => starting.push(start('--pool', 'default').then((own) => workers.set(own, 0)));
+  const allStarted = () => Promise.all(starting.splice(0));
+  for (let count = 0; count < POOL_WORKERS; count++) addWorker();
+  let [control] = await Promise.all([start('--control'), allStarted()]);
   const frozen: any[] = [];
-  const engine = (at) => until('the worker has an engine', () => engineOf(workers[at].child.pid));
 
-  /** A hang while loading has a longer deadline, which would only make the test slow. */
-  const scoringEngine = async (at) => {
-    const shards = () => workers[at].lines('shard').length;
-    const before = shards();
-    await until('the worker scores', () => shards() > before, 20).catch(() => undefined);
-    return engine(at);
-  };
+  /** Those that have scored since their last fault. An engine that dies at every load is rightly given up. */
+  const scoring = () =>
+    [...workers].flatMap(([own, since]) => (own.output.stderr.includes('"msg":"shard"', since) ? [own] : []));
 
-  /** Each takes the place of the pool worker to hurt. */
+  const ofWorker = (hurt) => ({
+    isReady: () => scoring().length > 0,
+    async strike(victim) {
+      const worker = scoring()[victim % scoring().length];
+      await hurt(worker, engineOf(worker.child.pid));
+      if (workers.has(worker)) workers.set(worker, worker.output.stderr.length);
+      else addWorker();
+    },
+  });
+
   const faults = {
-    async 'kill a worker'(at) {
-      await workers[at].kill();
-      workers[at] = await startPoolWorker();
+    'kill a worker': ofWorker((worker) => workers.delete(worker) && worker.kill()),
+    'kill an engine': ofWorker((_, engine) => process.kill(engine, 'SIGKILL')),
+    'freeze an engine': ofWorker((_, engine) => process.kill(engine, 'SIGSTOP')),
+    'freeze a worker': ofWorker(async (worker, engine) => {
+      // Holding its engine first makes sure that a busy worker freezes in the middle of a shard.
+      process.kill(engine, 'SIGSTOP');
+      await sleep(500);
+      worker.child.kill('SIGSTOP');
+      process.kill(engine, 'SIGCONT');
+      workers.delete(worker);
+      frozen.push(worker);
+    }),
+    'kill the control worker': {
+      async strike() {
+        await control.kill();
+        control = await start('--control');
+      },
     },
-    'kill an engine': async (at) => process.kill(await engine(at), 'SIGKILL'),
-    'freeze an engine': async (at) => process.kill(await scoringEngine(at), 'SIGSTOP'),
-    async 'freeze a worker'(at) {
-      // Holding its engine first makes sure that the worker freezes in the middle of a shard.
-      const held = await scoringEngine(at);
-      process.kill(held, 'SIGSTOP');
-      await sleep(1000);
-      workers[at].child.kill('SIGSTOP');
-      process.kill(held, 'SIGCONT');
-      frozen.push(workers[at]);
-      workers[at] = await startPoolWorker();
+    'kill Temporal': {
+      async strike() {
+        // A worker that finds no server as it starts says so, and ends.
+        await allStarted();
+        await temporal.stop();
+        temporal = await startDevServer(log, server);
+      },
     },
-    async 'kill the control worker'() {
-      await control.kill();
-      control = await start('--control');
-    },
-    async 'kill Temporal'() {
-      await temporal.stop();
-      temporal = await startDevServer(log, server);
-    },
-    'kill the S3 server': () => s3.crash(),
+    'kill the S3 server': { strike: () => s3.crash() },
   };
 
   return {
     env,
+    /** Goes past the proxy. */
+    directEnv,
+    proxy,
     faults,
     logs: () => everyWorker.map(({ output }) => output.stderr).join(''),
     /** Lets the frozen workers finish their shards, long after others have. */
     async wake() {
-      for (const worker of frozen.splice(0)) {
-        worker.child.kill('SIGCONT');
-        await sleep(3000);
-        await worker.kill();
-      }
+      if (frozen.length === 0) return;
+      for (const worker of frozen) worker.child.kill('SIGCONT');
+      await sleep(3000);
+      await Promise.all(frozen.splice(0).map((worker) => worker.kill()));
     },
     async stop() {
-      await Promise.all(everyWorker.map((worker) => worker.kill()));
+      await allStarted().finally(() => Promise.all(everyWorker.map((worker) => worker.kill())));
+      proxy.stop();
       await Promise.all([temporal.stop(), s3.stop()]);
     },
   };
