@@ -8,6 +8,7 @@ import type { Run } from '../runs/common/run.js';
 import { prepareSweep } from '../runs/common/snapshot.js';
 import { resultsOf, totalCells } from '../runs/common/spec.js';
 import { catalogOf } from '../runs/kinds.js';
+import { timeDashboard } from './dashboard.js';
 import { madeUpTask } from './made-up.js';
 import { log, show, spellsweep, writeConfig, type Bench } from './setup.js';
 
@@ -64,4 +65,5 @@ export async function largeStore(bench: Bench): Promise<void> {
     const { seconds, megabytes } = await spellsweep([command, file]);
     show(`${totalCells(spec)} stored cells, ${name}`, `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`);
   }
+  await timeDashboard(file);
 }
