@@ -55,7 +55,7 @@ function grid({ run, kind, progress, failures }: RunStatus): ComponentChild {
     );
     const counts = `${count(done)} of ${count(total)}`;
     const text =
-      done === total && kind !== 'predict'
+      done === total && kind === 'sweep'
         ? h(
             'a',
             { href: resultAddress(run, own), 'aria-label': `Results of ${describeResult(own)}` },

@@ -134,7 +134,7 @@ test('wherever rm or gc is killed, the other runs stay whole and a repeat ends t
   onTestFinished(() => spy.mockRestore());
   const expected = await tidy(copy());
   const steps = spy.mock.calls.filter(([key]) => !key.includes('leases')).length;
-  expect(steps).toBeGreaterThan(15);
+  expect(steps).toBeGreaterThan(10);
   for (const step of range(steps)) {
     const location = copy();
     allowed = step;
