@@ -21,7 +21,7 @@ const MISHAPS = {
 };
 
 /** Stands between clients and an S3 server, to spoil requests. `onChange` hears of each write and deletion. */
-export async function startS3Proxy(endpoint, onChange = (_method, _key) => undefined as unknown) {
+export async function startS3Proxy(endpoint, onChange) {
   let next: keyof typeof MISHAPS | undefined;
   let downUntil = 0;
   let unspoilt = 0;
