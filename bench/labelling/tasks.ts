@@ -5,7 +5,7 @@ import { labelWords } from '../../lib/ensemble/pool.js';
 import { distinct } from '../../lib/lists.js';
 
 /** Long texts and many labels cost far more, and short texts with short labels less. */
-const ROWS: Record<string, number> = { ag_news: 160, emotion: 160, imdb: 60, banking77: 60 };
+const ROWS: Record<string, number> = { ag_news: 160, emotion: 160, imdb: 60, dbpedia: 60, banking77: 60 };
 const USUAL_ROWS = 100;
 const FURTHER_ROWS = 20;
 /** The values that are no words. Every other label is scored as `predict` words it. */

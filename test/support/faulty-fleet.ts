@@ -9,6 +9,8 @@ import { log } from './tools.js';
 import { workspace } from './workspace.js';
 
 const POOL_WORKERS = 2;
+/** A shard that an earlier attempt had stored is logged with no tokens. */
+const SCORED = /"tokens":[1-9]/;
 
 /** Temporal on a database file, S3 behind a proxy, a control worker and pool workers, with ways to hurt each. */
 export async function startFaultyFleet(onChange) {
@@ -41,13 +43,17 @@ export async function startFaultyFleet(onChange) {
 
   /** Those that have scored since their last fault. An engine that dies at every load is rightly given up. */
   const scoring = () =>
-    [...workers].flatMap(([own, since]) => (own.output.stderr.includes('"msg":"shard"', since) ? [own] : []));
+    [...workers]
+      .filter(([worker, since]) => SCORED.test(worker.output.stderr.slice(since)))
+      .map(([worker]) => ({ worker, engine: engineOf(worker.child.pid) }))
+      .filter(({ engine }) => engine);
 
+  let victims: ReturnType<typeof scoring> = [];
   const ofWorker = (hurt) => ({
-    isReady: () => scoring().length > 0,
+    isReady: () => (victims = scoring()).length > 0,
     async strike(victim) {
-      const worker = scoring()[victim % scoring().length];
-      await hurt(worker, engineOf(worker.child.pid));
+      const { worker, engine } = victims[victim % victims.length];
+      await hurt(worker, engine);
       if (workers.has(worker)) workers.set(worker, worker.output.stderr.length);
       else addWorker();
     },
