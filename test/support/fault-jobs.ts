@@ -67,7 +67,8 @@ export function faultJobs({ model, shards, objects, env }) {
     const store = { store: storeAt(folder) };
     const { state, results, selection } = await readSummary(run, store);
     const cells = [];
-    for await (const row of (await readRows(run, 'cells', store)).rows) cells.push(row);
+    for await (const row of (await readRows(run, 'cells', store)).rows)
+      cells.push({ ...row, run: undefined });
     return { state, results, selection, cells };
   };
 
