@@ -63,8 +63,8 @@ test('only shared examples and prompts count, wherever they stand', () => {
     moves: [{ from: 'yes', to: 'no', cells: 3 }],
   });
   expect(result.prompts).toEqual([
-    { prompt: 'q', accuracy: -1 / 3, score: -1, changed: 1 },
-    { prompt: 'p', accuracy: 0, score: 0, changed: 0 },
+    { prompt: 'q', index: 0, accuracy: -1 / 3, score: -1, changed: 1 },
+    { prompt: 'p', index: 1, accuracy: 0, score: 0, changed: 0 },
   ]);
   expect(result).toMatchObject({ examples: 3, judgedBy: 'accuracy', regression: true });
   expect(result.notes).toEqual([
