@@ -48,7 +48,7 @@ describe('scores equal one plain forward pass for each text', () => {
     expectGridToMatch((await scoreCells(model, cells)).grid, expected);
   });
 
-  test.each(['opt', 'opt-350m', 'bloom', 'scaled', 'capped', 'sliding', 'sinks'])(
+  test.each(['opt', 'opt-350m', 'bloom', 'scaled', 'capped', 'sliding', 'sinks', 'experts'])(
     '%s, as a tree in one pass and in many',
     async (name) => {
       const whole = await expectExact(name);

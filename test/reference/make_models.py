@@ -19,6 +19,8 @@ DELTA = {
     **dict.fromkeys(("linear_key_head_dim", "linear_value_head_dim"), 8),
     **dict.fromkeys(("linear_num_key_heads", "linear_num_value_heads"), 2),
 }
+# Large enough for oneDNN, and so many that a small pass leaves some without a token.
+EXPERTS = {"intermediate_size": 2048, "num_local_experts": 16, "num_experts_per_tok": 2}
 MODELS = {
     "tiny": (GPT2, hf.GPT2Config, {**SIZE, "n_positions": 512}),
     "other": (GPT2, hf.GPT2Config, {**SIZE, "n_positions": 512}),
@@ -39,6 +41,7 @@ MODELS = {
     "no-start": (T5, hf.LlamaConfig, LLAMA),
     "sinks": (SMOL, hf.GptOssConfig, {**LLAMA, "head_dim": 8, "num_local_experts": 4, "sliding_window": 8}),
     "hybrid": (SMOL, hf.Qwen3_5TextConfig, {**LLAMA, **DELTA, "head_dim": 16}),
+    "experts": (SMOL, hf.GptOssConfig, {**LLAMA, **EXPERTS, "head_dim": 8}),
 }
 
 for seed, (name, (tokenizer_id, config_class, settings)) in enumerate(MODELS.items()):
