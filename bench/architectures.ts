@@ -12,12 +12,20 @@ import { log, output, show, timed, type Bench } from './setup.js';
 const SIZE = { examples: 2, prompts: 64, words: 750 };
 const PEER_CELLS = 2;
 /** The names in bench/python/shapes.py. */
-const SHAPES = ['Gemma 3 1B', 'gpt-oss-20b', 'Qwen3.5-0.8B', 'LFM2-350M', 'Granite 4 H 350M', 'Mamba 790M'];
+export const SHAPES = [
+  'Gemma 3 1B',
+  'gpt-oss-20b',
+  'Qwen3.5-0.8B',
+  'LFM2-350M',
+  'Granite 4 H 350M',
+  'Mamba 790M',
+  'Mamba 790M, small weights',
+];
 
 /** Times windowed, hybrid and recurrent models beside a Llama with as many active weights, and beside the peer. */
-export async function architectures(bench: Bench): Promise<void> {
+export async function architectures(bench: Bench, { shapes }: { shapes: string[] }): Promise<void> {
   const cells = madeUpCells(SIZE);
-  for (const name of SHAPES) {
+  for (const name of shapes) {
     const folder = path.join(bench.folder, 'shapes');
     await output(await enginePython(log), [packagePath('bench/python/shapes.py'), name, folder]);
     const [ownFolder, llamaFolder] = ['own', 'llama'].map((model) => path.join(folder, model));

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { Argument, Command, Option } from 'commander';
 import { accuracyAgainstPeer, CHOICE_TASKS } from './accuracy.js';
 import { againstPeer } from './against-peer.js';
-import { architectures } from './architectures.js';
+import { architectures, SHAPES } from './architectures.js';
 import { quickCommands } from './commands.js';
 import { hostPath } from './host.js';
 import { labelling, SKIPPABLE, type LabellingOptions } from './labelling/labelling.js';
@@ -20,7 +20,7 @@ const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   peer: againstPeer,
   select: selectAgainstPeer,
   accuracy: accuracyAgainstPeer,
-  architectures,
+  architectures: (bench) => architectures(bench, command.opts<{ shapes: string[] }>()),
   long: longInput,
   host: hostPath,
   commands: quickCommands,
@@ -44,6 +44,11 @@ const command = new Command('npm run bench --')
     taskFile,
   )
   .option('--prompts <task=file>', "a pool in place of that task's built-in one", taskFile)
+  .addOption(
+    new Option('--shapes <names...>', 'the models for the part "architectures"')
+      .choices(SHAPES)
+      .default(SHAPES),
+  )
   .option(
     '--rows <a,b>',
     'the sizes for the part "file"',

@@ -45,6 +45,8 @@ SHAPES = {
         logits_scaling=3.0,
     ),
     "Mamba 790M": shape("mamba", 1536, 6, (12, 12, 128)),
+    # The other shapes' weights start at this size. Mamba's own 0.1 magnifies rounding until the probe fails.
+    "Mamba 790M, small weights": shape("mamba", 1536, 6, (12, 12, 128), initializer_range=0.02),
 }
 
 
