@@ -3,8 +3,9 @@ import type { Failure } from '../activities/control.js';
 
 const INPUT_FAULTS = ['InputError', 'ModelError', 'StoreReadOnlyError'];
 const UNWRITABLE_STORE = ['StoreFullError', 'StoreReadOnlyError'];
+export const LOST_SHARDS = 'LostShardsError';
 
-function typeOf(error: unknown): string | null | undefined {
+export function typeOf(error: unknown): string | null | undefined {
   if (error instanceof ApplicationFailure) return error.type;
   return error instanceof TemporalFailure ? typeOf(error.cause) : undefined;
 }

@@ -8,13 +8,19 @@ import {
 } from '@temporalio/workflow';
 import type { Match, Night, NightlyActivities, NightPlan } from '../activities/nightly.js';
 import { CONTROL_OPTIONS } from './activities.js';
-import { causeOf } from './failures.js';
+import { causeOf, LOST_SHARDS, typeOf } from './failures.js';
 import { findFolders } from './find-folders.js';
 import { sweep } from './runs.js';
 
 const HOUR_MS = 3_600_000;
 
-const nights = proxyActivities<NightlyActivities>(CONTROL_OPTIONS);
+/** A shard that is damaged between a sweep and its comparison costs one more round of both. */
+const MOST_ROUNDS = 3;
+
+const nights = proxyActivities<NightlyActivities>({
+  ...CONTROL_OPTIONS,
+  retry: { ...CONTROL_OPTIONS.retry, nonRetryableErrorTypes: [LOST_SHARDS] },
+});
 const { alert } = proxyActivities<NightlyActivities>({
   startToCloseTimeout: '1m',
   // Six attempts span two minutes.
@@ -50,9 +56,18 @@ async function sweepAndJudge(plan: NightPlan, night: Night): Promise<Night> {
     const begun = await nights.beginNight(plan, night, await find());
     if (typeof begun !== 'string') return begun;
     const ref = { store: plan.store, run: night.run };
-    const { failures } = await limited.run(() => executeChild(sweep, { workflowId: begun, args: [{ ref }] }));
-    step = 'The comparison';
-    return await nights.judgeNight(plan, night, failures.length > 0 ? await find() : undefined);
+    for (let round = 1; ; round++) {
+      step = 'The sweep';
+      const { failures } = await limited.run(() =>
+        executeChild(sweep, { workflowId: begun, args: [{ ref }] }),
+      );
+      step = 'The comparison';
+      try {
+        return await nights.judgeNight(plan, night, failures.length > 0 ? await find() : undefined);
+      } catch (error) {
+        if (typeOf(error) !== LOST_SHARDS || round === MOST_ROUNDS) throw error;
+      }
+    }
   } catch (error) {
     if (!isCancellation(error)) return failed(`${step} failed. ${causeOf(error).message}`);
     if (limited.consideredCancelled && !CancellationScope.current().consideredCancelled) {

@@ -13,6 +13,11 @@ import { contentFreeCells, type TaskCells } from './cells.js';
 import type { Run } from './run.js';
 import { nameOf, resultsOf, type ResultIndex } from './spec.js';
 
+/** Shards that a finished run had read can't be read now. */
+class LostShardsError extends ExplainedError {
+  override name = 'LostShardsError';
+}
+
 export interface Measurement {
   /** Absent unless every cell is stored and sound. */
   measured?: MeasuredTask;
@@ -142,7 +147,7 @@ export async function measuredTask(run: Run, result: ResultIndex): Promise<Measu
   const pin = (await run.pins())[result.model];
   const found = pin && (await measureTask(run, result, pin, new Set((await run.read('shards'))?.keys)));
   if (found?.measured) return found.measured;
-  throw new ExplainedError(
+  throw new LostShardsError(
     `Shards of ${describeResult(nameOf(run.spec, result))} are damaged or gone. \`spellsweep resume ${run.id}\` computes them again.`,
   );
 }

@@ -32,7 +32,7 @@ export async function startS3Proxy(endpoint, onChange) {
       const [answer] = await once(send(endpoint + url, { method, headers }).end(await sent), 'response');
       const body = await buffer(answer);
       const key = decodeURIComponent(url!.split('?')[0].split('/').slice(2).join('/'));
-      if (method !== 'GET' && answer.statusCode < 300) onChange(method, key);
+      if (method !== 'GET' && answer.statusCode < 300) await onChange(method, key);
       return { status: answer.statusCode, headers: answer.headers, body };
     };
     const sent = buffer(request);
