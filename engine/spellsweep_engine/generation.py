@@ -6,11 +6,11 @@ from typing import Any
 import torch
 from transformers import GenerationConfig, StoppingCriteriaList
 
+from .checkpoint import load_weights
 from .describe import loader_of, read_config
 from .devices import avoid_cudnn_attention
 from .failures import UnusableModel
 from .files import ModelFiles
-from .loading import load_weights
 from .tokenizer_loading import load_tokenizer
 
 NLLB_ENGLISH = "eng_Latn"

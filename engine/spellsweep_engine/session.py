@@ -70,7 +70,7 @@ class Session:
         return describe(self._files(model, revision))
 
     def stored_dtype(self, model: str, revision: str | None = None) -> str:
-        from .loading import stored_dtype
+        from .checkpoint import stored_dtype
 
         return stored_dtype(self._files(model, revision))
 
