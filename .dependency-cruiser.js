@@ -31,6 +31,9 @@ const PARTS = [
   'processes',
 ];
 
+/** The parts of runs/ that every kind of run shares, from the top down. A part may import only those after it. */
+const SHARED = ['start', 'results', 'work', 'catalog', 'spec'];
+
 const SOURCE = `^(${Object.keys(LAYERS).join('|')})/`;
 
 const rule = (name, from, to, more) => ({ name, severity: 'error', from, to, ...more });
@@ -57,6 +60,13 @@ export default {
         `lib-${part}-imports-upwards`,
         { path: `^lib/${part}/` },
         { path: '^lib/[^/]+/', pathNot: `^lib/(${PARTS.slice(index).join('|')})/` },
+      ),
+    ),
+    ...SHARED.map((part, index) =>
+      rule(
+        `runs-${part}-imports-upwards`,
+        { path: `^runs/${part}/` },
+        { path: '^runs/', pathNot: `^runs/(${SHARED.slice(index).join('|')})/` },
       ),
     ),
     rule(

@@ -4,8 +4,8 @@ import { recordedStep } from '../lib/backends/checkpoint-files.js';
 import type { ModelConfig } from '../lib/config/types.js';
 import { cellsIn, rectanglePrefix, type Rectangle } from '../lib/store/shard-key.js';
 import type { StoreRef } from '../lib/store/store.js';
-import { findFolders, type Match } from '../runs/common/globs.js';
-import { computeShard, type ShardContext } from '../runs/common/shards.js';
+import { findFolders, type Match } from '../runs/start/globs.js';
+import { computeShard, type ShardContext } from '../runs/work/shards.js';
 import type { Stores } from './stores.js';
 
 export type { Match, ModelConfig };

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { InputError } from '../lib/errors.js';
 import { Store, type StoreRef } from '../lib/store/store.js';
-import type { Run } from '../runs/common/run.js';
+import type { Run } from '../runs/catalog/run.js';
 import { catalogOf } from '../runs/kinds.js';
 
 export interface RunRef {

@@ -1,7 +1,7 @@
 import { cellPrompt } from '../lib/prompts/cell-prompt.js';
 import { Store } from '../lib/store/store.js';
-import { measuredTasks } from '../runs/common/measure.js';
 import { catalogOf } from '../runs/kinds.js';
+import { measuredTasks } from '../runs/results/measure.js';
 import { ratedSweep, showShare } from './matrix-rate.js';
 import { agreement, peerSubset, runPeer, type PeerSubset } from './peer.js';
 import { show, type Bench } from './setup.js';

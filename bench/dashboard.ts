@@ -1,7 +1,7 @@
 import { runs, status } from '../client/index.js';
 import { range } from '../lib/lists.js';
 import { catalogOf } from '../runs/kinds.js';
-import { prepareSweep } from '../runs/common/snapshot.js';
+import { prepareSweep } from '../runs/start/snapshot.js';
 import { resultAddress, rowsAddress, runAddress } from '../ui/addresses.js';
 import { startDashboard } from '../ui/server.js';
 import { show, timed } from './setup.js';

@@ -9,7 +9,7 @@ import { range, sumOf } from '../lib/lists.js';
 import { DEFAULT_TOLERANCE } from '../lib/selection/choices.js';
 import { racedSelection } from '../lib/selection/raced-selection.js';
 import { wholeSelection, type Selection } from '../lib/selection/selection.js';
-import { measuredTasks } from '../runs/common/measure.js';
+import { measuredTasks } from '../runs/results/measure.js';
 import { withoutOverlap } from '../runs/select/race.js';
 
 const SPEC = {

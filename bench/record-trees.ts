@@ -2,8 +2,8 @@ import { writeFile } from 'node:fs/promises';
 import { Engine } from '../lib/backends/engine/engine.js';
 import { scoreCells } from '../lib/backends/tokens/score-cells.js';
 import { packagePath } from '../lib/paths.js';
-import { taskCells } from '../runs/common/cells.js';
-import { prepareSweep } from '../runs/common/snapshot.js';
+import { taskCells } from '../runs/spec/cells.js';
+import { prepareSweep } from '../runs/start/snapshot.js';
 import { log, writeConfig, type Bench } from './setup.js';
 
 const EXAMPLES: Record<string, number> = { ag_news: 6, imdb: 6, antonyms: 24 };

@@ -2,8 +2,8 @@ import { resolveStore } from '../lib/config/store-address.js';
 import { Store } from '../lib/store/store.js';
 import { collect, type Collected, type GcOptions } from '../runs/cleanup/collect.js';
 import { removeRuns } from '../runs/cleanup/remove.js';
-import type { StoreOptions } from '../runs/common/options.js';
 import { catalogOf } from '../runs/kinds.js';
+import type { StoreOptions } from '../runs/start/options.js';
 import { configuredTemporal, withClient } from './temporal/connection.js';
 import { allSchedules } from './temporal/schedules.js';
 

@@ -5,9 +5,9 @@ import { holdsAdapter } from '../lib/backends/revision.js';
 import { Servers } from '../lib/backends/server/servers.js';
 import { loadConfig, type Overrides } from '../lib/config/load.js';
 import { modelName, type ModelConfig } from '../lib/config/types.js';
-import { findFolders, withFolders, type Match } from '../runs/common/globs.js';
-import { logOf, type JobOptions } from '../runs/common/options.js';
-import { takeSnapshot } from '../runs/common/snapshot.js';
+import { findFolders, withFolders, type Match } from '../runs/start/globs.js';
+import { logOf, type JobOptions } from '../runs/start/options.js';
+import { takeSnapshot } from '../runs/start/snapshot.js';
 import { configuredTemporal } from './temporal/connection.js';
 
 export interface Fetched {

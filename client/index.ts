@@ -14,7 +14,7 @@ export type { PredictResult } from '../runs/predict/result.js';
 export { planSelect, type SelectPlan } from '../runs/select/plan.js';
 export type { SelectOptions } from '../runs/select/prepare.js';
 export type { SelectResult } from '../runs/select/result.js';
-export type { JobOptions, Message, Progress, RunEvent, StoreOptions } from '../runs/common/options.js';
+export type { JobOptions, Message, Progress, RunEvent, StoreOptions } from '../runs/start/options.js';
 export { plan, type Plan, type PlanOptions } from '../runs/sweep/plan.js';
 export type { CellPage, InspectedCell } from '../runs/sweep/inspect.js';
 export { gc, rm } from './cleanup.js';

@@ -6,12 +6,12 @@ import type { Rows } from '../lib/export/rows.js';
 import { groupBy, isPresent } from '../lib/lists.js';
 import { Store, unlessDamaged } from '../lib/store/store.js';
 import type { Summary, TaskResult } from '../lib/summary/summary.js';
-import type { FinishedRun } from '../runs/common/compare.js';
-import type { StoreOptions } from '../runs/common/options.js';
-import type { Run } from '../runs/common/run.js';
+import type { Run } from '../runs/catalog/run.js';
 import { catalogOf } from '../runs/kinds.js';
 import { historyOf, type PastNight } from '../runs/nightly/history.js';
 import { nightsIn, readNight, type Night } from '../runs/nightly/night.js';
+import type { FinishedRun } from '../runs/results/compare.js';
+import type { StoreOptions } from '../runs/start/options.js';
 import type { CellPage, CellQuery } from '../runs/sweep/inspect.js';
 
 export async function openRun(idOrName: string | undefined, options: StoreOptions): Promise<Run> {
@@ -48,7 +48,7 @@ export async function readCells(idOrName: string, options: CellOptions): Promise
 /** A run's report, as one HTML page. */
 export async function readReport(idOrName: string, options: StoreOptions = {}): Promise<string> {
   const run = await openRun(idOrName, options);
-  const { reportOf } = await import('../runs/common/publish.js');
+  const { reportOf } = await import('../runs/results/publish.js');
   return reportOf(run, await run.summary());
 }
 
@@ -87,6 +87,6 @@ export async function compare(base: string, run: string, options: CompareOptions
     const found = await openRun(idOrName, options);
     return { run: found, summary: await found.summary() };
   };
-  const { compareRuns } = await import('../runs/common/compare.js');
+  const { compareRuns } = await import('../runs/results/compare.js');
   return compareRuns(await open(base), await open(run), rules);
 }

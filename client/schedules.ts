@@ -1,12 +1,12 @@
-import { modelName, type Prompt } from '../lib/config/types.js';
-import { ExplainedError } from '../lib/errors.js';
-import type { ModelPair } from '../lib/comparison/comparison.js';
-import type { Sample } from '../lib/datasets/sample.js';
 import { taskName } from '../lib/analysis/results.js';
+import type { ModelPair } from '../lib/comparison/comparison.js';
+import { modelName, type Prompt } from '../lib/config/types.js';
+import type { Sample } from '../lib/datasets/sample.js';
+import { ExplainedError } from '../lib/errors.js';
 import { Store } from '../lib/store/store.js';
-import type { Spec } from '../runs/common/spec.js';
 import { nightOf } from '../runs/nightly/night.js';
 import { writeSchedule } from '../runs/nightly/stored-schedule.js';
+import type { Spec } from '../runs/spec/spec.js';
 import { entryOf, storedNight, type ScheduleEntry } from './temporal/schedule-entry.js';
 import { allSchedules, openSchedule, soon, withScheduleServer } from './temporal/schedules.js';
 

@@ -6,13 +6,13 @@ import { resolveStore } from '../lib/config/store-address.js';
 import { InputError } from '../lib/errors.js';
 import type { OpenStore } from '../lib/store/leases.js';
 import { Store } from '../lib/store/store.js';
-import { logOf, starting, warnerOf } from '../runs/common/options.js';
-import { freeze, type Prepared } from '../runs/common/snapshot.js';
-import type { Spec } from '../runs/common/spec.js';
 import { catalogOf } from '../runs/kinds.js';
 import type { NightPlan } from '../runs/nightly/night.js';
 import { planNights, scheduleSettings, type ScheduleOptions } from '../runs/nightly/prepare.js';
 import { writeSchedule } from '../runs/nightly/stored-schedule.js';
+import type { Spec } from '../runs/spec/spec.js';
+import { logOf, starting, warnerOf } from '../runs/start/options.js';
+import { freeze, type Prepared } from '../runs/start/snapshot.js';
 import { findWorkers, missingWorkerWarnings } from './temporal/pools.js';
 import { entryOf, type ScheduleEntry } from './temporal/schedule-entry.js';
 import {

@@ -5,9 +5,7 @@ import { modelName } from '../lib/config/types.js';
 import { distinct, sumOf } from '../lib/lists.js';
 import { Store } from '../lib/store/store.js';
 import { count, formatDuration } from '../lib/wording.js';
-import { unreadableCause, type UnreadableRun } from '../runs/common/catalog.js';
-import { countMissing } from '../runs/common/missing.js';
-import type { StoreOptions } from '../runs/common/options.js';
+import { unreadableCause, type UnreadableRun } from '../runs/catalog/catalog.js';
 import {
   secondsRun,
   stateOf,
@@ -16,9 +14,11 @@ import {
   type RunKind,
   type RunState,
   type StatusRecord,
-} from '../runs/common/run.js';
-import { nameOf, ONLY_RESULT, resultsOf, totalCells, type ResultIndex } from '../runs/common/spec.js';
+} from '../runs/catalog/run.js';
 import { catalogOf } from '../runs/kinds.js';
+import { nameOf, ONLY_RESULT, resultsOf, totalCells, type ResultIndex } from '../runs/spec/spec.js';
+import type { StoreOptions } from '../runs/start/options.js';
+import { countMissing } from '../runs/work/missing.js';
 import { openRun } from './results.js';
 import type { PoolWorkers } from './temporal/pools.js';
 

@@ -10,9 +10,9 @@ import { answersOf } from '../../lib/selection/answers.js';
 import { parseShardKey } from '../../lib/store/shard-key.js';
 import { Store } from '../../lib/store/store.js';
 import type { Summary } from '../../lib/summary/summary.js';
-import { measuredTask } from '../../runs/common/measure.js';
 import { catalogOf } from '../../runs/kinds.js';
 import type { PredictResult } from '../../runs/predict/result.js';
+import { measuredTask } from '../../runs/results/measure.js';
 import { spellsweep } from '../setup.js';
 import { readLines, writeRows, type Row, type Task } from './tasks.js';
 

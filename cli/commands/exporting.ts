@@ -10,7 +10,7 @@ import { tableToCsv, tableToMarkdown } from '../../lib/report/tables/formats.js'
 import { tableToLatex } from '../../lib/report/tables/latex.js';
 import { joinTables, tableRecords, type ReportTable } from '../../lib/report/tables/table.js';
 import type { Summary } from '../../lib/summary/summary.js';
-import type { Run } from '../../runs/common/run.js';
+import type { Run } from '../../runs/catalog/run.js';
 import { say, type ResultFlags } from '../print/output.js';
 import { describeUnfinished } from '../print/sweep.js';
 

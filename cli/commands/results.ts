@@ -51,7 +51,7 @@ export function reportCommand(program: Command): void {
       const { openRun } = await import('../../client/results.js');
       const run = await openRun(idOrName, flags);
       const summary = await run.summary();
-      const { reportOf } = await import('../../runs/common/publish.js');
+      const { reportOf } = await import('../../runs/results/publish.js');
       const { writeOutput } = await import('../../lib/files.js');
       const report = path.resolve(flags.out ?? `${summary.run}.html`);
       await writeOutput(report, [await reportOf(run, summary)]);

@@ -1,6 +1,6 @@
 import { count, counted, parameterCount, formatDuration } from '../../lib/wording.js';
-import type { Workload } from '../../runs/common/estimate.js';
-import type { Pace } from '../../runs/common/pace.js';
+import type { Workload } from '../../runs/work/estimate.js';
+import type { Pace } from '../../runs/work/pace.js';
 
 import { formatRows } from './table.js';
 

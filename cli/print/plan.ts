@@ -1,10 +1,10 @@
 import { taskName } from '../../lib/analysis/results.js';
 import { SELECTORS } from '../../lib/selection/choices.js';
 import { counted } from '../../lib/wording.js';
-import type { Workload } from '../../runs/common/estimate.js';
 import type { SelectPlan } from '../../runs/select/plan.js';
 import type { Plan } from '../../runs/sweep/plan.js';
 import type { ShownCell } from '../../runs/sweep/show.js';
+import type { Workload } from '../../runs/work/estimate.js';
 import { formatPaces, formatWorkloads } from './estimate.js';
 
 export function formatPlan(planned: Plan): string {

@@ -1,5 +1,5 @@
 import { count, formatDuration } from '../../lib/wording.js';
-import type { JobOptions, Progress, RunEvent } from '../../runs/common/options.js';
+import type { JobOptions, Progress, RunEvent } from '../../runs/start/options.js';
 import { say } from './output.js';
 
 const BAR_WIDTH = 24;

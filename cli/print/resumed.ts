@@ -1,5 +1,5 @@
 import type { RunResult } from '../../client/run.js';
-import type { RunKind } from '../../runs/common/run.js';
+import type { RunKind } from '../../runs/catalog/run.js';
 import { predictResultOf } from '../../runs/predict/result.js';
 import { selectResultOf } from '../../runs/select/result.js';
 import type { ResultFlags } from './output.js';

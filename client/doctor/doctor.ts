@@ -7,7 +7,7 @@ import { resolveStore } from '../../lib/config/store-address.js';
 import { modelName, type ModelConfig } from '../../lib/config/types.js';
 import { ExplainedError } from '../../lib/errors.js';
 import { Store } from '../../lib/store/store.js';
-import { logOf, type StoreOptions } from '../../runs/common/options.js';
+import { logOf, type StoreOptions } from '../../runs/start/options.js';
 import {
   configuredTemporal,
   requiredTemporal,

@@ -5,7 +5,7 @@ import { startDevServer } from '../../infra/dev-server.js';
 import { Engine } from '../../lib/backends/engine/engine.js';
 import { ExplainedError, InputError, StoppedError } from '../../lib/errors.js';
 import type { Log } from '../../lib/log.js';
-import { logOf, type JobOptions } from '../../runs/common/options.js';
+import { logOf, type JobOptions } from '../../runs/start/options.js';
 import { causeOf } from '../../workflows/failures.js';
 import { configuredTemporal, localTemporal, withClient } from './connection.js';
 

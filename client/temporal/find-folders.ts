@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { CONTROL_QUEUE, poolQueue } from '../../activities/queues.js';
 import { InputError } from '../../lib/errors.js';
-import { findFolders, type FolderFinder, type Match } from '../../runs/common/globs.js';
-import { logOf, type JobOptions } from '../../runs/common/options.js';
+import { findFolders, type FolderFinder, type Match } from '../../runs/start/globs.js';
+import { logOf, type JobOptions } from '../../runs/start/options.js';
 import { follow } from './cluster.js';
 import { configuredTemporal, withClient } from './connection.js';
 import { findWorkers, missingWorkerWarnings } from './pools.js';

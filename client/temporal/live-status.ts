@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import { WorkflowFailedError, WorkflowNotFoundError, type Client } from '@temporalio/client';
 import { messageOf } from '../../lib/errors.js';
-import { workflowIdOf, type Failure, type Run, type StatusRecord } from '../../runs/common/run.js';
+import { workflowIdOf, type Failure, type Run, type StatusRecord } from '../../runs/catalog/run.js';
 import { causeOf } from '../../workflows/failures.js';
 import { configuredTemporal, localTemporal, withClient, type TemporalTarget } from './connection.js';
 import { findWorkers, missingWorkerWarnings, type PoolWorkers } from './pools.js';

@@ -1,6 +1,6 @@
 import type { Client } from '@temporalio/client';
 import { distinct } from '../../lib/lists.js';
-import { logOf, type JobOptions, type Progress } from '../../runs/common/options.js';
+import { logOf, type JobOptions, type Progress } from '../../runs/start/options.js';
 import {
   addTally,
   emptyTally,

@@ -1,7 +1,7 @@
 import { WorkflowFailedError, WorkflowNotFoundError, type Client } from '@temporalio/client';
 import { Store, unlessDamaged } from '../../lib/store/store.js';
-import { readRecord } from '../../runs/common/records.js';
-import { stateOf, type StatusRecord } from '../../runs/common/run.js';
+import { readRecord } from '../../runs/catalog/records.js';
+import { stateOf, type StatusRecord } from '../../runs/catalog/run.js';
 import { nightOf, readNight, type Firing, type Night, type NightPlan } from '../../runs/nightly/night.js';
 import { causeOf } from '../../workflows/failures.js';
 import type { Schedule } from './schedules.js';

@@ -3,9 +3,9 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ExplainedError, StoppedError } from '../errors.js';
 import { hasEnded } from '../pids.js';
+import { leaseKey, LEASES } from './keys.js';
 import { Store, unlessDamaged } from './store.js';
 
-export const LEASES = 'v1/leases/';
 const RENEW_MS = 15_000;
 /** A holder gives its lease up after half of this, which leaves the rest for clocks that differ. */
 const EXPIRY_MS = 180_000;
@@ -35,7 +35,7 @@ export class Lease {
     private readonly store: Store,
     side: Side,
   ) {
-    this.key = `${LEASES}${side}-${randomUUID()}.json`;
+    this.key = leaseKey(`${side}-${randomUUID()}`);
   }
 
   static async take(store: Store, side: Side, { onWait, signal }: Waiting = {}): Promise<Lease> {

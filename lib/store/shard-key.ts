@@ -22,14 +22,6 @@ export interface ShardKey extends Rectangle {
 const SLICE = '([0-9a-f]{32})_(\\d+)_(\\d+)';
 const NAME = new RegExp(`/${SLICE}\\.${SLICE}\\.(\\d+)\\.([0-9a-f]{32})\\.arrow$`);
 
-export function scorerPrefix(scorer: string): string {
-  return `v1/cells/${scorer}/`;
-}
-
-export function cellsPrefix(scorer: string, frame: string): string {
-  return `${scorerPrefix(scorer)}${frame}/`;
-}
-
 /** What the keys of all shards with this rectangle start with. */
 export function rectanglePrefix(prefix: string, { examples, prompts }: Rectangle): string {
   return prefix + [examples, prompts].map(({ list, from, to }) => `${list}_${from}_${to}.`).join('');

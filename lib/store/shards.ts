@@ -3,6 +3,7 @@ import pMap from 'p-map';
 import { hashBytes } from '../hash.js';
 import { answersInCell, copyCell, emptyGrid, type Grid } from '../scoring/grid.js';
 import type { CellIndex, WantedCells } from './cell-index.js';
+import { damagedKey } from './keys.js';
 import { formatShardKey, type Rectangle, type ShardKey } from './shard-key.js';
 import { checkFormat, FORMAT, type Store } from './store.js';
 
@@ -59,7 +60,7 @@ export async function readMetadata(
 /** Moves a damaged shard out of the cells, so that the next plan finds them missing. */
 export async function setAside(store: Store, key: string): Promise<void> {
   const bytes = await store.objects.get(key);
-  if (bytes) await store.objects.put(key.replace(/^v1\/[^/]+/, 'v1/damaged'), bytes);
+  if (bytes) await store.objects.put(damagedKey(key), bytes);
   await store.objects.remove(key);
 }
 

@@ -3,11 +3,11 @@ import { hostname } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import { InputError, PermanentError } from '../errors.js';
 import { hashValue } from '../hash.js';
+import { blobKey, IDENTITY_KEY } from './keys.js';
 import type { Objects } from './objects.js';
 
 /** The version of every file that this release writes. */
 export const FORMAT = 1;
-const IDENTITY = 'v1/store.json';
 
 /** How a worker finds a store, and knows that it is the client's. */
 export interface StoreRef {
@@ -51,8 +51,8 @@ export class Store {
   static async find(location: string): Promise<Store | undefined> {
     const store = new Store(location, await openObjects(location));
     // Some servers answer a read alike for a missing bucket and a missing key. A listing tells them apart.
-    if ((await store.objects.list(IDENTITY)).length === 0) return undefined;
-    store.id = (await store.read<{ id: string }>(IDENTITY))?.id ?? '';
+    if ((await store.objects.list(IDENTITY_KEY)).length === 0) return undefined;
+    store.id = (await store.read<{ id: string }>(IDENTITY_KEY))?.id ?? '';
     return store;
   }
 
@@ -66,7 +66,7 @@ export class Store {
   static async openOrCreate(location: string): Promise<Store> {
     const found = await Store.find(location);
     if (found) return found;
-    await (await openObjects(location)).putIfAbsent(IDENTITY, encode({ id: randomUUID() }));
+    await (await openObjects(location)).putIfAbsent(IDENTITY_KEY, encode({ id: randomUUID() }));
     return Store.open(location);
   }
 
@@ -134,10 +134,6 @@ function parseJson(bytes: Uint8Array): { format?: unknown } | null {
 
 function encode(record: object): Uint8Array {
   return Buffer.from(JSON.stringify({ format: FORMAT, ...record }));
-}
-
-export function blobKey(hash: string): string {
-  return `v1/blobs/${hash}.json`;
 }
 
 export async function openObjects(location: string): Promise<Objects> {

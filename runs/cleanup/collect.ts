@@ -1,21 +1,27 @@
 import pMap from 'p-map';
 import { ExplainedError, InputError, messageOf, StoppedError } from '../../lib/errors.js';
 import { sumOf } from '../../lib/lists.js';
+import {
+  EVERYTHING,
+  isBlobKey,
+  isDamagedKey,
+  parseRunKey,
+  recordKey,
+  removedKey,
+} from '../../lib/store/keys.js';
 import { Lease } from '../../lib/store/leases.js';
 import { isTemporary, type StoredFile } from '../../lib/store/objects.js';
 import { parseShardKey } from '../../lib/store/shard-key.js';
 import { unlessDamaged, type Store } from '../../lib/store/store.js';
-import { unreadableCause, type Catalog } from '../common/catalog.js';
-import { logOf, type JobOptions, type StoreOptions } from '../common/options.js';
-import { removedKey, runKey } from '../common/records.js';
-import type { Spec } from '../common/spec.js';
+import { unreadableCause, type Catalog } from '../catalog/catalog.js';
 import { storedSchedules } from '../nightly/stored-schedule.js';
+import type { Spec } from '../spec/spec.js';
+import { logOf, type JobOptions, type StoreOptions } from '../start/options.js';
 import { Needed } from './needed.js';
 
 const HOUR_MS = 3_600_000;
 const DEFAULT_GRACE_HOURS = 24;
 const AT_ONCE = 8;
-const BLOB = /^v1\/blobs\/[\da-f]{32}\.json$/;
 
 export interface GcOptions extends StoreOptions, Pick<JobOptions, 'onEvent' | 'signal'> {
   /** Deletes nothing, and says what it would. */
@@ -44,7 +50,7 @@ export async function collect(catalog: Catalog, options: GcOptions): Promise<Col
     logOf(options).info(`Waiting for a command (${holder}) that is starting a run or growing a pool.`);
   const lease = dryRun ? undefined : await Lease.take(store, 'gc', { onWait, signal });
   try {
-    const files = await store.objects.inventory('v1/');
+    const files = await store.objects.inventory(EVERYTHING);
     const needed = await neededIn(catalog);
     const running = needed.running.map(({ id }) => id);
     const unneeded = await garbageAmong(catalog, files, needed, () => true);
@@ -106,9 +112,9 @@ async function garbageAmong(
   const needed = new Needed(store);
   const keys = new Set(files.map(({ key }) => key));
   const isLeftOver = ({ key }: StoredFile): boolean => {
-    const [, folder, id] = key.split('/');
-    if (folder === 'runs' && keys.has(removedKey(id)) && !keys.has(runKey(id, 'spec.json'))) return true;
-    return folder === 'damaged' || isTemporary(key);
+    const id = parseRunKey(key)?.id;
+    if (id && keys.has(removedKey(id)) && !keys.has(recordKey(id, 'spec'))) return true;
+    return isDamagedKey(key) || isTemporary(key);
   };
   const first = files.filter((file) => isLeftOver(file) && isOld(file));
   for (const file of files) {
@@ -121,7 +127,7 @@ async function garbageAmong(
   // A running run stores blobs that only its workflow names.
   if (ofRuns.running.length > 0) return [first, []];
   const spare = (): StoredFile[] =>
-    files.filter(({ key }) => BLOB.test(key) && !ofRuns.keys.has(key) && !needed.keys.has(key));
+    files.filter(({ key }) => isBlobKey(key) && !ofRuns.keys.has(key) && !needed.keys.has(key));
   await addSchedules(store, needed, spare());
   return [first, spare().filter(isOld)];
 }

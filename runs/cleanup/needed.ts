@@ -1,11 +1,12 @@
 import type { Pin } from '../../lib/backends/backend.js';
 import { InputError } from '../../lib/errors.js';
 import { indexCells, type WantedCells } from '../../lib/store/cell-index.js';
+import { blobKey, cellsIdOf } from '../../lib/store/keys.js';
 import type { ShardKey } from '../../lib/store/shard-key.js';
-import { blobKey, FormatError, unlessDamaged, type Store } from '../../lib/store/store.js';
-import { contentFreeCells, type Scorer } from '../common/cells.js';
-import { stateOf, type Needs, type Run } from '../common/run.js';
-import { resultsOf, type Spec } from '../common/spec.js';
+import { FormatError, unlessDamaged, type Store } from '../../lib/store/store.js';
+import { stateOf, type Needs, type Run } from '../catalog/run.js';
+import { contentFreeCells, type Scorer } from '../spec/cells.js';
+import { resultsOf, type Spec } from '../spec/spec.js';
 
 /** The keys of the shards and blobs that must stay. */
 export class Needed {
@@ -43,13 +44,14 @@ export class Needed {
   /** A shard says nothing without its lists, its scorer and its frame. */
   addShard({ key, examples, prompts }: ShardKey): void {
     this.keys.add(key);
-    this.addBlobs([examples.list, prompts.list, ...scorerAndFrame(key)]);
+    const { scorer, frame } = cellsIdOf(key);
+    this.addBlobs([examples.list, prompts.list, scorer, frame]);
   }
 
   /** A running run may yet pin any revision of its models, and reuse that one's cells. */
   async mayBeReused({ key }: ShardKey): Promise<boolean> {
     if (this.running.length === 0) return false;
-    const scorer = await this.store.getBlob<Scorer>(scorerAndFrame(key)[0]).catch(unlessDamaged);
+    const scorer = await this.store.getBlob<Scorer>(cellsIdOf(key).scorer).catch(unlessDamaged);
     if (!scorer) return true;
     return this.running.some(
       ({ salt, spec }) => salt === scorer.salt && spec.models.some(({ id }) => id === scorer.model),
@@ -66,10 +68,6 @@ export class Needed {
       for (const shard of (await indexCells(this.store, wanted, preferred)).shards) this.addShard(shard);
     }
   }
-}
-
-function scorerAndFrame(shardKey: string): string[] {
-  return shardKey.split('/').slice(2, 4);
 }
 
 /** A task that doesn't suit its model has no cells. */

@@ -1,9 +1,9 @@
 import { InputError } from '../../lib/errors.js';
 import { distinct } from '../../lib/lists.js';
 import { unlessDamaged } from '../../lib/store/store.js';
-import { unreadableCause, type Catalog } from '../common/catalog.js';
-import { readRecord } from '../common/records.js';
-import { stateOf, type StatusRecord } from '../common/run.js';
+import { unreadableCause, type Catalog } from '../catalog/catalog.js';
+import { readRecord } from '../catalog/records.js';
+import { stateOf, type StatusRecord } from '../catalog/run.js';
 import { keepInHistory } from '../nightly/history.js';
 import { earlierRuns, type Night, type NightPlan } from '../nightly/night.js';
 import { storedSchedules } from '../nightly/stored-schedule.js';

@@ -3,6 +3,7 @@ import { ModelError } from '../../lib/backends/backend.js';
 import type { Engine } from '../../lib/backends/engine/engine.js';
 import { loadGenerator } from '../../lib/backends/engine/generator.js';
 import { hashValue } from '../../lib/hash.js';
+import { generationKey } from '../../lib/store/keys.js';
 import type { Store } from '../../lib/store/store.js';
 import type { Generator, PinnedModel } from './plan.js';
 import { instructionOf, PARAPHRASE_BRIEFING, type Request } from './requests.js';
@@ -14,7 +15,7 @@ const AT_ONCE = 16;
 /** One generator's raw outputs in a store, a file for each request. */
 export class Generations {
   private readonly identity: object;
-  private readonly prefix: string;
+  private readonly hash: string;
 
   constructor(
     private readonly store: Store,
@@ -23,7 +24,7 @@ export class Generations {
     // A folder is known by its content, wherever it lies and however it was named.
     const model = 'folder' in generator && generator.folder ? { revision: generator.revision } : generator;
     this.identity = { ...model, version: GENERATION_VERSION };
-    this.prefix = `v1/generations/${hashValue(this.identity)}/`;
+    this.hash = hashValue(this.identity);
   }
 
   /** The output for each request, where there is one. */
@@ -43,7 +44,7 @@ export class Generations {
   }
 
   private keyOf(request: Request): string {
-    return `${this.prefix}${hashValue(request)}.json`;
+    return generationKey(this.hash, hashValue(request));
   }
 }
 

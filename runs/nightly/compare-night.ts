@@ -1,7 +1,7 @@
 import type { ComparisonRules, ModelPair } from '../../lib/comparison/comparison.js';
 import type { ModelConfig } from '../../lib/config/types.js';
 import { distinct } from '../../lib/lists.js';
-import { compareResults, isSame, type Compared, type FinishedRun } from '../common/compare.js';
+import { compareResults, isSame, type Compared, type FinishedRun } from '../results/compare.js';
 import { followedGlobs, nightLineup, type Followed } from './newest.js';
 import type { NightPlan } from './night.js';
 

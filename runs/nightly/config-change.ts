@@ -1,7 +1,7 @@
 import { hashValue } from '../../lib/hash.js';
 import { unlessDamaged } from '../../lib/store/store.js';
-import type { Catalog } from '../common/catalog.js';
-import { identityOf, type Spec } from '../common/spec.js';
+import type { Catalog } from '../catalog/catalog.js';
+import { identityOf, type Spec } from '../spec/spec.js';
 import { readNight, type Night } from './night.js';
 
 /** Whether an earlier night of the same schedule had another config than this night, whose run has this spec. */

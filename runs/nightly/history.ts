@@ -6,8 +6,8 @@ import { modelName, type ModelConfig } from '../../lib/config/types.js';
 import { isPresent, sumOf } from '../../lib/lists.js';
 import { unlessDamaged, type Store } from '../../lib/store/store.js';
 import type { Summary, TaskResult } from '../../lib/summary/summary.js';
-import { readRecord } from '../common/records.js';
-import type { Spec } from '../common/spec.js';
+import { readRecord } from '../catalog/records.js';
+import type { Spec } from '../spec/spec.js';
 import { followedGlobs } from './newest.js';
 import {
   earlierRuns,

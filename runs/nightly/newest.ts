@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { ComparisonRules } from '../../lib/comparison/comparison.js';
 import { modelName, type ModelConfig } from '../../lib/config/types.js';
 import { groupBy } from '../../lib/lists.js';
-import type { Lineup } from '../common/compare.js';
+import type { Lineup } from '../results/compare.js';
 
 /** A glob's checkpoints in one run, the oldest first. */
 export interface Followed {

@@ -3,8 +3,8 @@ import type { Checkpoint } from '../../lib/analysis/training.js';
 import type { Comparison, ComparisonRules, Verdict } from '../../lib/comparison/comparison.js';
 import type { Overrides } from '../../lib/config/load.js';
 import { hashValue } from '../../lib/hash.js';
+import { nightKey, nightsPrefix, parseNightKey, recordKey, type NightName } from '../../lib/store/keys.js';
 import { unlessDamaged, type Store, type StoreRef } from '../../lib/store/store.js';
-import { runKey } from '../common/records.js';
 
 /** What a schedule gives each of its firings. It stands in Temporal, so it holds no secret. */
 export interface NightPlan {
@@ -96,16 +96,10 @@ export function nightOf(schedule: string, { workflowId, firstExecutionRunId }: F
   return { schedule, run, firedAt, outcome: 'running', findings: [] };
 }
 
-type NightName = Pick<Night, 'schedule' | 'run'>;
-
 /** Undefined where the id is not a night's. */
 export function nightNamed(run: string): NightName | undefined {
   const schedule = /^(.+)-\d{8}-\d{6}-[\da-f]{4}$/.exec(run)?.[1];
   return schedule === undefined ? undefined : { schedule, run };
-}
-
-function nightKey({ schedule, run }: NightName): string {
-  return `v1/nights/${schedule}/${run}.json`;
 }
 
 export function readNight(store: Store, name: NightName): Promise<Night | undefined> {
@@ -124,11 +118,8 @@ export async function endNight(store: Store, night: Night): Promise<void> {
 
 /** The ids of all the nights of a store, or of one schedule, the oldest first. */
 export async function nightsIn(store: Store, schedule?: string): Promise<NightName[]> {
-  const keys = await store.objects.list(schedule === undefined ? 'v1/nights/' : `v1/nights/${schedule}/`);
-  return keys.sort().map((key) => {
-    const [, , own, file] = key.split('/');
-    return { schedule: own, run: file.slice(0, -'.json'.length) };
-  });
+  const keys = await store.objects.list(nightsPrefix(schedule));
+  return keys.sort().flatMap((key) => parseNightKey(key) ?? []);
 }
 
 /** The ids of a schedule's runs before this one, the latest first. */
@@ -141,9 +132,9 @@ export async function earlierRuns(store: Store, name: NightName): Promise<string
 }
 
 export function readComparison(store: Store, run: string): Promise<Comparison | undefined> {
-  return store.read(runKey(run, 'comparison.json'));
+  return store.read(recordKey(run, 'comparison'));
 }
 
 export function writeComparison(store: Store, comparison: Comparison): Promise<void> {
-  return store.write(runKey(comparison.run, 'comparison.json'), comparison);
+  return store.write(recordKey(comparison.run, 'comparison'), comparison);
 }

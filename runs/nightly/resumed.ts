@@ -1,9 +1,9 @@
 import { comparisonRules } from '../../lib/comparison/comparison.js';
 import { InputError, messageOf } from '../../lib/errors.js';
 import { unlessDamaged } from '../../lib/store/store.js';
-import type { Catalog } from '../common/catalog.js';
-import { storeReport } from '../common/publish.js';
-import type { Run } from '../common/run.js';
+import type { Catalog } from '../catalog/catalog.js';
+import type { Run } from '../catalog/run.js';
+import { storeReport } from '../results/publish.js';
 import { judgeNight } from './judge.js';
 import { nightNamed, readNight, writeNight, type Night } from './night.js';
 import { readSchedule } from './stored-schedule.js';

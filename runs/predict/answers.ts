@@ -5,9 +5,9 @@ import { hashValue } from '../../lib/hash.js';
 import { likeliest } from '../../lib/scoring/grid.js';
 import { fittedProbabilities, type PredictionFit } from '../../lib/selection/prediction-fit.js';
 import { unlessDamaged } from '../../lib/store/store.js';
-import { scorerOf } from '../common/cells.js';
-import { damagedRecord } from '../common/records.js';
-import type { Run } from '../common/run.js';
+import { damagedRecord } from '../catalog/records.js';
+import type { Run } from '../catalog/run.js';
+import { scorerOf } from '../spec/cells.js';
 import { jobOf, type Chunk } from './job.js';
 import { readPiece } from './pieces.js';
 

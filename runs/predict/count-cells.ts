@@ -3,15 +3,16 @@ import type { Prompt } from '../../lib/config/types.js';
 import type { Sample } from '../../lib/datasets/sample.js';
 import { hashValue } from '../../lib/hash.js';
 import { sumOf } from '../../lib/lists.js';
+import { chunkPrefix } from '../../lib/store/keys.js';
 import { estimateTokens } from '../../lib/store/plan-shards.js';
 import { cellsIn, parseShardKey } from '../../lib/store/shard-key.js';
 import { unlessDamaged } from '../../lib/store/store.js';
-import type { TaskCells } from '../common/cells.js';
-import { remainingOf, type Remaining } from '../common/missing.js';
-import type { Run } from '../common/run.js';
+import type { Run } from '../catalog/run.js';
+import type { TaskCells } from '../spec/cells.js';
+import { remainingOf, type Remaining } from '../work/missing.js';
 import { storedFit } from './answers.js';
 import { jobOf, scoresSample, type Job } from './job.js';
-import { chunkPrefix, pieceCells } from './pieces.js';
+import { pieceCells } from './pieces.js';
 
 /** All the cells of a run that keeps this many prompts: the file's, and those that only the fit needs. */
 export async function neededCells(run: Run, job: Job, kept: number): Promise<number> {
@@ -38,7 +39,7 @@ export async function chunksRemaining(run: Run, job: Job, pin: Pin, prompts: str
   const tokens = tokensPerCell(cells);
   const remaining = [await remainingOf(run.store, cells)];
   for (const { folder = '', examples } of rest) {
-    const keys = await run.store.objects.list(chunkPrefix(cells.prefix, folder));
+    const keys = await run.store.objects.list(chunkPrefix(cells.id, folder));
     const stored = sumOf(
       keys.flatMap((key) => parseShardKey(key) ?? []),
       cellsIn,

@@ -3,8 +3,8 @@ import type { Label } from '../../lib/config/types.js';
 import type { Sample } from '../../lib/datasets/sample.js';
 import type { Calibration } from '../../lib/selection/choices.js';
 import type { PredictionFit } from '../../lib/selection/prediction-fit.js';
-import { distinctExamples } from '../common/cells.js';
-import type { Run } from '../common/run.js';
+import type { Run } from '../catalog/run.js';
+import { distinctExamples } from '../spec/cells.js';
 
 /** Some rows of a file, in order. They are scored, counted and written with no other chunk in memory. */
 export interface Chunk {

@@ -1,5 +1,5 @@
-import type { RunKind } from '../common/run.js';
-import type { PredictionSpec } from '../common/spec.js';
+import type { RunKind } from '../catalog/run.js';
+import type { PredictionSpec } from '../spec/spec.js';
 import { sweepKind } from '../sweep/kind.js';
 
 /**

@@ -3,7 +3,7 @@ import { rowError } from '../../lib/datasets/tables/table.js';
 import { ExplainedError } from '../../lib/errors.js';
 import { sumOf } from '../../lib/lists.js';
 import type { Store } from '../../lib/store/store.js';
-import type { Records, Run } from '../common/run.js';
+import type { Records, Run } from '../catalog/run.js';
 import { answeredChunks, type Answered } from './answers.js';
 import { outlineOf } from './copy/copy.js';
 import type { AddedValue } from './copy/original.js';

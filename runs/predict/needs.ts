@@ -2,7 +2,7 @@ import type { Pin } from '../../lib/backends/backend.js';
 import { hashValue } from '../../lib/hash.js';
 import { isPresent } from '../../lib/lists.js';
 import type { WantedCells } from '../../lib/store/cell-index.js';
-import type { Needs, Run } from '../common/run.js';
+import type { Needs, Run } from '../catalog/run.js';
 import { jobOf } from './job.js';
 import { contentFreeOf, pieceCells } from './pieces.js';
 

@@ -1,11 +1,12 @@
 import type { Pin } from '../../lib/backends/backend.js';
 import { indexCells, type WantedCells } from '../../lib/store/cell-index.js';
+import { chunkPrefix } from '../../lib/store/keys.js';
 import { planShards } from '../../lib/store/plan-shards.js';
-import { contentFreeCells, taskCells, type Blobs, type TaskCells } from '../common/cells.js';
-import { readCells, type TaskReading } from '../common/measure.js';
-import type { Run } from '../common/run.js';
-import { SHARDS_A_PLAN, type TaskPlan } from '../common/shards.js';
-import { ONLY_RESULT, type TaskSpec } from '../common/spec.js';
+import type { Run } from '../catalog/run.js';
+import { readCells, type TaskReading } from '../results/measure.js';
+import { contentFreeCells, taskCells, type Blobs, type TaskCells } from '../spec/cells.js';
+import { ONLY_RESULT, type TaskSpec } from '../spec/spec.js';
+import { SHARDS_A_PLAN, type TaskPlan } from '../work/shards.js';
 import type { Chunk } from './job.js';
 
 /** Some rows under some prompts: a chunk, or a sample to learn from. Both are blobs. */
@@ -15,15 +16,10 @@ export interface Piece extends Pick<Chunk, 'sample' | 'folder'> {
   contentFree?: true;
 }
 
-/** A chunk has a folder of its own, so that finding its cells takes no longer in a larger file. */
-export function chunkPrefix(sharedPrefix: string, folder: string): string {
-  return `${sharedPrefix.replace('/cells/', '/chunks/')}${folder}/`;
-}
-
 export async function pieceCells(blobs: Blobs, task: TaskSpec, piece: Piece, pin: Pin): Promise<TaskCells> {
   const { sample, prompts, folder } = piece;
   const cells = await taskCells(blobs, { ...task, sample, prompts }, pin);
-  return folder ? { ...cells, prefix: chunkPrefix(cells.prefix, folder), sharedPrefix: cells.prefix } : cells;
+  return folder ? { ...cells, prefix: chunkPrefix(cells.id, folder), sharedPrefix: cells.prefix } : cells;
 }
 
 export function contentFreeOf(piece: Piece, cells: TaskCells): WantedCells {

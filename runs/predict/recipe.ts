@@ -9,10 +9,10 @@ import { builtInPool, labelWords } from '../../lib/ensemble/pool.js';
 import { InputError } from '../../lib/errors.js';
 import type { Calibration } from '../../lib/selection/choices.js';
 import type { PredictionFit } from '../../lib/selection/prediction-fit.js';
-import { dataOf, flagFor, oneTaskConfig, templatesOf, type TaskOptions } from '../common/one-task.js';
-import { warnerOf } from '../common/options.js';
-import { takeSnapshot } from '../common/snapshot.js';
-import type { TaskSpec } from '../common/spec.js';
+import type { TaskSpec } from '../spec/spec.js';
+import { dataOf, flagFor, oneTaskConfig, templatesOf, type TaskOptions } from '../start/one-task.js';
+import { warnerOf } from '../start/options.js';
+import { takeSnapshot } from '../start/snapshot.js';
 import { readLabelColumn } from './golds.js';
 import { firstExample, pathOfInput } from './inputs.js';
 

@@ -1,7 +1,7 @@
 import type { Labelling } from '../../lib/summary/labelling.js';
 import type { Summary } from '../../lib/summary/summary.js';
 import { count, counted, percent } from '../../lib/wording.js';
-import { errorOf } from '../common/one-task.js';
+import { errorOf } from '../start/one-task.js';
 
 /** What a run of `predict` wrote. */
 export interface Prediction extends Labelling {

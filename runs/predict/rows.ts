@@ -1,5 +1,5 @@
 import { cellRows, type Row, type Rows } from '../../lib/export/rows.js';
-import type { Run } from '../common/run.js';
+import type { Run } from '../catalog/run.js';
 import { answeredChunks, withGolds } from './answers.js';
 import { jobOf } from './job.js';
 

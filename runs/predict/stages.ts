@@ -1,8 +1,8 @@
 import type { Pin } from '../../lib/backends/backend.js';
 import { inBatches, sumOf } from '../../lib/lists.js';
-import { remainingOf, type CountedAssignment, type Remaining } from '../common/missing.js';
-import type { Run } from '../common/run.js';
-import { ONLY_RESULT } from '../common/spec.js';
+import type { Run } from '../catalog/run.js';
+import { ONLY_RESULT } from '../spec/spec.js';
+import { remainingOf, type CountedAssignment, type Remaining } from '../work/missing.js';
 import { chunksRemaining, droppedCells, neededCells, tokensPerCell } from './count-cells.js';
 import { jobOf, type Job } from './job.js';
 import { learn } from './learn.js';

@@ -1,7 +1,7 @@
 import { cellRows, promptRows, type PromptResults } from '../../lib/export/rows.js';
 import { checkModel, type SelectionSpec } from '../../lib/selection/choices.js';
 import type { Selection } from '../../lib/selection/selection.js';
-import type { Run, RunKind } from '../common/run.js';
+import type { Run, RunKind } from '../catalog/run.js';
 import { sweepKind } from '../sweep/kind.js';
 
 /** A run of `select`: a race, or else a sweep of one task whose prompts are then ranked. */

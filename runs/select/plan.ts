@@ -5,12 +5,12 @@ import type { SelectionSpec } from '../../lib/selection/choices.js';
 import { FIRST_ROUND } from '../../lib/selection/race.js';
 import { racingOrder } from '../../lib/selection/raced-selection.js';
 import { Store } from '../../lib/store/store.js';
-import { Estimator, together, type Workload } from '../common/estimate.js';
-import { flagFor } from '../common/one-task.js';
-import { warnerOf } from '../common/options.js';
-import type { Pace } from '../common/pace.js';
-import { blobsOf, takeSnapshot } from '../common/snapshot.js';
-import { nameOf, ONLY_RESULT } from '../common/spec.js';
+import { nameOf, ONLY_RESULT } from '../spec/spec.js';
+import { flagFor } from '../start/one-task.js';
+import { warnerOf } from '../start/options.js';
+import { blobsOf, takeSnapshot } from '../start/snapshot.js';
+import { Estimator, together, type Workload } from '../work/estimate.js';
+import type { Pace } from '../work/pace.js';
 import { readSelect, type SelectOptions } from './prepare.js';
 
 /** Its own workload is that of every cell, which is the most that a race can take. */

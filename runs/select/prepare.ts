@@ -22,6 +22,8 @@ import {
 } from '../../lib/selection/choices.js';
 import type { OpenStore } from '../../lib/store/leases.js';
 import { suggest } from '../../lib/wording.js';
+import type { ExpandOptions } from '../expand/options.js';
+import { seedsOf } from '../expand/prepare.js';
 import {
   dataOf,
   flagFor,
@@ -29,11 +31,9 @@ import {
   rethrowWithFlags,
   templatesOf,
   type TaskOptions,
-} from '../common/one-task.js';
-import { logOf, warnerOf, type JobOptions, type StoreOptions } from '../common/options.js';
-import { freeze, type Prepared } from '../common/snapshot.js';
-import type { ExpandOptions } from '../expand/options.js';
-import { seedsOf } from '../expand/prepare.js';
+} from '../start/one-task.js';
+import { logOf, warnerOf, type JobOptions, type StoreOptions } from '../start/options.js';
+import { freeze, type Prepared } from '../start/snapshot.js';
 
 const GENERIC_SEEDS = packagePath('configs', 'select', 'seeds.yaml');
 const CHOICE_SEEDS = packagePath('configs', 'select', 'choice-seeds.yaml');

@@ -6,12 +6,12 @@ import type { SelectionSpec } from '../../lib/selection/choices.js';
 import { racedSelection } from '../../lib/selection/raced-selection.js';
 import { setAside } from '../../lib/store/shards.js';
 import { summarise } from '../../lib/summary/summarise.js';
-import { cellsOfPart, type TaskCells } from '../common/cells.js';
-import { readTask } from '../common/measure.js';
-import { remainingOf, type CountedAssignment } from '../common/missing.js';
-import { missingResult, publish, runFacts, type ScoringOutcome } from '../common/publish.js';
-import type { Run } from '../common/run.js';
-import { ONLY_RESULT } from '../common/spec.js';
+import type { Run } from '../catalog/run.js';
+import { readTask } from '../results/measure.js';
+import { missingResult, publish, runFacts, type ScoringOutcome } from '../results/publish.js';
+import { cellsOfPart, type TaskCells } from '../spec/cells.js';
+import { ONLY_RESULT } from '../spec/spec.js';
+import { remainingOf, type CountedAssignment } from '../work/missing.js';
 
 /** The next cells that a race needs. */
 export interface Round extends CountedAssignment {

@@ -4,7 +4,7 @@ import type { RankedPrompt } from '../../lib/selection/ranked-prompts.js';
 import type { SelectedPrompt, Selection } from '../../lib/selection/selection.js';
 import type { Summary } from '../../lib/summary/summary.js';
 import { counted, fixed, percent } from '../../lib/wording.js';
-import { errorOf } from '../common/one-task.js';
+import { errorOf } from '../start/one-task.js';
 
 const AS_CHAT = 'Send a prompt as the user’s turn of a chat, and any solved examples in it as earlier turns.';
 

@@ -4,11 +4,11 @@ import { usesContentFree } from '../../lib/selection/choices.js';
 import { setAside } from '../../lib/store/shards.js';
 import { summarise, summariseTask, type TaskSummary } from '../../lib/summary/summarise.js';
 import type { RunFacts, Summary } from '../../lib/summary/summary.js';
-import { measureTask } from '../common/measure.js';
-import { missingResult, publish, runFacts, type ScoringOutcome } from '../common/publish.js';
-import { damagedRecord } from '../common/records.js';
-import type { Failure, Run } from '../common/run.js';
-import { resultsOf } from '../common/spec.js';
+import { damagedRecord } from '../catalog/records.js';
+import type { Failure, Run } from '../catalog/run.js';
+import { measureTask } from '../results/measure.js';
+import { missingResult, publish, runFacts, type ScoringOutcome } from '../results/publish.js';
+import { resultsOf } from '../spec/spec.js';
 
 /**
  * Analyses a run's cells, a task at a time, and writes its summary, report and last status.

@@ -6,11 +6,11 @@ import { cellRows, type Row } from '../../lib/export/rows.js';
 import { promptKey } from '../../lib/prompts/cell-prompt.js';
 import { summarise, summariseTask } from '../../lib/summary/summarise.js';
 import type { TaskResult } from '../../lib/summary/summary.js';
-import { distinctExamples, type TaskCells } from '../common/cells.js';
-import { measureTask, readCells } from '../common/measure.js';
-import { runFacts } from '../common/publish.js';
-import type { Run } from '../common/run.js';
-import { nameOf, resultsOf, type ResultIndex } from '../common/spec.js';
+import type { Run } from '../catalog/run.js';
+import { measureTask, readCells } from '../results/measure.js';
+import { runFacts } from '../results/publish.js';
+import { distinctExamples, type TaskCells } from '../spec/cells.js';
+import { nameOf, resultsOf, type ResultIndex } from '../spec/spec.js';
 import { cellText, type CellText } from './show.js';
 
 const PAGE_CELLS = 50;

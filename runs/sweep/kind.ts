@@ -1,5 +1,5 @@
 import { cellRows, promptRows } from '../../lib/export/rows.js';
-import type { RunKind } from '../common/run.js';
+import type { RunKind } from '../catalog/run.js';
 import { historyOf } from '../nightly/history.js';
 
 // Every kind imports its steps only when they run: `status` and `runs` need none of them, and must start quickly.
@@ -11,7 +11,7 @@ export const sweepKind: RunKind = {
 
   async rows(run, summary, level) {
     if (level === 'prompts') return promptRows(run.id, summary.results);
-    const { measuredTasks } = await import('../common/measure.js');
+    const { measuredTasks } = await import('../results/measure.js');
     return cellRows(run.id, measuredTasks(run, summary));
   },
 

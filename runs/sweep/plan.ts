@@ -2,13 +2,13 @@ import type { ResultName } from '../../lib/analysis/results.js';
 import { loadConfig, type ConfigSource, type Overrides } from '../../lib/config/load.js';
 import { distinct, groupBy } from '../../lib/lists.js';
 import { Store } from '../../lib/store/store.js';
-import { lacksAnswerPlace } from '../common/cells.js';
-import { Estimator, together, type Workload } from '../common/estimate.js';
-import { withFolders } from '../common/globs.js';
-import { warnerOf, type JobOptions } from '../common/options.js';
-import type { Pace } from '../common/pace.js';
-import { blobsOf, takeSnapshot } from '../common/snapshot.js';
-import { nameOf, resultsOf } from '../common/spec.js';
+import { lacksAnswerPlace } from '../spec/cells.js';
+import { nameOf, resultsOf } from '../spec/spec.js';
+import { withFolders } from '../start/globs.js';
+import { warnerOf, type JobOptions } from '../start/options.js';
+import { blobsOf, takeSnapshot } from '../start/snapshot.js';
+import { Estimator, together, type Workload } from '../work/estimate.js';
+import type { Pace } from '../work/pace.js';
 import { showCell, type ShownCell } from './show.js';
 
 export interface Plan extends Workload {

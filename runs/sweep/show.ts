@@ -4,8 +4,8 @@ import type { Sample, SampleRow } from '../../lib/datasets/sample.js';
 import { cellPrompt } from '../../lib/prompts/cell-prompt.js';
 import { render } from '../../lib/prompts/render.js';
 import { layOut } from '../../lib/scoring/layout.js';
-import { taskFrame, type Blobs } from '../common/cells.js';
-import type { TaskSpec } from '../common/spec.js';
+import { taskFrame, type Blobs } from '../spec/cells.js';
+import type { TaskSpec } from '../spec/spec.js';
 
 /** A cell's texts, before a model's tokenizer cuts a long input and before any chat template. */
 export interface CellText {

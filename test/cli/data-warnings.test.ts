@@ -1,10 +1,10 @@
 import { Command } from 'commander';
 import { afterEach, expect, test, vi } from 'vitest';
 import { addLabelsOption } from '../../cli/commands/labels-option.js';
-import { prepareSweep } from '../../runs/common/snapshot.js';
 import { catalogOf } from '../../runs/kinds.js';
 import { preparePredict } from '../../runs/predict/prepare.js';
 import { prepareSelect } from '../../runs/select/prepare.js';
+import { prepareSweep } from '../../runs/start/snapshot.js';
 import { newFolder, save } from '../lib/datasets/support.js';
 import { cli } from '../support/cli.js';
 

@@ -7,8 +7,8 @@ import { packagePath } from '../../lib/paths.js';
 import { cellPrompt } from '../../lib/prompts/cell-prompt.js';
 import { render } from '../../lib/prompts/render.js';
 import { layOut } from '../../lib/scoring/layout.js';
-import { taskFrame } from '../../runs/common/cells.js';
-import { takeSnapshot } from '../../runs/common/snapshot.js';
+import { taskFrame } from '../../runs/spec/cells.js';
+import { takeSnapshot } from '../../runs/start/snapshot.js';
 import { answer, serve } from '../lib/datasets/server.js';
 import { fixture, jsonLines, newFolder, save } from '../lib/datasets/support.js';
 

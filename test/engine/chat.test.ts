@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scoreCells } from '../../lib/backends/tokens/score-cells.js';
 import { render } from '../../lib/prompts/render.js';
 import { layOut } from '../../lib/scoring/layout.js';
-import { taskCells } from '../../runs/common/cells.js';
+import { taskCells } from '../../runs/spec/cells.js';
 import { modelWith, STYLES } from '../support/chat-styles.js';
 import { classification, sharedEngine } from '../support/engine.js';
 import { classificationTexts, expectGridToMatch } from '../support/reference.js';

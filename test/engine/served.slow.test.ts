@@ -4,7 +4,7 @@ import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { Servers } from '../../lib/backends/server/servers.js';
 import { TokenTree } from '../../lib/backends/tokens/token-tree.js';
 import { hashValue } from '../../lib/hash.js';
-import { scorerOf } from '../../runs/common/cells.js';
+import { scorerOf } from '../../runs/spec/cells.js';
 import { classification, sharedEngine, words } from '../support/engine.js';
 import { madeUpLogprobs, startModelServer } from '../support/model-server.js';
 import { classificationTexts, expectGridToMatch } from '../support/reference.js';

@@ -5,7 +5,7 @@ import type { Batch, Table } from '../../../lib/datasets/tables/table.js';
 import { PACKED_ENDING } from '../../../lib/datasets/tables/unpack.js';
 import { InputError } from '../../../lib/errors.js';
 import type { Chunks } from '../../../lib/files.js';
-import type { Records } from '../../common/run.js';
+import type { Records } from '../../catalog/run.js';
 import { CONVERSIONS, convert, type Copy } from './convert.js';
 import { openDelimited } from './delimited.js';
 import type { Added, Original, OriginalRows, OutputFormat, Part } from './original.js';

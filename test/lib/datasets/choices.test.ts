@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadSamples } from '../../../lib/datasets/load-samples.js';
-import { distinctExamples } from '../../../runs/common/cells.js';
+import { distinctExamples } from '../../../runs/spec/cells.js';
 import { jsonLines, refusal, sampleOf, save, taskOf } from './support.js';
 
 const CHOICE = { kind: 'choice' as const };

@@ -5,8 +5,8 @@ import { InputError } from '../../../lib/errors.js';
 import { cellPrompt } from '../../../lib/prompts/cell-prompt.js';
 import { render } from '../../../lib/prompts/render.js';
 import { layOut } from '../../../lib/scoring/layout.js';
-import { taskFrame } from '../../../runs/common/cells.js';
-import { takeSnapshot } from '../../../runs/common/snapshot.js';
+import { taskFrame } from '../../../runs/spec/cells.js';
+import { takeSnapshot } from '../../../runs/start/snapshot.js';
 import { plan } from '../../../runs/sweep/plan.js';
 import { workspace } from '../../support/workspace.js';
 

@@ -2,11 +2,11 @@ import { crc32 } from 'node:zlib';
 import { emptyGrid } from '../../../lib/scoring/grid.js';
 import { writeShard } from '../../../lib/store/shards.js';
 import { Store } from '../../../lib/store/store.js';
-import { planTask } from '../../../runs/common/shards.js';
-import { prepareSweep } from '../../../runs/common/snapshot.js';
-import { resultsOf } from '../../../runs/common/spec.js';
 import { catalogOf } from '../../../runs/kinds.js';
+import { resultsOf } from '../../../runs/spec/spec.js';
+import { prepareSweep } from '../../../runs/start/snapshot.js';
 import { finishRun } from '../../../runs/sweep/finish.js';
+import { planTask } from '../../../runs/work/shards.js';
 
 export function pinOf(id) {
   return { id, revision: 'r', dtype: 'float32', parameters: 1, positions: 2048, device: 'cuda' } as const;

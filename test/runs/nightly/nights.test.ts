@@ -4,10 +4,10 @@ import { beforeEach, expect, test } from 'vitest';
 import { packagePath } from '../../../lib/paths.js';
 import { comparisonTables } from '../../../lib/report/tables/comparison.js';
 import { Store } from '../../../lib/store/store.js';
-import { reportOf } from '../../../runs/common/publish.js';
 import { catalogOf } from '../../../runs/kinds.js';
 import { historyOf } from '../../../runs/nightly/history.js';
 import { readComparison, readNight } from '../../../runs/nightly/night.js';
+import { reportOf } from '../../../runs/results/publish.js';
 import { inventNight } from '../../fixtures/nightly/invented-nights.js';
 import { workspace } from '../../support/workspace.js';
 

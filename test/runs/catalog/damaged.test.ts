@@ -3,9 +3,9 @@ import path from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { openRun, readRows, readSummary } from '../../../client/results.js';
 import { runs, status } from '../../../client/status.js';
-import { unpinFailedFolders } from '../../../runs/common/missing.js';
 import { catalogOf } from '../../../runs/kinds.js';
 import { finishRun } from '../../../runs/sweep/finish.js';
+import { unpinFailedFolders } from '../../../runs/work/missing.js';
 import { copyOfExample, RUNS } from '../../release/released.js';
 
 const DAMAGES = {

@@ -11,7 +11,7 @@ import { mostAnswers } from '../../lib/prompts/render.js';
 import { movedOpening } from '../../lib/scoring/answer-place.js';
 import { usesContentFree, type Calibration } from '../../lib/selection/choices.js';
 import type { WantedCells } from '../../lib/store/cell-index.js';
-import { cellsPrefix } from '../../lib/store/shard-key.js';
+import { cellsPrefix, contentFreePrefix, type CellsId } from '../../lib/store/keys.js';
 import type { TaskSpec } from './spec.js';
 
 /** Raise it when a change to the method would give other numbers for the same cell. */
@@ -40,6 +40,7 @@ export interface Blobs {
 
 /** The cells of one model on one task. */
 export interface TaskCells extends WantedCells {
+  id: CellsId;
   pin: Pin;
   scorer: Scorer;
   frame: Frame;
@@ -103,9 +104,10 @@ export async function taskCells(blobs: Blobs, task: TaskSpec, pin: Pin, salt?: s
   const opening = place && movedOpening(place, task.separator);
   const frame = { ...taskFrame(task, sample), maxInputTokens, chat, system: chat && task.system, opening };
   const scorer = scorerOf(pin, salt);
-  const prefix = cellsPrefix(hashValue(scorer), hashValue(frame));
+  const id = { scorer: hashValue(scorer), frame: hashValue(frame) };
   return {
-    prefix,
+    id,
+    prefix: cellsPrefix(id),
     pin,
     scorer,
     frame,
@@ -122,7 +124,7 @@ export async function taskCells(blobs: Blobs, task: TaskSpec, pin: Pin, salt?: s
  */
 export function contentFreeCells(
   { wholeGrid, calibration }: { wholeGrid: boolean; calibration: Calibration },
-  { prefix, frame, prompts, written, sample, examples }: TaskCells,
+  { id, frame, prompts, written, sample, examples }: TaskCells,
 ): WantedCells {
   const compared =
     wholeGrid &&
@@ -136,7 +138,7 @@ export function contentFreeCells(
     options: options && range(mostAnswers(frame, examples)).map(() => text),
   });
   return {
-    prefix: prefix.replace('/cells/', '/content-free/'),
+    prefix: contentFreePrefix(id),
     examples: usesContentFree(calibration) || compared ? CONTENT_FREE_INPUTS.map(filledWith) : [],
     prompts,
   };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { comparisonRules } from '../../../lib/comparison/comparison.js';
-import { matchResults } from '../../../runs/common/compare.js';
+import { matchResults } from '../../../runs/results/compare.js';
 
 /** Each letter is a model or a task. */
 function side(models, tasks = 't', unfinished = []): any {

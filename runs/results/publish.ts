@@ -1,8 +1,8 @@
 import { distinct, sumOf } from '../../lib/lists.js';
+import { reportKey } from '../../lib/store/keys.js';
 import type { RunFacts, Summary } from '../../lib/summary/summary.js';
-import { runKey } from './records.js';
-import type { Failure, Records, Run } from './run.js';
-import { nameOf, resultsOf, totalCells, type ResultIndex, type Spec } from './spec.js';
+import type { Failure, Records, Run } from '../catalog/run.js';
+import { nameOf, resultsOf, totalCells, type ResultIndex, type Spec } from '../spec/spec.js';
 
 export interface ScoringOutcome {
   /** Cells that this command computed. */
@@ -57,5 +57,5 @@ export async function reportOf(run: Run, summary: Summary): Promise<string> {
 }
 
 export async function storeReport(run: Run, summary: Summary): Promise<void> {
-  await run.store.objects.put(runKey(run.id, 'report.html'), Buffer.from(await reportOf(run, summary)));
+  await run.store.objects.put(reportKey(run.id), Buffer.from(await reportOf(run, summary)));
 }

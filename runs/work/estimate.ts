@@ -8,11 +8,11 @@ import { isPresent, sumOf } from '../../lib/lists.js';
 import { cellPrompt } from '../../lib/prompts/cell-prompt.js';
 import { estimateTokens } from '../../lib/store/plan-shards.js';
 import type { Store } from '../../lib/store/store.js';
-import { cellsOfPart, distinctExamples, taskCells, taskFrame, type Blobs } from './cells.js';
+import { lastPinKey } from '../catalog/run.js';
+import { cellsOfPart, distinctExamples, taskCells, taskFrame, type Blobs } from '../spec/cells.js';
+import type { TaskSpec } from '../spec/spec.js';
 import { remainingOf, type Remaining } from './missing.js';
 import { paceOf, type Pace } from './pace.js';
-import { lastPinKey } from './run.js';
-import type { TaskSpec } from './spec.js';
 
 export interface Workload {
   cells: { total: number; stored: number; missing: number };

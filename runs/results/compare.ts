@@ -13,9 +13,9 @@ import { InputError } from '../../lib/errors.js';
 import { describeMissing } from '../../lib/report/tables/comparison.js';
 import type { Summary } from '../../lib/summary/summary.js';
 import { suggest } from '../../lib/wording.js';
+import type { Run } from '../catalog/run.js';
+import { nameOf, resultsOf, type ResultIndex, type Spec } from '../spec/spec.js';
 import { measuredTask } from './measure.js';
-import type { Run } from './run.js';
-import { nameOf, resultsOf, type ResultIndex, type Spec } from './spec.js';
 
 export interface FinishedRun {
   run: Run;

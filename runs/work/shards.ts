@@ -10,10 +10,10 @@ import { planShards, type PlannedShard } from '../../lib/store/plan-shards.js';
 import type { Rectangle, Slice } from '../../lib/store/shard-key.js';
 import { writeShard } from '../../lib/store/shards.js';
 import type { Store } from '../../lib/store/store.js';
-import { cellsOfPart, contentFreeCells } from './cells.js';
+import type { Run } from '../catalog/run.js';
+import { cellsOfPart, contentFreeCells } from '../spec/cells.js';
+import type { Spec } from '../spec/spec.js';
 import type { Assignment } from './missing.js';
-import type { Run } from './run.js';
-import type { Spec } from './spec.js';
 
 /** Keeps a workflow's history, and the plan's payload, far below Temporal's limits. */
 export const SHARDS_A_PLAN = 1000;

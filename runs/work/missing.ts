@@ -3,9 +3,9 @@ import { unlessInputError } from '../../lib/errors.js';
 import { indexCells, type WantedCells } from '../../lib/store/cell-index.js';
 import { estimateTokens, findGaps } from '../../lib/store/plan-shards.js';
 import { unlessDamaged, type Store } from '../../lib/store/store.js';
-import { contentFreeCells, type TaskCells } from './cells.js';
-import type { Run } from './run.js';
-import { resultsOf, type ResultIndex } from './spec.js';
+import type { Run } from '../catalog/run.js';
+import { contentFreeCells, type TaskCells } from '../spec/cells.js';
+import { resultsOf, type ResultIndex } from '../spec/spec.js';
 
 export interface Remaining {
   /** Cells that are not stored. */

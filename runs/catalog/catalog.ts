@@ -2,12 +2,12 @@ import pMap from 'p-map';
 import { InputError } from '../../lib/errors.js';
 import { hashValue } from '../../lib/hash.js';
 import { distinct, isPresent } from '../../lib/lists.js';
+import { parseRunKey, recordKey, removedKey, runPrefix, runsPrefix } from '../../lib/store/keys.js';
 import { DamagedError, FormatError, unlessDamaged, type Store } from '../../lib/store/store.js';
-import { damagedRecord, readRecord, removedKey, runKey } from './records.js';
+import { identityOf, type Spec } from '../spec/spec.js';
+import { damagedRecord, readRecord } from './records.js';
 import { Run, type RunKind, type StatusRecord, type StoredSpec } from './run.js';
-import { identityOf, type Spec } from './spec.js';
 
-const RECORD_KEY = /^v1\/runs\/([^/]+)\/\w+\.json$/;
 /** What follows the name in the id of a run, or of a night. */
 const ID_ENDING = /-(\d{8}-\d{6}-[\da-f]{4}|[\da-f]{6})$/;
 
@@ -34,8 +34,8 @@ export class Catalog {
 
   /** The ids that have any record, in the alphabet's order. */
   async ids(prefix = ''): Promise<string[]> {
-    const keys = await this.store.objects.list(`v1/runs/${prefix}`);
-    return distinct(keys.flatMap((key) => RECORD_KEY.exec(key)?.[1] ?? [])).sort();
+    const keys = await this.store.objects.list(runsPrefix(prefix));
+    return distinct(keys.map(parseRunKey).flatMap((file) => (file?.isRecord ? file.id : []))).sort();
   }
 
   /** The runs whose id starts with `prefix`, oldest first, and apart from them those that can't be read. */
@@ -100,8 +100,8 @@ export class Catalog {
   async remove(id: string): Promise<void> {
     const { store } = this;
     await store.write(removedKey(id), { removedAt: new Date().toISOString() });
-    await store.objects.remove(runKey(id, 'spec.json'));
-    for (const key of await store.objects.list(runKey(id, ''))) await store.objects.remove(key);
+    await store.objects.remove(recordKey(id, 'spec'));
+    for (const key of await store.objects.list(runPrefix(id))) await store.objects.remove(key);
   }
 
   async wasRemoved(id: string): Promise<boolean> {

@@ -10,11 +10,11 @@ import { hashValue } from '../../lib/hash.js';
 import { fitPrompts } from '../../lib/prompts/cell-prompt.js';
 import type { OpenStore } from '../../lib/store/leases.js';
 import { Store } from '../../lib/store/store.js';
-import { distinctExamples, type Blobs } from './cells.js';
+import type { Records } from '../catalog/run.js';
+import { distinctExamples, type Blobs } from '../spec/cells.js';
+import { resultsOf, type Spec, type TaskSpec } from '../spec/spec.js';
 import { withFolders, type FolderFinder } from './globs.js';
 import { warnerOf, type JobOptions } from './options.js';
-import type { Records } from './run.js';
-import { resultsOf, type Spec, type TaskSpec } from './spec.js';
 
 /** One task's cells are read into memory together. */
 const MOST_CELLS_A_TASK = 50_000_000;

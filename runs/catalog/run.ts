@@ -11,12 +11,13 @@ import type { Report } from '../../lib/report/page/views.js';
 import type { Calibration } from '../../lib/selection/choices.js';
 import type { PredictionFit } from '../../lib/selection/prediction-fit.js';
 import type { WantedCells } from '../../lib/store/cell-index.js';
+import { pinKey, recordKey, reportKey } from '../../lib/store/keys.js';
 import { unlessDamaged, type Store } from '../../lib/store/store.js';
 import type { TaskSummary } from '../../lib/summary/summarise.js';
 import type { Summary } from '../../lib/summary/summary.js';
-import { taskCells, type TaskCells } from './cells.js';
-import { readRecord, runKey } from './records.js';
-import type { ResultIndex, Spec } from './spec.js';
+import { taskCells, type TaskCells } from '../spec/cells.js';
+import type { ResultIndex, Spec } from '../spec/spec.js';
+import { readRecord } from './records.js';
 
 export type RunState = 'running' | 'completed' | 'failed' | 'cancelled';
 
@@ -89,7 +90,7 @@ export interface Records {
 /** Where the newest pin of a model is kept, so that `plan` can count its cells without asking a worker, and a backend can know the model again. */
 export function lastPinKey(model: ModelConfig): string {
   const { id, folder, revision, pool, dtype, chat, endpoint, servedName } = model;
-  return `v1/pins/${hashValue({ id, folder, revision, pool, dtype, chat, endpoint, servedName })}.json`;
+  return pinKey(hashValue({ id, folder, revision, pool, dtype, chat, endpoint, servedName }));
 }
 
 /** What differs between a sweep, a `select` and a `predict`. runs/kinds.ts finds a run's kind. */
@@ -129,7 +130,7 @@ export class Run {
 
   /** Where the HTML report is, as a path or an S3 address. */
   get reportLocation(): string {
-    return `${this.store.location}/${runKey(this.id, 'report.html')}`;
+    return `${this.store.location}/${reportKey(this.id)}`;
   }
 
   get salt(): string | undefined {
@@ -141,7 +142,7 @@ export class Run {
   }
 
   write<Name extends keyof Records>(name: Name, record: Records[Name]): Promise<void> {
-    return this.store.write(runKey(this.id, `${name}.json`), record);
+    return this.store.write(recordKey(this.id, name), record);
   }
 
   async summary(): Promise<Summary> {

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Pin } from '../../lib/backends/backend.js';
 import { localDevice } from '../../lib/backends/devices.js';
 import { guessParameters } from '../../lib/backends/model-size.js';
@@ -8,11 +7,12 @@ import { hashValue } from '../../lib/hash.js';
 import { isPresent, sumOf } from '../../lib/lists.js';
 import type { CellPrompt } from '../../lib/prompts/cell-prompt.js';
 import type { Frame } from '../../lib/prompts/frame.js';
+import { cellsIdOf, scorerPrefix } from '../../lib/store/keys.js';
 import { assumedSpeed, estimateTokens } from '../../lib/store/plan-shards.js';
-import { parseShardKey, scorerPrefix, type ShardKey, type Slice } from '../../lib/store/shard-key.js';
+import { parseShardKey, type ShardKey, type Slice } from '../../lib/store/shard-key.js';
 import { readMetadata } from '../../lib/store/shards.js';
 import { unlessDamaged, type Store } from '../../lib/store/store.js';
-import { scorerOf } from './cells.js';
+import { scorerOf } from '../spec/cells.js';
 
 /** Enough to even out a slow shard, and few enough to follow a change of hardware. */
 const TIMED_SHARDS = 16;
@@ -63,7 +63,7 @@ async function timingOf(store: Store, shard: ShardKey, pin: Pin) {
   const seconds = Number(metadata?.get('engine_seconds'));
   if (!(seconds > 0)) return undefined;
   const read = async <T>({ list, from, to }: Slice) => (await store.getBlob<T[]>(list)).slice(from, to);
-  const frame = await store.getBlob<Frame>(path.posix.basename(path.posix.dirname(shard.key)));
+  const frame = await store.getBlob<Frame>(cellsIdOf(shard.key).frame);
   const cells = {
     examples: await read<Example>(shard.examples),
     prompts: await read<CellPrompt>(shard.prompts),

@@ -6,7 +6,7 @@ import { loadConfig } from '../../../lib/config/load.js';
 import { seriesNames, trainingStep } from '../../../lib/config/series.js';
 import { modelName } from '../../../lib/config/types.js';
 import { hashValue } from '../../../lib/hash.js';
-import { withFolders } from '../../../runs/common/globs.js';
+import { withFolders } from '../../../runs/start/globs.js';
 import { scratchFolder } from '../../lib/config/scratch-folder.js';
 
 const HEADER = Buffer.from(JSON.stringify({ __metadata__: {}, weight: { data_offsets: [0, 16] } }));

@@ -9,9 +9,9 @@ import { copyCell, emptyGrid, type Grid } from '../../lib/scoring/grid.js';
 import { indexCells, type WantedCells } from '../../lib/store/cell-index.js';
 import { readShards } from '../../lib/store/shards.js';
 import type { Summary } from '../../lib/summary/summary.js';
-import { contentFreeCells, type TaskCells } from './cells.js';
-import type { Run } from './run.js';
-import { nameOf, resultsOf, type ResultIndex } from './spec.js';
+import type { Run } from '../catalog/run.js';
+import { contentFreeCells, type TaskCells } from '../spec/cells.js';
+import { nameOf, resultsOf, type ResultIndex } from '../spec/spec.js';
 
 /** Shards that a finished run had read can't be read now. */
 class LostShardsError extends ExplainedError {

@@ -1,14 +1,6 @@
 import { z } from 'zod';
+import { recordKey } from '../../lib/store/keys.js';
 import { DamagedError, type Store } from '../../lib/store/store.js';
-
-export function runKey(id: string, file: string): string {
-  return `v1/runs/${id}/${file}`;
-}
-
-/** Marks an id as that of a removed run. */
-export function removedKey(id: string): string {
-  return `v1/removed/${id}.json`;
-}
 
 const objects = z.array(z.object({}));
 
@@ -48,12 +40,12 @@ export async function readRecord<T extends object>(
   id: string,
   name: string,
 ): Promise<T | undefined> {
-  const record = await store.read<T>(runKey(id, `${name}.json`)).catch((error: unknown) => {
+  const record = await store.read<T>(recordKey(id, name)).catch((error: unknown) => {
     throw error instanceof DamagedError ? damagedRecord(store, id, name) : error;
   });
   const damaged = record
     ? SHAPES[name]?.safeParse(record).error
-    : BEFORE_SUMMARY.includes(name) && (await store.objects.list(runKey(id, 'summary.json'))).length > 0;
+    : BEFORE_SUMMARY.includes(name) && (await store.objects.list(recordKey(id, 'summary'))).length > 0;
   if (damaged) throw damagedRecord(store, id, name);
   return record;
 }
@@ -62,5 +54,5 @@ export function damagedRecord(store: Store, id: string, name: string): DamagedEr
   const fix = DERIVED.includes(name)
     ? `\`spellsweep resume ${id}\` writes it again.`
     : 'Restore it, or repeat the command that made the run: stored cells are reused.';
-  return new DamagedError(`${store.location}/${runKey(id, `${name}.json`)}`, fix);
+  return new DamagedError(`${store.location}/${recordKey(id, name)}`, fix);
 }
