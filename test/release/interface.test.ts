@@ -2,7 +2,11 @@ import ts from 'typescript';
 import { expect, test } from 'vitest';
 import * as library from '../../client/index.js';
 import { cli } from '../support/cli.js';
-import { expectLines, inPackage, readJson, released } from './released.js';
+import { expectLines, inPackage, readJson, released, RELEASES } from './released.js';
+
+function expectOfReleases(name, lines) {
+  for (const release of RELEASES) expectLines(`${release}/${name}`, lines);
+}
 
 /** A line for each way to call a command and its subcommands, read from their help. */
 async function callsOf(command: string[]): Promise<string[]> {
@@ -33,7 +37,7 @@ function flagUses(line) {
 }
 
 test('every command keeps its arguments, flags, choices and defaults', async () => {
-  expectLines('commands', await callsOf([]));
+  expectOfReleases('commands', await callsOf([]));
 });
 
 const schema = readJson(inPackage('configs/schema.json'));
@@ -80,11 +84,12 @@ function branchRefusals(now, then, at): string[] {
 
 test("the config's schema allows all that it did", () => {
   const rules = JSON.stringify(schema, (key, value) => (key === 'description' ? undefined : value));
-  expect(refusals(schema, released('config-schema', JSON.parse(rules)), 'config')).toEqual([]);
+  for (const release of RELEASES)
+    expect(refusals(schema, released(`${release}/config-schema`, JSON.parse(rules)), 'config')).toEqual([]);
 });
 
 test('the package exports the same functions and errors', () => {
-  expectLines(
+  expectOfReleases(
     'exported-values',
     Object.entries(library).map(([name, value]) => `${name}: ${typeof value}`),
   );
@@ -104,5 +109,5 @@ test('the package declares the same names, and its types keep their fields', () 
     );
     return [symbol.name, ...own.map(({ name }) => `${symbol.name}.${name}`)];
   });
-  expectLines('declarations', lines);
+  expectOfReleases('declarations', lines);
 });

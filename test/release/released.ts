@@ -20,10 +20,25 @@ export const RUNS = {
   secondNight: 'nightly-20261226-090202-f062',
 };
 
-/** A temporary copy of the store, with the configs and data that made it. */
-export function copyOfExample() {
+export const secondExample = (...names) => inPackage('test/fixtures/store/second-release', ...names);
+
+/** The runs in the second release's store. It also has `UNFINISHED`, whose workers were killed. */
+export const SECOND_RUNS = {
+  choice: 'choice-3520c3',
+  series: 'series-d467d4',
+  ensemble: 'predict-tickets-63f501',
+  fromFit: 'predict-today-8125fc',
+  night: 'nightly-20261231-063938-f6ff',
+};
+export const UNFINISHED = 'unfinished-7ff9fa';
+
+/** Where each release's names are, among the fixtures. */
+export const RELEASES = ['.', 'second'];
+
+/** A temporary copy of a store, with the configs and data that made it. */
+export function copyOfExample(folder = example()) {
   const cwd = workspace();
-  cpSync(example(), cwd, { recursive: true });
+  cpSync(folder, cwd, { recursive: true });
   return cwd;
 }
 
@@ -101,6 +116,6 @@ export function promised(result) {
 }
 
 /** The summary that the release stored, less its file's format version. */
-export function storedSummary(run) {
-  return promised({ ...readJson(example('store/v1/runs', run, 'summary.json')), format: undefined });
+export function storedSummary(run, inExample = example) {
+  return promised({ ...readJson(inExample('store/v1/runs', run, 'summary.json')), format: undefined });
 }
