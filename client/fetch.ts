@@ -3,6 +3,7 @@ import { Engine } from '../lib/backends/engine/engine.js';
 import { enginePython } from '../lib/backends/engine/python.js';
 import { holdsAdapter } from '../lib/backends/revision.js';
 import { Servers } from '../lib/backends/server/servers.js';
+import { isQuantised } from '../lib/backends/weight-files.js';
 import { loadConfig, type Overrides } from '../lib/config/load.js';
 import { modelName, type ModelConfig } from '../lib/config/types.js';
 import { findFolders, withFolders, type Match } from '../runs/start/globs.js';
@@ -16,7 +17,7 @@ export interface Fetched {
   temporal?: string;
   /** Those whose data is now on this machine. */
   tasks: string[];
-  /** A folder without an adapter has no revision here: there is nothing to fetch, and it need exist only on the workers. */
+  /** A folder with nothing to fetch has no revision here, and need exist only on the workers. */
   models: { model: string; revision?: string }[];
 }
 
@@ -44,8 +45,9 @@ export async function fetchAhead(file: string, options: Overrides & JobOptions =
   try {
     const models: Fetched['models'] = [];
     for (const model of config.models) {
-      // An adapter's base may be on the Hub.
-      const isWhole = model.folder && !holdsAdapter(model.folder);
+      // An adapter's base may be on the Hub, and a quantised model's kernels are.
+      const needsKernels = options.allowRemoteCode && model.folder && (await isQuantised(model.folder));
+      const isWhole = model.folder && !holdsAdapter(model.folder) && !needsKernels;
       models.push({ model: modelName(model), revision: isWhole ? undefined : await download(model) });
     }
     return { python, temporal, tasks, models };

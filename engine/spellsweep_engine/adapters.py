@@ -1,15 +1,20 @@
 """Applies a LoRA adapter to its base model, with peft."""
 
 from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
 
 from .failures import UnusableModel, unusable_on_failure
-from .files import ADAPTER_CONFIG, ModelFiles
+from .files import ADAPTER_CONFIG, ADAPTER_WEIGHTS, ModelFiles
 from .sources import BASE_KEY
+from .stored_weights import check_gathered, plain_name, read_tensors, unwrapped, wrappers_outside
 
 MERGE = (
     "Merge it into its base with peft's merge_and_unload(), save that with its tokenizer in a new folder, "
@@ -54,25 +59,24 @@ def check_adapter(adapter: ModelFiles) -> None:
 def apply_adapter(model: Any, adapter: ModelFiles) -> Any:
     """The model with the adapter in it. It is still transformers' own class, and not peft's wrapper."""
     check_adapter(adapter)
-    from peft import PeftConfig, PeftModel, load_peft_weights
+    from peft import PeftModel, load_peft_weights
 
     if any(parameter.is_meta for parameter in model.parameters()):
         raise UnusableModel(
             f"its base doesn't fit on the GPUs, and offloaded weights take no adapter. {MERGE}"
         )
-    name = adapter.adapter_weights_name()
-    folder = str(adapter.require(name).parent)
+    wrappers = wrappers_outside(model)
     options = {"key_mapping": getattr(model, "_checkpoint_conversion_mapping", None)}
-    with unusable_on_failure(f"its file {name} is damaged or cut short"):
+    with (
+        unusable_on_failure("its adapter doesn't fit its base model"),
+        plainly_named(adapter, wrappers) as folder,
+    ):
+        config = read_settings(adapter, wrappers)
         stored = load_peft_weights(folder, device="cpu", **options)
-    resized = resize_embeddings(model, stored)
-    with unusable_on_failure("its adapter doesn't fit its base model"):
-        config = PeftConfig.from_pretrained(folder)
-        config.inference_mode = True
+        resized = resize_embeddings(model, stored, config.trainable_token_indices)
         adapted = PeftModel(model, config)
         report = adapted.load_adapter(folder, "default", torch_device="cpu", **options)
-    # peft may save a fully trained layer under two names, and reads only the plain one.
-    if unused := sorted(key for key in report.unexpected_keys if ".modules_to_save." not in key):
+    if unused := sorted(key for key in report.unexpected_keys if not is_second_copy(key, adapted)):
         raise UnusableModel(
             f"{len(unused)} of its adapter's weights match no module of its base, such as "
             f"{unused[0].removeprefix(PEFT_PREFIX)}. "
@@ -92,6 +96,42 @@ def apply_adapter(model: Any, adapter: ModelFiles) -> Any:
         return model
     untie_adapted_weights(model)
     return adapted.merge_and_unload()
+
+
+@contextmanager
+def plainly_named(adapter: ModelFiles, wrappers: Collection[str]) -> Iterator[str]:
+    """A folder with the adapter's weights, under the names that peft looks for."""
+    file = adapter.require(adapter.adapter_weights_name())
+    stored = read_tensors(file, adapter.repair, "cpu")
+    plain = unwrapped(stored, wrappers)
+    check_gathered(plain, [key for key in plain if key.endswith(("lora_A.weight", "lora_B.weight"))])
+    if plain.keys() == stored.keys():
+        yield str(file.parent)
+        return
+    with TemporaryDirectory() as folder:
+        torch.save(plain, Path(folder) / ADAPTER_WEIGHTS[1])
+        yield folder
+
+
+def read_settings(adapter: ModelFiles, wrappers: Collection[str]) -> Any:
+    """The adapter's config. It may name modules by their whole paths, wrappers included."""
+    from peft import PeftConfig
+
+    config = PeftConfig.from_pretrained(str(adapter.require(ADAPTER_CONFIG).parent))
+    config.inference_mode = True
+    if isinstance(config.target_modules, set):
+        config.target_modules = {plain_name(name, wrappers) for name in config.target_modules}
+    config.rank_pattern = unwrapped(config.rank_pattern or {}, wrappers)
+    config.alpha_pattern = unwrapped(config.alpha_pattern or {}, wrappers)
+    return config
+
+
+def is_second_copy(key: str, adapted: Any) -> bool:
+    """peft saves a fully trained layer, and trained tokens of tied embeddings, twice, and reads one copy."""
+    layer, is_tokens, _ = key.partition(".trainable_tokens_delta")
+    if is_tokens:
+        return getattr(dict(adapted.named_modules()).get(layer), "tied_adapter", None) is not None
+    return ".modules_to_save." in key
 
 
 def adapter_warnings(base: ModelFiles, adapter: ModelFiles) -> list[str]:
@@ -121,7 +161,7 @@ def embeddings_of(model: Any) -> list[Any]:
     return [model.get_input_embeddings(), model.get_output_embeddings()]
 
 
-def resize_embeddings(model: Any, stored: dict[str, torch.Tensor]) -> bool:
+def resize_embeddings(model: Any, stored: dict[str, torch.Tensor], trained_tokens: Any) -> bool:
     """Gives the base as many tokens as the adapter's embeddings have. New rows are NaN until loaded."""
     layers = embeddings_of(model)
     prefixes = tuple(f"{PEFT_PREFIX}{name}." for name, module in model.named_modules() if module in layers)
@@ -131,9 +171,12 @@ def resize_embeddings(model: Any, stored: dict[str, torch.Tensor]) -> bool:
         for key, weight in stored.items()
         if key.startswith(prefixes) and key.endswith(".weight") and "lora_" not in key
     ]
-    if not sizes or sizes[0] == known:
+    # Added tokens that are trained one by one may be saved without the other rows.
+    lists = trained_tokens.values() if isinstance(trained_tokens, dict) else [trained_tokens or []]
+    size = sizes[0] if sizes else max([known, *(token + 1 for tokens in lists for token in tokens)])
+    if size == known:
         return False
-    model.resize_token_embeddings(sizes[0], mean_resizing=False)
+    model.resize_token_embeddings(size, mean_resizing=False)
     for layer in embeddings_of(model):
         layer.weight.data[known:] = torch.nan
     return True

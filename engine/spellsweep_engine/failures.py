@@ -2,6 +2,8 @@
 
 import errno
 import os
+import sys
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -23,6 +25,7 @@ DEVICE_FAULTS = (
     "cudnn_status",
     "cudnn error",
 )
+LONGEST_REASON = 400
 NO_KERNEL = "no kernel image is available"
 PASSING_ERRNOS = (errno.EIO, errno.ESTALE, errno.EAGAIN, errno.EMFILE, errno.ENFILE)
 WRITE_ERRNOS = (
@@ -82,11 +85,16 @@ def is_passing(error: BaseException) -> bool:
 
 
 def reason(error: BaseException) -> str:
-    """A library's message on one line. Its later paragraphs advise programmers."""
-    words = " ".join(str(error).strip().split("\n\n")[0].split())
+    """A library's message on one line. Later paragraphs advise programmers, and some list every tensor."""
+    words = textwrap.shorten(str(error).strip().split("\n\n")[0], LONGEST_REASON, placeholder=" …")
     if mentions(error, NO_KERNEL):
         return "PyTorch has no kernels for this GPU. `spellsweep doctor` says what to do."
     if isinstance(error, ImportError):
+        if mentions(error, "kernels") and sys.modules.get("kernels", True) is None:
+            return (
+                "it needs kernel code from the Hub. If you trust kernels-community there, "
+                "give the worker (or a local run) --allow-remote-code."
+            )
         fix = "a package is missing. Install it in a Python that SPELLSWEEP_PYTHON names."
         return f"{fix} {words}"
     if isinstance(error, KeyError):

@@ -38,6 +38,24 @@ ADAPTER_WEIGHTS = ("adapter_model.safetensors", "adapter_model.bin")
 # The files that loading may read, apart from weights.
 SMALL_FILES = ("*.json", "*.txt", "*.model", "*.spm", "*.tiktoken", "*.jinja", "*.py")
 LFS_POINTER = b"version https://git-lfs."
+GATHER_ZERO = (
+    "Gather them with the checkpoint's zero_to_fp32.py, or save them with "
+    "stage3_gather_16bit_weights_on_model_save."
+)
+GATHER_FSDP = "Gather them with `accelerate merge-weights`, or save them as a FULL_STATE_DICT."
+# What trainers leave in place of a model's weights, and what to do about it.
+TRAINING_STATES = {
+    ("pytorch_model_fsdp.bin",): (
+        "FSDP saved its weights as pytorch_model_fsdp.bin. Rename that to pytorch_model.bin "
+        "(adapter_model.bin for an adapter), with the config and tokenizer beside it."
+    ),
+    ("zero_to_fp32.py", "*model_states.pt", "*/*model_states.pt"): (
+        f"The folder is a DeepSpeed checkpoint, whose weights are not gathered. {GATHER_ZERO}"
+    ),
+    ("*.distcp", "*/*.distcp", "*model*rank*"): (
+        f"The folder is an FSDP checkpoint, whose weights are not gathered. {GATHER_FSDP}"
+    ),
+}
 
 
 @contextmanager
@@ -81,6 +99,10 @@ class ModelFiles(ABC):
         """The file, or None where the model has no such file."""
         return self.on_disk(name)
 
+    def ungathered(self) -> str | None:
+        """Says so where a trainer left its own state in place of weights."""
+        return None
+
     def holds_adapter(self) -> bool:
         return any(map(self.on_disk, (ADAPTER_CONFIG, *ADAPTER_WEIGHTS)))
 
@@ -116,9 +138,10 @@ class ModelFiles(ABC):
         own = self.read_json("config.json").get("transformers_weights")
         name = own or next(filter(self.on_disk, WEIGHTS), None) or next(filter(self.fetch, WEIGHTS), None)
         if not name:
+            advice = self.ungathered() or f"GGUF, ONNX and other formats can't be used. {self.repair}"
             raise UnusableModel(
                 "it has no weights that transformers reads: neither model.safetensors nor pytorch_model.bin, "
-                f"whole or in shards with an index. GGUF, ONNX and other formats can't be used. {self.repair}"
+                f"whole or in shards with an index. {advice}"
             )
         if not name.endswith(".index.json"):
             return [name]
@@ -132,7 +155,9 @@ class ModelFiles(ABC):
             filter(self.fetch, ADAPTER_WEIGHTS), None
         )
         if not name:
-            raise UnusableModel(f"its file {ADAPTER_WEIGHTS[0]} is missing. {self.repair}")
+            raise UnusableModel(
+                f"its file {ADAPTER_WEIGHTS[0]} is missing. {self.ungathered() or self.repair}"
+            )
         return name
 
     def tokenizer_files(self) -> "ModelFiles":
@@ -190,6 +215,17 @@ class ModelFolder(ModelFiles):
     def fetch_small_files(self) -> None:
         """They are here."""
 
+    def ungathered(self) -> str | None:
+        if any(map(self.on_disk, WEIGHTS)):
+            return None
+        states = TRAINING_STATES.items()
+        return next((words for signs, words in states if any(any(self.folder.glob(s)) for s in signs)), None)
+
+    def require(self, name: str) -> Path:
+        if name == "config.json" and not self.on_disk(name) and (advice := self.ungathered()):
+            raise UnusableModel(f"it has neither config.json nor weights. {advice}")
+        return super().require(name)
+
     def _check(self) -> None:
         if not self.folder.is_dir():
             if self.folder.exists():
@@ -207,6 +243,8 @@ class ModelFolder(ModelFiles):
             # A model on a server needs only its tokenizer here.
             if not inner and self.tokenizer_names():
                 return
+            if not inner and self.ungathered():
+                self.require("config.json")
             example = f", such as {inner[-1]}" if inner else ""
             raise UnusableModel(
                 f"there is no config.json in {self.folder}. "

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from .devices import choose_device, describe_device
 from .files import ModelFiles, ModelFolder
+from .hub_kernels import expansion_warnings, fetch_kernels, forbid_kernels
 from .sources import open_base, open_model
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ class Session:
     def __init__(self, allow_remote_code: bool, report_progress: Callable[[], None]) -> None:
         self.allow_remote_code = allow_remote_code
         self.report_progress = report_progress
+        if not allow_remote_code:
+            forbid_kernels()
 
     def environment(self) -> dict[str, Any]:
         return {
@@ -61,8 +64,15 @@ class Session:
         base = open_base(files, pinned)
         return {"model": base.name, "revision": base.revision}
 
-    def download(self, model: str, revision: str) -> None:
-        self._files(model, revision).download()
+    def download(self, model: str, revision: str | None = None) -> None:
+        files = self._files(model, revision)
+        files.download()
+        fetch_kernels(files)
+
+    def find_difference(self, read: list[str], others: list[str]) -> str | None:
+        from .stored_weights import find_difference
+
+        return find_difference(read, others)
 
     def describe(self, model: str, revision: str | None = None) -> dict[str, Any]:
         from .describe import describe
@@ -87,6 +97,7 @@ class Session:
         self._unload()
         tokenizer_facts = self.load_tokenizer(model, revision)
         weights, warnings = load_model(files, dtype, parameters, choose_device())
+        warnings += expansion_warnings(files, weights)
         if weights.config.is_encoder_decoder:
             self.answer_scorer = AnswerScorer(weights, self.tokenizer.tokenizer)
             return {

@@ -32,10 +32,14 @@ export function sharedEngine(env = {}) {
 }
 
 /** An engine for one test, whose process first runs the Python in `fault`. */
-export function faultyEngine(fault, env = {}) {
+export function faultyEngine(fault, env = {}, options = {}) {
   const warnings: string[] = [];
   const log = { info: () => undefined, warn: (text) => void warnings.push(text) };
-  const engine = new Engine({ log, env: { ...env, ENGINE_FAULT: fault, PYTHONDONTWRITEBYTECODE: '1' } });
+  const engine = new Engine({
+    ...options,
+    log,
+    env: { ...env, ENGINE_FAULT: fault, PYTHONDONTWRITEBYTECODE: '1' },
+  });
   vi.stubEnv('PYTHONPATH', packagePath('test/fixtures/engine-faults'));
   onTestFinished(async () => {
     vi.unstubAllEnvs();

@@ -36,6 +36,9 @@ export const testModel = (name = 'tiny') => madeBy('models', name);
 /** One of the unusual model folders that test/reference/make_folders.py makes. */
 export const testFolder = (name) => madeBy('folders', name);
 
+/** A model or an adapter as test/reference/make_checkpoints.py has trainers leave it. */
+export const testCheckpoint = (name) => madeBy('checkpoints', name);
+
 /** `t5`, `bart` or another model that test/reference/make_encoder_decoders.py makes. */
 export const testEncoderDecoder = (name) => madeBy('encoder_decoders', name);
 

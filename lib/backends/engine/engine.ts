@@ -7,7 +7,7 @@ import type { Cells } from '../../scoring/cells.js';
 import type { Backend, Pin, Scored } from '../backend.js';
 import { scoreCells } from '../tokens/score-cells.js';
 import { answerPlaces } from './chat.js';
-import { checkUnchanged, findRevision, type NamedModel } from './find-revision.js';
+import { findRevision, type NamedModel, type Source } from './find-revision.js';
 import { gpuProblem } from './gpus.js';
 import { LoadAttempts } from './load-attempts.js';
 import { LoadedModel } from './loaded-model.js';
@@ -15,7 +15,9 @@ import { probeAnswers } from './probe-answers.js';
 import { asModelError, EngineError, EngineProcess, type ProcessOptions } from './process.js';
 import { sourceOf, type Environment } from './protocol.js';
 import { enginePython } from './python.js';
+import { checkSavedOnce } from './saved-once.js';
 import { scoreAnswers } from './score-answers.js';
+import { WeightsGuard } from './weights-guard.js';
 
 export const UNSTATED_POSITIONS = 2048;
 /** Raise it when `describe` changes, since its answers are cached. */
@@ -25,11 +27,18 @@ export interface EngineOptions extends ProcessOptions {
   log: Log;
 }
 
+/** Something loaded. All work with it goes through its guard. */
+export interface Guarded<T> {
+  value: T;
+  guard: WeightsGuard;
+}
+
 /** The PyTorch backend: one Python process, started again when it dies, that holds one model at a time. */
 export class Engine implements Backend {
   private python?: Promise<string>;
   private process?: EngineProcess;
   private held?: { key: string; process: EngineProcess; value: unknown };
+  private guard?: WeightsGuard;
   private lastHold: Promise<unknown> = Promise.resolve();
   private readonly attempts = new LoadAttempts();
   private checked?: Environment;
@@ -63,6 +72,7 @@ export class Engine implements Backend {
     return this.attempt(model.id, 'pin', async (process) => {
       const { device } = await this.environment();
       const fixed = { id: model.id, folder: model.folder, ...(await findRevision(process, model)) };
+      await checkSavedOnce(process, fixed);
       const source = sourceOf(fixed);
       const key = await this.cacheKey(fixed);
       const described = await cached('models', key, () => process.call('describe', source));
@@ -96,12 +106,14 @@ export class Engine implements Backend {
   }
 
   async score(pin: Pin, cells: Cells, signal?: AbortSignal): Promise<Scored> {
-    const model = await this.load(pin);
+    const { value: model, guard } = await this.holdModel(pin);
     const busyBefore = model.busySeconds;
     const score = pin.encoderDecoder ? scoreAnswers : scoreCells;
-    const scored = await score(model, cells, signal).catch((error: unknown) => {
-      throw asModelError(pin.id, error);
-    });
+    const scored = await guard
+      .use(() => score(model, cells, signal))
+      .catch((error: unknown) => {
+        throw asModelError(pin.id, error);
+      });
     const { deviceNames, python, torch, transformers } = await this.environment();
     const seconds = (model.busySeconds - busyBefore).toFixed(4);
     return {
@@ -113,11 +125,11 @@ export class Engine implements Backend {
 
   /** The commit or content hash that a model has now. */
   revisionOf(model: NamedModel): Promise<string> {
-    return this.attempt(
-      model.id,
-      'revision',
-      async (process) => (await findRevision(process, model)).revision,
-    );
+    return this.attempt(model.id, 'revision', async (process) => {
+      const fixed = { ...model, ...(await findRevision(process, model)) };
+      await checkSavedOnce(process, fixed);
+      return fixed.revision;
+    });
   }
 
   /** Fetches what a model and its base have on the Hub into the Hugging Face cache. */
@@ -126,15 +138,28 @@ export class Engine implements Backend {
   }
 
   /** The model, loaded for scoring unless it is already. */
-  load(pin: Pin): Promise<LoadedModel> {
-    return this.hold(pin.id, [sourceOf(pin), pin.id, pin.revision, pin.dtype], async (process) => {
-      await checkUnchanged(process, pin);
+  async load(pin: Pin): Promise<LoadedModel> {
+    return (await this.holdModel(pin)).value;
+  }
+
+  private holdModel(pin: Pin): Promise<Guarded<LoadedModel>> {
+    return this.holdWeights(pin, [sourceOf(pin), pin.id, pin.revision, pin.dtype], async (process) => {
       this.options.log.info(`Loading ${pin.id} (${pin.dtype}).`);
       const model = await LoadedModel.load(process, pin, this.options.log);
       await (pin.encoderDecoder ? probeAnswers(model) : model.verdictPast(0));
-      // A trainer may have overwritten the folder while the weights were being read.
-      await checkUnchanged(process, pin);
       return model;
+    });
+  }
+
+  /** Holds what `load` makes of a model's weights, for as long as their files are not written to. */
+  holdWeights<T>(
+    model: Source,
+    identity: object,
+    load: (process: EngineProcess) => Promise<T>,
+  ): Promise<Guarded<T>> {
+    return this.hold(model.id, identity, async (process) => {
+      const guard = (this.guard = new WeightsGuard(process, model));
+      return { value: await guard.load(() => load(process)), guard };
     });
   }
 
@@ -142,8 +167,13 @@ export class Engine implements Backend {
   hold<T>(id: string, identity: object, load: (process: EngineProcess) => Promise<T>): Promise<T> {
     const key = hashValue(identity);
     const loadUnlessHeld = async (process: EngineProcess): Promise<T> => {
-      if (this.held?.key !== key || this.held.process !== process) {
-        this.held = undefined;
+      if (
+        this.held?.key !== key ||
+        this.held.process !== process ||
+        (await this.guard?.files.intact()) === false
+      ) {
+        await this.guard?.files.close();
+        this.held = this.guard = undefined;
         await this.environment();
         this.held = { key, process, value: await load(process) };
       }
@@ -158,6 +188,7 @@ export class Engine implements Backend {
   async close(): Promise<void> {
     this.closed = true;
     await this.process?.close();
+    await this.guard?.files.close();
   }
 
   /** Tries one step of making a model ready. It throws a `ModelError` where another try would be in vain. */

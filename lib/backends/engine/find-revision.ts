@@ -7,6 +7,8 @@ import type { EngineProcess } from './process.js';
 import { sourceOf } from './protocol.js';
 
 export type NamedModel = Pick<ModelConfig, 'id' | 'folder' | 'revision'>;
+/** Where a model's weights come from. */
+export type Source = Pick<Pin, 'id' | 'folder' | 'revision' | 'baseFolder'>;
 
 /** The revision that a model has now. Where `revision` is an adapter's, its base is kept at that revision too. */
 export async function findRevision(
@@ -32,16 +34,26 @@ export async function findRevision(
   return { revision: joinRevision({ own, base }), baseFolder: found.revision ? undefined : found.model };
 }
 
-/** Refuses a model whose folder, or whose base's, no longer holds what was pinned. */
-export async function checkUnchanged(process: EngineProcess, pin: Omit<Pin, 'device'>): Promise<void> {
-  if (!pin.folder && !pin.baseFolder) return;
-  const { revision } = await findRevision(process, pin);
+/** Refuses a model whose folder, or whose base's, no longer holds what was pinned. It gives where the base is now. */
+export async function checkUnchanged(process: EngineProcess, pin: Source): Promise<Source> {
+  if (!pin.folder && !splitRevision(pin.revision).base) return pin;
+  const { revision, baseFolder } = await findRevision(process, pin);
+  if (revision === pin.revision) return { ...pin, baseFolder };
   // Where the run began without its adapter, loading says so.
-  if (revision === pin.revision || splitRevision(revision).own === pin.revision) return;
+  if (splitRevision(revision).own === pin.revision) return pin;
   throw new ModelError(
     pin.id,
-    'its folder has changed since the run began. Use `run` to score what it holds now.',
+    'its folder has changed since the run began. Put its earlier files back and `resume`, ' +
+      'or repeat the command that began the run, such as `run`, to use what it holds now.',
   );
+}
+
+/** The folders that hold a model's own files and its base's. */
+export async function foldersOf(
+  process: EngineProcess,
+  { folder, baseFolder }: Source,
+): Promise<{ own?: string; base?: string }> {
+  return { own: folder && (await process.call('locate', { folder })), base: baseFolder };
 }
 
 function readableHash(id: string, folder: string): Promise<string> {

@@ -38,7 +38,7 @@ interface Pending {
 
 /** The longest silence before the engine counts as hung. It speaks after every forward pass. */
 function patienceSeconds(op: keyof Operations): number {
-  return ['download', 'stored_dtype', 'load', 'load_generator'].includes(op)
+  return ['download', 'find_difference', 'stored_dtype', 'load', 'load_generator'].includes(op)
     ? Number(process.env.SPELLSWEEP_LOAD_SECONDS) || 7200
     : Number(process.env.SPELLSWEEP_STALL_SECONDS) || 600;
 }

@@ -63,6 +63,8 @@ export interface Operations {
     result: { model: string; revision: string | null } | null;
   };
   download: { args: ModelSource; result: null };
+  /** How two copies of a folder's weights differ, or null where they are the same. */
+  find_difference: { args: { read: string[]; others: string[] }; result: string | null };
   describe: { args: ModelSource; result: Description };
   stored_dtype: { args: ModelSource; result: Dtype };
   load: { args: ModelSource & { dtype: Dtype; parameters: number }; result: Loaded };
