@@ -51,7 +51,9 @@ export interface Served {
   /** The tokens of the text whose values are the fingerprint. */
   probe: number[];
   fingerprint: Fingerprint;
-  /** Says so where the server's model may not be the one that the id names. */
+  /** Where the server takes fewer tokens in a prompt than its positions leave room for. */
+  longestPrompt?: number;
+  /** In the second release's pins: the server's model may not be the one that the id names. */
   doubt?: string;
 }
 

@@ -50,7 +50,7 @@ const cellsOf = (inputs, more = {}) => ({
 test("llama-cpp-python's scores are those of a plain computation", async () => {
   const model = await served();
   const pin = await servers.pin(model);
-  expect(pin).toMatchObject({ parameters: 134_515_008, server: { dialect: 'text', doubt: undefined } });
+  expect(pin).toMatchObject({ parameters: 134_515_008, server: { dialect: 'text' } });
   expect(await servers.check(model)).toBe(pin.server!.name);
 
   // The first token is asked for separately, and may be a part of a character.

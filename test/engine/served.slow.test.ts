@@ -109,7 +109,44 @@ test('an adapter needs a name of its own on the server, and an encoder-decoder i
   await servers.score(await servers.pin(model), words([['a', 'b']], ['{word} is']));
   expect(server.requests.at(-1).body.model).toBe('tuned');
 
+  server.logprobsOf = (tokens) => madeUpLogprobs(tokens);
+  await expect(servers.pin(model)).rejects.toThrow("the very scores of its base, so it doesn't apply it");
+
   await expect(servers.pin((await serverFor(await testEncoderDecoder('t5'))).model)).rejects.toThrow(
     'encoder-decoder',
   );
+});
+
+test("cells that hold the base's scores under an adapter's name are not gone on with", async () => {
+  const adapter = await testAdapter('lora');
+  const { model } = await serverFor(adapter, {
+    style: 'sglang',
+    models: [{ id: 'base' }, { id: 'tuned', root: adapter, parent: 'base' }],
+    // Within every tolerance of the base.
+    logprobsOf: (tokens, applied) => madeUpLogprobs(tokens).map((value) => value - (applied ? 5e-4 : 0)),
+  });
+  const right = await servers.pin(model);
+  const fingerprint = { logprobs: madeUpLogprobs(right.server!.probe), noise: 0 };
+  const wrong = { ...right, server: { ...right.server!, name: 'tuned', fingerprint } };
+  expect(right.server!.name).toBe('base:tuned');
+  expect(scorerOf(await servers.pin(model, wrong))).toEqual(scorerOf(right));
+  expect(scorerOf(right)).not.toEqual(scorerOf(wrong));
+  await expect(servers.pin({ ...model, fingerprint })).rejects.toThrow('serves another model');
+
+  const doubted = { ...right, server: { ...right.server!, doubt: 'It is taken to be this model.' } };
+  for (const pin of [wrong, doubted])
+    await expect(servers.score(pin, words([['a', 'b']], ['{word} is']))).rejects.toThrow('in place of `resume`');
+});
+
+test('a text that kills the server ends every shard, even one that is waiting for it', async () => {
+  const { server, model } = await serverFor(await testModel());
+  const pin = await servers.pin(model);
+  server.diesOf = (tokens) => tokens > 100;
+  server.fault = ({ prompts }) => {
+    if (server.deaths === 1 && String(prompts) === String(pin.server!.probe)) server.dead = false;
+  };
+  const shards = ['a', 'b'].map((word) => servers.score(pin, words([[word, 'c']], [`{word}${' a'.repeat(120)}`])));
+  for (const shard of await Promise.allSettled(shards))
+    expect(shard).toMatchObject({ reason: { name: 'ModelError', message: expect.stringMatching('went down') } });
+  expect(server.deaths).toBe(2);
 });

@@ -67,11 +67,15 @@ export function echoesOfTokens(connection: Connection, model: string, many: bool
     const prompt = many ? prompts : prompts[0];
     const { choices, promptTokens = 0 } = await complete(connection, { model, prompt }, prompts.length);
     const added = new BadReply('read more tokens than it was sent, as if it added a start token');
-    if (promptTokens > sumOf(prompts, ({ length }) => length)) throw added;
+    const sent = sumOf(prompts, ({ length }) => length);
+    if (promptTokens > sent) throw added;
     return choices.map(({ values, words }, at) => {
       const { length } = prompts[at];
       if (values.length < length)
         throw new NoEcho(`gave ${values.length} log-probabilities for a prompt of ${length} tokens`);
+      // With SGLang's --allow-auto-truncate, the token that it writes would pass for the one that it cut off.
+      if (values.length === length && promptTokens > 0 && promptTokens < sent)
+        throw new BadReply('cut a prompt short');
       // One more is the token that the server wrote itself.
       if (values.length > length + 1) throw added;
       return { logprobs: values.slice(1, length).map(checkedLogprob), words: words.slice(1, length) };

@@ -12,6 +12,8 @@ const FIRST_PAUSE_MS = 100;
 const LONGEST_QUOTE = 300;
 /** The server, or a proxy before it, is there but can't answer now. */
 const BUSY_STATUSES = [408, 429, 502, 503, 504];
+/** How vLLM says that its engine has died, as it does when memory runs out. */
+const CRASH = /EngineCore|EngineDead|Engine loop is not running|Background loop|out of memory/i;
 
 /** In seconds: how long one answer may take, and how long to wait for a server that is out of reach, or busy. */
 export interface Patience {
@@ -29,6 +31,8 @@ export interface ConnectionOptions {
   signal: AbortSignal;
   /** Hears why the work waits, and undefined when it goes on. */
   onWait?: (note?: string) => void;
+  /** Throws `NoReply` in place of sending a request again, which might end the server again. */
+  sendsOnce?: boolean;
 }
 
 /** An answer that holds no scores. Its message goes on from the server's address. */
@@ -45,7 +49,15 @@ export class BadReply extends Error {
   get isRefusal(): boolean {
     return this.status !== undefined && this.status < 500;
   }
+
+  /** The server says that it has stopped working. */
+  get isCrash(): boolean {
+    return this.status === 500 && CRASH.test(this.message);
+  }
 }
+
+/** The connection failed, here or behind a proxy. */
+export class NoReply extends BadReply {}
 
 interface Reply {
   status: number;
@@ -63,16 +75,19 @@ export class Connection {
 
   /** Gives the answer's JSON. `route` is relative to the endpoint. Without a body, it is a GET. */
   async ask(route: string, body?: object): Promise<unknown> {
-    const { endpoint, outage, signal, onWait } = this.options;
+    const { endpoint, outage, signal, onWait, sendsOnce } = this.options;
     const url = new URL(route, `${endpoint}/`);
     const key = keyFor(url);
     for (;;) {
       await outage.over(signal);
       const reply = await this.send(url, key, body).catch((error: unknown) => {
         signal.throwIfAborted();
-        this.wait('unreachable', `is out of reach (${codeOf(error) ?? messageOf(error)})`);
+        const cause = codeOf(error) ?? messageOf(error);
+        if (sendsOnce) throw new NoReply(`gave no answer (${cause})`);
+        this.wait('unreachable', `is out of reach (${cause})`);
       });
       if (!reply) continue;
+      if (sendsOnce && reply.status === 502) throw new NoReply('gave no answer (502)');
       if (isBusy(reply)) {
         const what = reply.status === 429 ? 'limits the rate of requests' : "can't answer now";
         this.wait('busy', `${what} (${reply.status})`, retryAfterMs(reply));

@@ -64,7 +64,8 @@ export function isSameModel(known: Fingerprint, now: Fingerprint, tolerance: num
   return distance(known.logprobs, now.logprobs) <= Math.max(tolerance, NOISE_MARGIN * noise);
 }
 
-function distance(a: number[], b: number[]): number {
+/** The mean difference in a token's log-probability. */
+export function distance(a: number[], b: number[]): number {
   if (a.length !== b.length) return Infinity;
   return sumOf([...a.keys()], (at) => Math.abs(a[at] - b[at])) / a.length;
 }

@@ -2,17 +2,17 @@ import { setMaxListeners } from 'node:events';
 import type { Fingerprint, ModelConfig } from '../../config/types.js';
 import { range } from '../../lists.js';
 import type { Cells } from '../../scoring/cells.js';
-import type { Backend, Pin, Scored } from '../backend.js';
+import type { Backend, Pin, Scored, Served } from '../backend.js';
 import type { EngineOptions } from '../engine/engine.js';
-import { holdsAdapter, splitRevision } from '../revision.js';
 import { scoreCells } from '../tokens/score-cells.js';
 import { Connection, type ConnectionOptions, type Patience } from './connection.js';
 import { findDialect, speak } from './dialects.js';
-import { findListing } from './listing.js';
+import { findListing, namesOnlyBase } from './listing.js';
 import { Outage } from './outage.js';
-import { isSameModel, takeFingerprint, TOLERANCE } from './probe.js';
+import { distance, isSameModel, takeFingerprint, TOLERANCE } from './probe.js';
 import { ServedModel } from './served-model.js';
 import { decode, describeFiles, holdTokenizer, TokenizerEngines } from './tokenizers.js';
+import { Traffic } from './traffic.js';
 
 /** A wrong address should show soon. Once a server has answered, any outage is waited out. */
 const PATIENCE = {
@@ -22,6 +22,8 @@ const PATIENCE = {
 };
 /** A short text on a near server makes it seem faster than it is with many. */
 const MOST_TOKENS_PER_SECOND = 1000;
+/** An adapter that changes the probe's values by less than this is not applied. */
+const NO_EFFECT = 1e-5;
 /** Ids that every vocabulary has. */
 const ANY_TOKENS = range(12).map((index) => 100 + index);
 
@@ -31,6 +33,7 @@ export type ServersOptions = EngineOptions & Pick<ConnectionOptions, 'onWait'>;
 export class Servers implements Backend {
   private readonly tokenizers: TokenizerEngines;
   private readonly outages = new Map<string, Outage>();
+  private readonly traffic = new Map<string, Traffic>();
   private lastShardEnd = 0;
 
   constructor(private readonly options: ServersOptions) {
@@ -42,21 +45,28 @@ export class Servers implements Backend {
     return this.tokenizers.using(model, (engine) =>
       this.connected({ id, endpoint }, PATIENCE.pin, signal, async (connection) => {
         const { pin, probe } = await describeFiles(engine, model);
-        const isAdapter = Boolean(splitRevision(pin.revision).base);
-        const { name, positions = pin.positions, doubt } = await findListing(connection, model, isAdapter);
+        const { name, base, positions = pin.positions, longestPrompt } = await findListing(connection, model);
         const dialect = await findDialect(connection, name, probe.tokens);
-        const ask = speak(dialect, connection, name, async (texts) =>
-          decode(await holdTokenizer(engine, pin), texts),
-        );
-        const { seconds, ...measured } = await takeFingerprint(connection, ask, probe);
-        const fingerprint = knownFingerprint(connection, measured, model, earlier);
+        const decodeTexts = async (texts: number[][]): Promise<string[]> =>
+          decode(await holdTokenizer(engine, pin), texts);
+        const measure = (own: string): ReturnType<typeof takeFingerprint> =>
+          takeFingerprint(connection, speak(dialect, connection, own, decodeTexts), probe);
+        const { seconds, ...measured } = await measure(name);
+        const ofBase = base === undefined ? undefined : await measure(base);
+        if (ofBase && distance(measured.logprobs, ofBase.logprobs) < NO_EFFECT) {
+          throw connection.unusable(
+            `gives the adapter ${JSON.stringify(name)} the very scores of its base, so it doesn't apply it. ` +
+              `See the server's log. SGLang applies it for servedName: "${base}:ADAPTER".`,
+          );
+        }
+        const fingerprint = knownFingerprint(connection, { measured, ofBase }, model, earlier);
         return {
           ...pin,
           positions,
           device: 'server',
           noSharing: true,
           tokensPerSecond: Math.min(Math.ceil(probe.tokens.length / seconds), MOST_TOKENS_PER_SECOND),
-          server: { endpoint, name, dialect, probe: probe.tokens, fingerprint, doubt },
+          server: { endpoint, name, dialect, probe: probe.tokens, fingerprint, longestPrompt },
         };
       }),
     );
@@ -65,20 +75,25 @@ export class Servers implements Backend {
   score(pin: Pin, cells: Cells, signal?: AbortSignal): Promise<Scored> {
     const { id, server } = pin;
     if (!server) throw new Error(`${id} was not pinned on a server.`);
-    const { endpoint, name, doubt } = server;
+    const { endpoint, name } = server;
     const answer = Number(process.env.SPELLSWEEP_STALL_SECONDS) || PATIENCE.score.answer;
     return this.tokenizers.using(pin, (engine) =>
       this.connected({ id, endpoint }, { ...PATIENCE.score, answer }, signal, async (connection) => {
-        const model = new ServedModel(await holdTokenizer(engine, pin), pin, server, connection);
+        const traffic = await this.trafficFor(connection, server);
+        const model = new ServedModel(await holdTokenizer(engine, pin), pin, server, connection, traffic);
         const began = Date.now();
-        const scored = await scoreCells(model, cells, signal);
-        // Afterwards, so that a server that came back with another model leaves no cell.
-        await model.checkUnchanged();
+        const scoreAndCheck = async (): Promise<Scored> => {
+          const scored = await scoreCells(model, cells, signal);
+          // Afterwards, so that a server that came back with another model leaves no cell.
+          await model.checkUnchanged();
+          return scored;
+        };
+        const scored = await Promise.race([scoreAndCheck(), traffic.failed(connection.options.signal)]);
         // Shards overlap, and each counts only the time since the last one ended.
         const seconds = (Date.now() - Math.max(began, this.lastShardEnd)) / 1000;
         this.lastShardEnd = Date.now();
         const metadata = { device: endpoint, served_name: name, engine_seconds: seconds.toFixed(4) };
-        return { ...scored, note: doubt, metadata };
+        return { ...scored, metadata };
       }),
     );
   }
@@ -96,7 +111,7 @@ export class Servers implements Backend {
   check(model: ModelConfig): Promise<string> {
     const { id, endpoint = '' } = model;
     return this.connected({ id, endpoint }, PATIENCE.check, undefined, async (connection) => {
-      const { name } = await findListing(connection, model, !!model.folder && holdsAdapter(model.folder));
+      const { name } = await findListing(connection, model);
       await findDialect(connection, name, ANY_TOKENS);
       return name;
     });
@@ -104,6 +119,21 @@ export class Servers implements Backend {
 
   close(): Promise<void> {
     return this.tokenizers.close();
+  }
+
+  /** It also refuses a stored pin whose name may not give this model's scores. */
+  private async trafficFor(connection: Connection, { endpoint, name, doubt }: Served): Promise<Traffic> {
+    const key = JSON.stringify([endpoint, name]);
+    const isKnown = (): boolean => this.traffic.has(key) && !this.traffic.get(key)?.failure;
+    if (doubt || (!isKnown() && (await namesOnlyBase(connection, name)))) {
+      throw connection.unusable(
+        `may give another model's scores for the name ${JSON.stringify(name)}, which this run began with. ` +
+          'Repeat the command that began it, in place of `resume`.',
+      );
+    }
+    const traffic = (isKnown() && this.traffic.get(key)) || new Traffic();
+    this.traffic.set(key, traffic);
+    return traffic;
   }
 
   /** No request outlives the work: after one has failed, the others may be waiting. */
@@ -130,16 +160,21 @@ export class Servers implements Backend {
 /** A fingerprint identifies cells, so an earlier one is kept for as long as the server's values agree with it. */
 function knownFingerprint(
   connection: Connection,
-  measured: Fingerprint,
+  { measured, ofBase }: { measured: Fingerprint; ofBase?: Fingerprint },
   model: ModelConfig,
   earlier?: Pin,
 ): Fingerprint {
+  // An adapter may differ from its base by less than any tolerance.
+  const isBase = ({ logprobs }: Fingerprint): boolean =>
+    !!ofBase && distance(logprobs, ofBase.logprobs) < distance(logprobs, measured.logprobs);
+  const agrees = (known: Fingerprint, tolerance: number): boolean =>
+    isSameModel(known, measured, tolerance) && !isBase(known);
   if (model.fingerprint) {
-    if (isSameModel(model.fingerprint, measured, TOLERANCE.withinRun)) return model.fingerprint;
+    if (agrees(model.fingerprint, TOLERANCE.withinRun)) return model.fingerprint;
     throw connection.unusable(
       'serves another model than the one that the run used. Serve that again, or repeat that run with this one.',
     );
   }
   const last = earlier?.server?.fingerprint;
-  return last && isSameModel(last, measured, TOLERANCE.betweenRuns) ? last : measured;
+  return last && agrees(last, TOLERANCE.betweenRuns) ? last : measured;
 }

@@ -92,24 +92,14 @@ test("a server's own noise is not taken for another model", async () => {
 
 const HUB = { id: 'lab/model' };
 const FOLDER = { id: './step-9', folder: '/work/step-9' };
-const listing = async (model, models, isAdapter = false) =>
-  findListing((await connected({ models })).connection, model, isAdapter);
+const listing = async (model, models, settings = {}) =>
+  findListing((await connected({ models, ...settings })).connection, model);
 
 test.each<any>([
   [HUB, [{ id: 'x' }, { id: 'lab/model', max_model_len: 4096 }], { name: 'lab/model', positions: 4096 }],
   [HUB, [{ id: 'x' }, { id: 'alias', root: 'lab/model' }], { name: 'alias' }],
   [HUB, [{ id: 'x' }, { id: '/models/Model.gguf' }], { name: '/models/Model.gguf' }],
-  [HUB, undefined, { name: 'lab/model' }],
-  [
-    HUB,
-    [{ id: 'alias' }],
-    { name: 'alias', doubt: expect.stringContaining('serves alias, which is taken to be lab/model') },
-  ],
-  [
-    HUB,
-    [{ id: 'lab/model', root: 'lab/model-AWQ' }],
-    { name: 'lab/model', doubt: expect.stringContaining('lab/model-AWQ') },
-  ],
+  [{ ...HUB, servedName: 'alias' }, [{ id: 'alias' }], { name: 'alias' }],
   [{ ...HUB, servedName: 'b' }, [{ id: 'lab/model' }, { id: 'b', root: 'lab/other' }], { name: 'b' }],
   [
     FOLDER,
@@ -117,7 +107,7 @@ test.each<any>([
       { id: 'base', max_model_len: 99 },
       { id: 'lora', root: '/work/step-9', parent: 'base' },
     ],
-    { name: 'lora', positions: 99 },
+    { name: 'lora', base: 'base', positions: 99 },
   ],
   [FOLDER, [{ id: '/mnt/step-8/' }, { id: '/mnt/step-9/' }], { name: '/mnt/step-9/' }],
 ])('%j is found in %j', async (model, models, expected) => {
@@ -125,11 +115,62 @@ test.each<any>([
 });
 
 test.each<any>([
-  [HUB, [{ id: 'lab/model-8B' }], false],
-  [HUB, [{ id: 'alias', root: 'lab/other' }], false],
-  [HUB, [{ id: 'a' }, { id: 'b' }], false],
-  [{ ...HUB, servedName: 'typo' }, [{ id: 'lab/model' }], false],
-  [FOLDER, [{ id: 'base' }], true],
-])('%j is not taken for any of %j', async (model, models, isAdapter) => {
-  await expect(listing(model, models, isAdapter)).rejects.toThrow(`It serves "${models[0].id}"`);
+  [HUB, [{ id: 'lab/model-8B' }]],
+  [HUB, [{ id: 'alias' }]],
+  [HUB, [{ id: 'alias', root: '/models/other' }]],
+  [HUB, [{ id: 'alias', root: 'lab/other' }]],
+  [HUB, [{ id: 'a' }, { id: 'b' }]],
+  [{ ...HUB, servedName: 'typo' }, [{ id: 'lab/model' }]],
+  [FOLDER, [{ id: '/work/step-8' }]],
+  [FOLDER, [{ id: 'lab/model' }]],
+])('%j is not taken for any of %j', async (model, models) => {
+  await expect(listing(model, models)).rejects.toThrow(`It serves "${models[0].id}"`);
+});
+
+test.each<any>([
+  [{ id: 'lab/model', root: 'lab/model-AWQ' }, {}, 'lab/model-AWQ'],
+  [{ id: 'other/model' }, {}, 'other/model'],
+  [
+    { id: 'lab/model', root: 'lab/model' },
+    { style: 'sglang', info: { model_path: 'lab/tuned' } },
+    'lab/tuned',
+  ],
+])('%j is another Hub model, unless servedName vouches for it', async (entry, settings, source) => {
+  await expect(listing(HUB, [entry], settings)).rejects.toThrow(`serves ${source} as "${entry.id}"`);
+  expect(await listing({ ...HUB, servedName: entry.id }, [entry], settings)).toEqual({ name: entry.id });
+});
+
+test('without a list, the id is the name only where the server refuses other names', async () => {
+  const strict = { fault: ({ body }) => (body.model === HUB.id ? undefined : { status: 404 }) };
+  expect(await listing(HUB, undefined, strict)).toEqual({ name: HUB.id });
+  await expect(listing(HUB, undefined)).rejects.toThrow('answers to any name');
+  expect(await listing({ ...HUB, servedName: 'x' }, undefined)).toEqual({ name: 'x' });
+});
+
+test.each([undefined, 'tuned', 'llama:8b:tuned'])(
+  "SGLang's adapter is asked for after a colon: %s",
+  async (servedName) => {
+    const models = [{ id: 'llama:8b' }, { id: 'tuned', root: FOLDER.folder, parent: 'llama:8b' }];
+    const { connection } = await connected({ style: 'sglang', models });
+    const { name } = await findListing(connection, { ...FOLDER, servedName });
+    const [{ logprobs }] = await echoesOfTokens(connection, name, true)([PROBE.tokens]);
+    expect(logprobs).toEqual(madeUpLogprobs(PROBE.tokens, 'tuned'));
+  },
+);
+
+test.each<any>([
+  [{ max_req_input_len: 4090 }, { positions: 4096, longestPrompt: 4089 }],
+  [{ max_req_input_len: 994 }, { positions: 1000, longestPrompt: 993 }],
+  [undefined, { positions: 4096, longestPrompt: 4089 }],
+])("SGLang's limit is its real one: %j", async (info, limits) => {
+  const models = [{ id: HUB.id, max_model_len: 4096 }];
+  expect(await listing(HUB, models, { style: 'sglang', info })).toEqual({ name: HUB.id, ...limits });
+});
+
+test('the token that a server writes is not taken for one that it cut off', async () => {
+  const info = { max_req_input_len: PROBE.tokens.length - 1, allow_auto_truncate: true };
+  const { connection } = await connected({ style: 'sglang', info });
+  await expect(echoesOfTokens(connection, HUB.id, true)([PROBE.tokens])).rejects.toThrow(
+    'cut a prompt short',
+  );
 });

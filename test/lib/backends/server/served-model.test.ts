@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { leavesOf } from '../../../../lib/backends/server/leaves.js';
 import { ServedModel } from '../../../../lib/backends/server/served-model.js';
+import { Traffic } from '../../../../lib/backends/server/traffic.js';
 import { TokenTree } from '../../../../lib/backends/tokens/token-tree.js';
 import { range, sumOf } from '../../../../lib/lists.js';
 import { until } from '../../../support/cli.js';
@@ -32,12 +33,12 @@ async function served(settings = {}, dialect = 'batches') {
   };
   // The tokenizer is needed only to quote a text in an error.
   const held: any = { facts: {}, process: { call: async (_, { texts }) => texts.map(String) } };
-  const model = new ServedModel(held, { id: 'lab/model' } as any, server, found.connection);
-  const expectRightScores = async () => {
-    const { tree, ends, flat } = treeOf(TEXTS);
+  const model = new ServedModel(held, { id: 'lab/model' } as any, server, found.connection, new Traffic());
+  const expectRightScores = async (texts = TEXTS) => {
+    const { tree, ends, flat } = treeOf(texts);
     const totals = tree.totals(flat, (await model.score(flat)).logprobs);
     expect(ends.map((node) => totals[node])).toEqual(
-      TEXTS.map((text) => sumOf(madeUpLogprobs([START, ...text]), Number)),
+      texts.map((text) => sumOf(madeUpLogprobs([START, ...text]), Number)),
     );
   };
   return { ...found, model, expectRightScores };
@@ -145,6 +146,58 @@ test('a server that fails on every text is waited for', async () => {
   await until('it has waited', () => waits.length > 4);
   server.fault = undefined;
   await scoring;
+});
+
+const LONG = [1, 2, 12, ...range(300)];
+const sendsOf = (server) =>
+  server.requests.filter(({ prompts }) => prompts.some(({ length }) => length > 300));
+/** A supervisor starts the server again once the probe has found it dead. */
+const restarting =
+  (server) =>
+  ({ prompts }) => {
+    if (String(prompts) === String(PROBE)) server.dead = false;
+  };
+
+test("a text that kills vLLM's engine is sent once more, alone, and then ends the model", async () => {
+  const { server, expectRightScores } = await served();
+  Object.assign(server, { diesOf: (tokens) => tokens > 300, fault: restarting(server) });
+  const failure = { name: 'ModelError', message: expect.stringMatching(/went down.*304 tokens.*gpu-memory/) };
+  await expect(expectRightScores([...TEXTS, LONG])).rejects.toMatchObject(failure);
+  await expect(expectRightScores([LONG])).rejects.toMatchObject(failure);
+  expect([server.deaths, sendsOf(server).length]).toEqual([2, 2]);
+});
+
+test('so is one that ends the server without an answer', async () => {
+  const { server, expectRightScores } = await served();
+  server.fault = async (request) => {
+    if (!sendsOf(server).includes(request)) return;
+    await server.stop();
+    if (sendsOf(server).length < 2) setTimeout(server.restart, 500);
+  };
+  await expect(expectRightScores([...TEXTS, LONG])).rejects.toThrow(/went down.*304 tokens.*gave no answer/);
+  expect(sendsOf(server)).toHaveLength(2);
+});
+
+test('where only many texts at once kill it, fewer are sent from then on', async () => {
+  const { server, expectRightScores } = await served();
+  Object.assign(server, { diesOf: (tokens) => tokens > 50, fault: restarting(server) });
+  await expectRightScores();
+  await expectRightScores();
+  await expectRightScores();
+  const { deaths } = server;
+  await expectRightScores();
+  expect(deaths).toBeGreaterThan(0);
+  expect(server.deaths).toBe(deaths);
+});
+
+test('a server that goes down once, for reasons of its own, costs no text its score', async () => {
+  const { server, expectRightScores } = await served();
+  server.fault = async () => {
+    server.fault = undefined;
+    await server.stop();
+    setTimeout(server.restart, 300);
+  };
+  await expectRightScores([...TEXTS, LONG]);
 });
 
 test('another model behind the address is refused', async () => {
