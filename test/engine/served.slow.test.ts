@@ -135,7 +135,9 @@ test("cells that hold the base's scores under an adapter's name are not gone on 
 
   const doubted = { ...right, server: { ...right.server!, doubt: 'It is taken to be this model.' } };
   for (const pin of [wrong, doubted])
-    await expect(servers.score(pin, words([['a', 'b']], ['{word} is']))).rejects.toThrow('in place of `resume`');
+    await expect(servers.score(pin, words([['a', 'b']], ['{word} is']))).rejects.toThrow(
+      'in place of `resume`',
+    );
 });
 
 test('a text that kills the server ends every shard, even one that is waiting for it', async () => {
@@ -145,8 +147,12 @@ test('a text that kills the server ends every shard, even one that is waiting fo
   server.fault = ({ prompts }) => {
     if (server.deaths === 1 && String(prompts) === String(pin.server!.probe)) server.dead = false;
   };
-  const shards = ['a', 'b'].map((word) => servers.score(pin, words([[word, 'c']], [`{word}${' a'.repeat(120)}`])));
+  const shards = ['a', 'b'].map((word) =>
+    servers.score(pin, words([[word, 'c']], [`{word}${' a'.repeat(120)}`])),
+  );
   for (const shard of await Promise.allSettled(shards))
-    expect(shard).toMatchObject({ reason: { name: 'ModelError', message: expect.stringMatching('went down') } });
+    expect(shard).toMatchObject({
+      reason: { name: 'ModelError', message: expect.stringMatching('went down') },
+    });
   expect(server.deaths).toBe(2);
 });

@@ -24,7 +24,7 @@ export async function startModelServer(settings = {}) {
     /** What SGLang's /server_info says. */
     info: undefined as any,
     /** Whether vLLM's engine dies of so many tokens in flight. It then fails every request, until `dead` is cleared. */
-    diesOf: (_tokens) => false,
+    diesOf: (tokens) => tokens === Infinity,
     dead: false,
     deaths: 0,
     wordOf: (token) => `token_id:${token}`,

@@ -112,10 +112,10 @@ export class ServedModel extends LoadedTokenizer implements TreeScorer {
   private async send(prompts: number[][], alone: boolean): Promise<Echo[] | BadReply> {
     const { traffic } = this;
     const request = async (): Promise<Echo[]> => {
-      if (traffic.failure) throw traffic.failure;
+      traffic.throwIfFailed();
       // The text is to blame only if the server was well before it came.
       if (alone) await this.checkUnchanged();
-      if (traffic.failure) throw traffic.failure;
+      traffic.throwIfFailed();
       const echoes = await this.askOnce(prompts);
       traffic.longestScored = Math.max(traffic.longestScored, ...prompts.map(({ length }) => length));
       return echoes;

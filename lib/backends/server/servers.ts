@@ -82,7 +82,7 @@ export class Servers implements Backend {
         const traffic = await this.trafficFor(connection, server);
         const model = new ServedModel(await holdTokenizer(engine, pin), pin, server, connection, traffic);
         const began = Date.now();
-        const scoreAndCheck = async (): Promise<Scored> => {
+        const scoreAndCheck = async (): ReturnType<typeof scoreCells> => {
           const scored = await scoreCells(model, cells, signal);
           // Afterwards, so that a server that came back with another model leaves no cell.
           await model.checkUnchanged();

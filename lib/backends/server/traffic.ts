@@ -32,10 +32,14 @@ export class Traffic {
     return this.failure;
   }
 
+  throwIfFailed(): void {
+    if (this.failure) throw this.failure;
+  }
+
   /** Rejects with that error, or when the signal ends the wait. Other shards may be waiting for the dead server. */
   async failed(signal: AbortSignal): Promise<never> {
     for (;;) {
-      if (this.failure) throw this.failure;
+      this.throwIfFailed();
       await once(this.events, 'failure', { signal });
     }
   }
