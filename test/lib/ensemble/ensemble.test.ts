@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { randomLcg, randomNormal } from 'd3-random';
 import { expect, test } from 'vitest';
 import { choosePrompts } from '../../../lib/ensemble/choose-prompts.js';
+import { evidenceIn } from '../../../lib/ensemble/evidence.js';
 import { fitEnsemble } from '../../../lib/ensemble/fit-ensemble.js';
 import { applyFit } from '../../../lib/ensemble/fit.js';
 import { builtInPool, labelWords } from '../../../lib/ensemble/pool.js';
@@ -52,9 +53,20 @@ test('known labels leave out a prompt that is sure and wrong', () => {
   expect(choosePrompts(grid, gold.slice(0, 20))).not.toContain(0);
 });
 
-test('unequal classes are not made equal', () => {
+test('unequal classes are not made equal, and the rare ones are not given up', () => {
   const gold = range(200).map((row) => [1, 2][row % 20] ?? 0);
-  expect(accuracyOf(gridOf(madeUp(gold, 3, [3, 3, 3, 3])), gold)).toBeGreaterThan(0.97);
+  const grid = gridOf(madeUp(gold, 3, [1.5, 1.5, 1.5, 1.5]));
+  /** The rows that are right, of the common class's 180 and of the rare ones' 20. */
+  const rightIn = (scores) =>
+    [false, true].map(
+      (isRare) => gold.filter((own, row) => own > 0 === isRare && likeliest(scores, row, 3) === own).length,
+    );
+  // The classes overlap so much that only taking out each label's bias loses half of the common one.
+  const unbiased = evidenceIn(grid).byPrompt.reduce((sum, scores) => sum.add(scores));
+  expect(rightIn(Float64Array.from(unbiased.to1DArray()))[0]).toBeLessThan(100);
+  const [common, rare] = rightIn(applyFit(fitEnsemble(grid), grid));
+  expect(common).toBeGreaterThanOrEqual(178);
+  expect(rare).toBeGreaterThanOrEqual(18);
 });
 
 test('where the scores say nothing, known labels lead to the commonest label', () => {
