@@ -27,6 +27,7 @@ export default defineConfig({
       AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
       OMP_NUM_THREADS: '1',
     },
+    globalSetup: 'test/support/reference-pool.ts',
     maxWorkers: 3,
     sequence: { sequencer: FaultsFirst },
     projects: [

@@ -1,27 +1,23 @@
-import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
-import { expect } from 'vitest';
-import { enginePython } from '../../lib/backends/engine/python.js';
-import { packagePath } from '../../lib/paths.js';
+import { expect, inject } from 'vitest';
 import { cellPerplexity } from '../../lib/scoring/grid.js';
-import { log } from './tools.js';
 
 const TOLERANCE = 1e-3;
 
-/** Starts test/reference/plain_scores.py. */
+/** Borrows a process of test/reference/plain_scores.py. */
 export async function startReference() {
-  const child = spawn(await enginePython(log), [packagePath('test/reference/plain_scores.py')], {
-    env: { ...process.env, HF_HUB_DISABLE_PROGRESS_BARS: '1', TRANSFORMERS_VERBOSITY: 'error' },
-    stdio: ['pipe', 'pipe', 'inherit'],
-  });
-  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const socket = connect(inject('referenceSocket'));
+  await once(socket, 'connect');
+  const lines = createInterface({ input: socket })[Symbol.asyncIterator]();
   return {
     /** For each { context, labelled }, or an encoder-decoder's { context, answers }: its perplexity, its tokens and its labels' scores. */
     async score(model, contexts) {
-      child.stdin.write(`${JSON.stringify({ model, contexts })}\n`);
+      socket.write(`${JSON.stringify({ model, contexts })}\n`);
       return JSON.parse((await lines.next()).value);
     },
-    stop: () => child.stdin.end(),
+    stop: () => void socket.end(),
   };
 }
 
