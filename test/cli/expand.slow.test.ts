@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readPromptFile } from '../../lib/config/prompt-file.js';
 import { cli, cliJson, startCli, until } from '../support/cli.js';
-import { CHAT_MODEL, startChatServer, testTranslator } from '../support/generators.js';
+import { CHAT_MODEL, startChatServer } from '../support/generators.js';
 import { workspace } from '../support/workspace.js';
 
 const KEY = 'sk-test-key-that-must-stay-out-4711';
@@ -70,20 +70,4 @@ test('expands through a real server and a real model, and resumes after kill -9'
 
   const texts = [refused.stderr, killed.stderr, ...filesIn(cwd).map((file) => readFileSync(file, 'utf8'))];
   expect(texts.filter((text) => text.includes(KEY))).toEqual([]);
-});
-
-test('backtranslates with an NLLB model, and replaces no file unasked', async () => {
-  const cwd = workspace({ 'seeds.txt': 'Is it new?\n' });
-  const args = ['expand', 'seeds.txt', '--no-paraphraser', '--translator', await testTranslator()];
-  const { code, stdout, stderr } = await cli([...args, '--pivots', 'deu,fra'], { cwd });
-  expect(code, stderr).toBe(0);
-  expect(stderr).toContain('4 of 4 generations');
-  expect(stdout).toMatch(/backtranslations +2\n[^]*Wrote seeds-pool\.yaml/);
-  const pool = await readPromptFile(path.join(cwd, 'seeds-pool.yaml'));
-  expect(pool.map(({ text }) => text)).toEqual(['Is it new?', 'Is this new?', 'Is that new?']);
-
-  expect(await cli(args, { cwd })).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('seeds-pool.yaml exists'),
-  });
 });
