@@ -28,6 +28,7 @@ const PARTS = [
   'prompts',
   'datasets',
   'config',
+  'tables',
   'processes',
 ];
 
@@ -73,6 +74,11 @@ export default {
       'backend-is-reached-through-its-interface',
       { path: '^(lib|runs)/', pathNot: '^(lib/backends|runs/expand)/' },
       { path: '^lib/backends/[^/]+/' },
+    ),
+    rule(
+      'file-formats-have-one-home',
+      { path: SOURCE, pathNot: '^lib/tables/' },
+      { path: 'node_modules/(csv-parse|fflate|hyparquet[^/]*|numfmt|saxes)/' },
     ),
     rule(
       'lib-and-runs-know-neither-temporal-nor-the-terminal',

@@ -1,4 +1,5 @@
 import { modelName, type Prompt } from '../config/types.js';
+import { isRight } from '../datasets/sample.js';
 import { PermanentError } from '../errors.js';
 import { distinct, highest, isPresent, lowest } from '../lists.js';
 import { cellPrompt, hasClasses, type CellPrompt } from '../prompts/cell-prompt.js';
@@ -92,7 +93,6 @@ function poolSizes(prompts: Prompt[]): TaskAnalysis['poolSizes'] {
 function promptResults(measured: MeasuredTask, values: CellValues): PromptResult[] {
   const { grid, sample, frame } = measured;
   const rows = values.labelled.concat(values.unlabelled);
-  const golds = sample.rows.map((row) => row.gold);
   const onLabelled = (column: Float64Array) =>
     values.labelled.length > 0 ? meanAt(column, values.labelled) : null;
 
@@ -122,7 +122,11 @@ function promptResults(measured: MeasuredTask, values: CellValues): PromptResult
     const predicted = [...cells.prediction];
     return {
       ...result,
-      macroF1: macroF1(golds, predicted, grid.labels),
+      macroF1: macroF1(
+        sample.rows.map((row, at) => (isRight(row, predicted[at]) ? predicted[at] : row.gold)),
+        predicted,
+        grid.labels,
+      ),
       predictions: labelCounts(predicted, grid.labels),
     };
   });
@@ -136,7 +140,7 @@ function hitsByLength({ frame, sample, prompts, grid }: MeasuredTask, prompt: nu
     const scores = answerTexts(frame, own, row).map(
       (text, answer) => grid.labelLogprobs[first + answer] / [...text].length,
     );
-    return Number(highest(scores, 1)[0] === row.gold);
+    return Number(isRight(row, highest(scores, 1)[0]));
   });
 }
 

@@ -1,6 +1,6 @@
 import type { Prompt, TaskKind } from '../config/types.js';
 import { LETTERS } from '../datasets/gold-options.js';
-import type { Sample } from '../datasets/sample.js';
+import { isRight, type Sample, type SampleRow } from '../datasets/sample.js';
 import { range } from '../lists.js';
 import type { Frame } from '../prompts/frame.js';
 import { cellPerplexity, cellPrediction, gridPart, type Grid } from '../scoring/grid.js';
@@ -67,13 +67,13 @@ export function cellValues({ grid, sample, kind, prompts }: MeasuredTask): CellV
     labelled: rows.filter(isLabelled),
     unlabelled: rows.filter((row) => !isLabelled(row)),
     prompts: prompts.map((_, prompt) => {
-      const column = (read: (cell: number, gold: number) => number) =>
-        new Float64Array(sample.rows.map(({ gold = 0 }, row) => read(row * grid.prompts + prompt, gold)));
+      const column = (read: (cell: number, row: SampleRow) => number) =>
+        new Float64Array(sample.rows.map((row, index) => read(index * grid.prompts + prompt, row)));
       return {
         perplexity: column((cell) => cellPerplexity(grid, cell)),
         tokens: column((cell) => grid.contextTokens[cell]),
-        score: column((cell, gold) => grid.labelLogprobs[cell * grid.labels + gold]),
-        accuracy: column((cell, gold) => Number(cellPrediction(grid, cell) === gold)),
+        score: column((cell, { gold = 0 }) => grid.labelLogprobs[cell * grid.labels + gold]),
+        accuracy: column((cell, row) => Number(isRight(row, cellPrediction(grid, cell)))),
         prediction: column((cell) => cellPrediction(grid, cell)),
       };
     }),

@@ -1,7 +1,5 @@
 import { z } from 'zod';
-
-export const FORMATS = ['csv', 'tsv', 'json', 'jsonl', 'parquet', 'xlsx', 'arrow'] as const;
-export type Format = (typeof FORMATS)[number];
+import { FORMATS } from '../tables/core/options.js';
 
 const ORIGINS = ['file', 'hub', 'url', 'wordnet'] as const;
 const NEEDS = { config: ['hub'], split: ['hub', 'file'], revision: ['hub'], sha256: ['url'] } as const;

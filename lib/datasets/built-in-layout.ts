@@ -2,7 +2,7 @@ import { readBuiltInTask } from '../config/built-in-tasks.js';
 import { fieldsOf, type DataSource } from '../config/data-source.js';
 import { Place } from '../config/place.js';
 import { columnNames, hasColumn } from './columns.js';
-import type { Table } from './tables/table.js';
+import type { Table } from '../tables/core/table.js';
 
 /** What copies of the benchmarks often call these columns, where they don't keep the Hub's names. */
 const USUAL_COLUMNS = { options: ['choices', 'options'], label: ['answer'] };

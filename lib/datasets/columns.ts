@@ -1,8 +1,9 @@
 import { fieldsOf, textColumnsOf, type DataSource } from '../config/data-source.js';
 import { InputError, type Wording } from '../errors.js';
+import type { Table, TableRow } from '../tables/core/table.js';
+import { fold } from '../tables/core/text.js';
 import { quote, quoteAll } from '../wording.js';
-import { nestedNames } from './tables/nested.js';
-import { cellText, cellValue, fold, type Column, type Table, type TableRow } from './tables/table.js';
+import { cellText, cellValue, nestedNames, type Column } from './cells.js';
 
 const LOOKS_LIKE_LABEL = /(^|[^a-z])(label|lable|labl|lbl)|labels?$/;
 const ROWS_FOR_HINT = 20;

@@ -1,20 +1,16 @@
-import JSON5 from 'json5';
-import { fieldsOf, textColumnsOf, type DataSource, type Format } from '../config/data-source.js';
+import { fieldsOf, textColumnsOf, type DataSource } from '../config/data-source.js';
 import type { Wording } from '../errors.js';
+import { distinct } from '../lists.js';
+import type { Format } from '../tables/core/options.js';
+import { rowError, type Table, type TableRow } from '../tables/core/table.js';
+import { isBlank, trimText } from '../tables/core/text.js';
+import { seenOf, type Value } from '../tables/core/values.js';
 import { quote, quoteAll } from '../wording.js';
+import { cellText, cellValue, nestedNames, spacedText, type Column } from './cells.js';
 import { findColumn, inputReader } from './columns.js';
+import { notePlaces } from './gold-options.js';
+import { parsePrinted } from './printed.js';
 import type { Example } from './sample.js';
-import { nestedNames } from './tables/nested.js';
-import {
-  cellText,
-  cellValue,
-  isBlank,
-  rowError,
-  valueText,
-  type Column,
-  type Table,
-  type TableRow,
-} from './tables/table.js';
 
 /** In these formats an empty text and a missing value look the same. */
 const BLANK_IS_MISSING: (Format | undefined)[] = ['csv', 'tsv', 'xlsx'];
@@ -62,43 +58,44 @@ function optionsReader(table: Table, names: string | string[]): (row: TableRow) 
     `Name the column that lists the options, or a column for each, in ${key('data.options')}.`;
   const columns = [names].flat().map((name) => findColumn(table, name, fix));
   return (row) => {
-    const texts = Array.isArray(names)
-      ? columns.map((column) => cellText(table, row, column))
-      : listIn(table, row, columns[0]).map((item) => valueText(table, row, columns[0], item));
-    // A row with fewer options than the widest leaves its last ones empty.
-    const options = texts.slice(0, texts.findLastIndex((text) => text !== '') + 1);
-    const gap = options.indexOf('');
-    if (gap < 0) return options;
-    throw rowError(
-      table,
-      row.row,
-      `option ${gap + 1} of ${options.length} is empty. Fill it in, or move the later ones up and correct the label.`,
-    );
+    const values = Array.isArray(names)
+      ? columns.map((column) => cellValue(row, column))
+      : listIn(table, row, columns[0]);
+    const texts = values.map((value, at) => spacedText(table, row, columns.at(at) ?? columns[0], value));
+    // A row with fewer options than the widest leaves its last columns empty, or ends its list with nulls.
+    const isOption = (text: string, at: number) =>
+      text !== '' || (!Array.isArray(names) && typeof values[at] === 'string');
+    const written = texts.slice(0, texts.findLastIndex(isOption) + 1);
+    const gap = written.indexOf('');
+    if (gap >= 0) {
+      throw rowError(
+        table,
+        row.row,
+        `option ${gap + 1} of ${written.length} is empty, and an empty text can't be scored. ` +
+          'Fill it in, or remove it and correct the label.',
+      );
+    }
+    const trimmed = written.map(trimText);
+    const options = distinct(trimmed).length < distinct(written).length ? written : trimmed;
+    if (texts.length > options.length) notePlaces(options, texts.length);
+    return options;
   };
 }
 
 /** A list, or the text of one, as pandas writes it into a CSV file. */
-function listIn(table: Table, row: TableRow, column: Column): unknown[] {
-  const value = cellValue(row, column);
+function listIn(table: Table, row: TableRow, column: Column): Value[] {
+  const value = seenOf(cellValue(row, column));
   if (isBlank(value)) return [];
-  const list = typeof value === 'string' ? parseList(value) : value;
+  const list = typeof value === 'string' ? parsePrinted(value) : value;
   if (Array.isArray(list)) return list;
-  const inner = nestedNames(value, column.name).filter((name) => name !== column.name);
+  const inner = nestedNames(list, column.name).filter((name) => name !== column.name);
   const other = inner.length > 0 ? `a list inside it (${quoteAll(inner)})` : 'a column for each option';
+  const isCut = typeof value === 'string' && /[\s,](\.\.\.|…)[\s,\]]/.test(value);
   throw rowError(
     table,
     row.row,
     (key) =>
-      `${quote(column.name)} holds no list of options. Write it as ["one", "two"], or name ${other} in ${key('data.options')}.`,
+      `${quote(column.name)} holds ${isCut ? 'a list that was cut short with "..."' : 'no list of options'}. ` +
+      `Write it as ["one", "two"], or name ${other} in ${key('data.options')}.`,
   );
-}
-
-function parseList(text: string): unknown {
-  // JSON5 reads Python's quotes and escapes too, but for this one.
-  if (text.includes('\\U')) return undefined;
-  try {
-    return JSON5.parse(text);
-  } catch {
-    return undefined;
-  }
 }

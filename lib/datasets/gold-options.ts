@@ -1,19 +1,30 @@
 import type { Wording } from '../errors.js';
 import { range } from '../lists.js';
+import { rowError, type RowSource } from '../tables/core/table.js';
+import { fold, trimText } from '../tables/core/text.js';
 import { quote, quoteAll } from '../wording.js';
 import { classNumber, marksNoLabel, withoutDecimals } from './labels.js';
-import { fold, rowError, type RowSource } from './tables/table.js';
 
 export const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
 
 /** `B`, `b`, `B.`, `B)` or `(B)`. */
 const LETTER = /^(?:\(([a-z])\)|([a-z])[.)]?)$/i;
 
-/** A row of a choice task, with its label as the data spells it. */
+/** A row of a choice task, with its label as the data spells it, outer spaces and all. */
 export interface AnsweredRow {
   row: number;
   options: string[];
   answer: string;
+}
+
+/** Labels that never count from 0 in this many rows count from 1. */
+const ENOUGH_LABELS = 50;
+
+/** By a row's list of options: how many places it had with the empty ones at its end. That is no part of an example. */
+const places = new WeakMap<string[], number>();
+
+export function notePlaces(options: string[], count: number): void {
+  places.set(options, count);
 }
 
 /** One way to read a label column. It gives the options that a row's label may mean. */
@@ -32,9 +43,13 @@ export function goldOptions(
   rows: AnsweredRow[],
   firstClass?: number,
 ): (number | undefined)[] {
-  const isLabelled = (row: AnsweredRow) => !marksNoLabel(row.answer) || BY_TEXT.optionsMeant(row).length > 0;
+  const isLabelled = (row: AnsweredRow) =>
+    !marksNoLabel(trimText(row.answer)) || BY_TEXT.optionsMeant(row).length > 0;
   const labelled = rows.filter(isLabelled);
-  const byPosition = firstNumbers(labelled, firstClass).map(positionReading);
+  // In a few rows, an empty option that is the right one would make numbers from 0 look like numbers from 1.
+  const byPosition = firstNumbers(labelled, firstClass).map((first) =>
+    positionReading(first, labelled.length < ENOUGH_LABELS),
+  );
   const suits = (reading: Reading) => labelled.every((row) => reading.optionsMeant(row).length > 0);
   const suitable = [...byPosition, BY_TEXT].filter(suits);
   const readings = suitable.length > 0 ? suitable : [...byPosition, BY_TEXT];
@@ -52,10 +67,17 @@ export function goldOptions(
   return rows.map((row) => {
     if (!isLabelled(row)) return undefined;
     const [first, ...others] = meanings(row);
-    const other = others.find(({ option }) => option !== first.option);
-    if (!other) return first.option;
+    const other = others.find(({ option }) => row.options[option] !== row.options[first.option]);
+    if (!other && first.option in row.options) return first.option;
+    if (!other)
+      throw rowError(
+        source,
+        row.row,
+        `the label ${quote(row.answer)} names option ${first.option + 1}, which is empty. Fill it in.`,
+      );
     const [one, two] = [first, other].map(
-      ({ reading, option }) => `option ${option + 1} of ${row.options.length} (${reading.name})`,
+      ({ reading, option }) =>
+        `${option in row.options ? `option ${option + 1} of ${row.options.length}` : `the empty option ${option + 1}`} (${reading.name})`,
     );
     throw rowError(
       source,
@@ -67,22 +89,32 @@ export function goldOptions(
   });
 }
 
+const LOOSER_FORMS: ((text: string) => string)[] = [
+  String,
+  trimText,
+  (text) => fold(withoutDecimals(trimText(text))),
+  (text) => (/^-?\d+\.\d+$/.test(text) ? String(Number(text)) : text),
+];
+
 const BY_TEXT: Reading = {
   name: 'by its text',
   optionsMeant({ options, answer }) {
-    const matching = (form: (text: string) => string) =>
-      range(options.length).filter((option) => form(options[option]) === form(answer));
-    return options.includes(answer) ? matching(String) : matching((text) => fold(withoutDecimals(text)));
+    for (const form of LOOSER_FORMS) {
+      const meant = range(options.length).filter((option) => form(options[option]) === form(answer));
+      if (meant.length > 0) return meant;
+    }
+    return [];
   },
 };
 
-function positionReading(first: number): Reading {
+function positionReading(first: number, withEmpty: boolean): Reading {
   return {
     name: `by its letter, or its number from ${first}`,
     optionsMeant(row) {
-      const [, bracketed, letter = bracketed] = LETTER.exec(row.answer) ?? [];
+      const [, bracketed, letter = bracketed] = LETTER.exec(trimText(row.answer)) ?? [];
       const option = letter ? LETTERS.indexOf(letter.toUpperCase()) : (numberIn(row) ?? NaN) - first;
-      return option in row.options ? [option] : [];
+      const count = (withEmpty && places.get(row.options)) || row.options.length;
+      return option >= 0 && option < count ? [option] : [];
     },
   };
 }
@@ -94,7 +126,7 @@ function firstNumbers(rows: AnsweredRow[], firstClass: number | undefined): numb
 }
 
 function numberIn({ answer }: AnsweredRow): number | undefined {
-  return classNumber(answer);
+  return classNumber(trimText(answer));
 }
 
 function matchesNone({ answer, options }: AnsweredRow, firstClass: number | undefined): Wording {

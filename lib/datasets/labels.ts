@@ -2,8 +2,9 @@ import { DEFAULT_TEMPLATE } from '../config/templates.js';
 import type { Label, Prompt, TaskConfig } from '../config/types.js';
 import { InputError, type Wording } from '../errors.js';
 import { checkLimit } from '../limits.js';
+import { rowError, type RowSource } from '../tables/core/table.js';
+import { fold } from '../tables/core/text.js';
 import { quote, quoteAll } from '../wording.js';
-import { fold, rowError, type RowSource } from './tables/table.js';
 
 /** A label column, as text. */
 export interface LabelColumn extends RowSource {

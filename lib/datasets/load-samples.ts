@@ -1,7 +1,9 @@
 import type { DataSource } from '../config/data-source.js';
 import type { Label, TaskConfig } from '../config/types.js';
 import { InputError } from '../errors.js';
+import type { Table } from '../tables/core/table.js';
 import { layoutColumnNames, readBuiltInLayout, withBuiltInColumns } from './built-in-layout.js';
+import { classText, labelText, spacedText, valueText, type Column } from './cells.js';
 import { classNamesOf, columnNames, findColumn, findLabelColumn } from './columns.js';
 import { exampleReader } from './examples.js';
 import { goldOptions } from './gold-options.js';
@@ -9,7 +11,6 @@ import { marksNoLabel, matchClasses } from './labels.js';
 import { FORMS_COLUMNS, isFormsTable, joinOnConcept } from './northeuralex.js';
 import { readTable } from './read-table.js';
 import { drawDemonstrations, drawSample, type Example, type Sample, type SampleRow } from './sample.js';
-import { labelText, type Column, type Table } from './tables/table.js';
 import { labelWarnings, tableWarnings, type Warn } from './warnings.js';
 
 /** One sample of a task. It has one for each of its languages and seeds. */
@@ -69,7 +70,12 @@ async function readRows(task: TaskConfig, warn?: Warn): Promise<SourceRows[]> {
   for (const warning of tableWarnings(table, task)) warn?.(warning);
   const source = withBuiltInColumns(task.data, layout, table);
   const column = findLabelColumn(table, source);
-  const examples = readExamples(table, source, column);
+  const examples = readExamples(
+    table,
+    source,
+    column,
+    { classification: classText, choice: spacedText, word: valueText }[task.kind],
+  );
   if (task.kind === 'word') return [{ table, rows: examples.map(toWordRow), labels: [] }];
 
   const classNames = column && classNamesOf(table, column);
@@ -103,12 +109,19 @@ async function readTranslations(task: TaskConfig, languages: string[]): Promise<
   });
 }
 
-function readExamples(table: Table, source: DataSource, answerColumn: Column | undefined): WrittenExample[] {
+function readExamples(
+  table: Table,
+  source: DataSource,
+  answerColumn: Column | undefined,
+  spell = valueText,
+): WrittenExample[] {
   const exampleIn = exampleReader(table, source);
   const examples = table.rows.flatMap((row) => {
     const example = exampleIn(row);
     if (!example) return [];
-    return [{ ...example, row: row.row, answer: answerColumn ? labelText(table, row, answerColumn) : '' }];
+    return [
+      { ...example, row: row.row, answer: answerColumn ? labelText(table, row, answerColumn, spell) : '' },
+    ];
   });
   if (examples.length === 0) {
     throw new InputError(

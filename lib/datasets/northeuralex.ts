@@ -1,5 +1,6 @@
+import type { Table, TableRow } from '../tables/core/table.js';
+import { cellText } from './cells.js';
 import { findColumn, hasColumn } from './columns.js';
-import { cellText, type Table, type TableRow } from './tables/table.js';
 
 export const FORMS_COLUMNS = ['Language_ID', 'Concept_ID', 'Word_Form'];
 

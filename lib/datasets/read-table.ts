@@ -1,15 +1,9 @@
-import { statSync } from 'node:fs';
-import path from 'node:path';
 import type { DataSource } from '../config/data-source.js';
 import { InputError } from '../errors.js';
 import { checkLimit } from '../limits.js';
-import { sumOf } from '../lists.js';
+import type { Batch, Table } from '../tables/core/table.js';
+import { collect, readFiles } from '../tables/read.js';
 import { columnNames } from './columns.js';
-import { dataFiles } from './data-files.js';
-import { collect, readDataFile } from './tables/file.js';
-import type { Reading } from './tables/header.js';
-import { joinShards } from './tables/join-shards.js';
-import type { Batch, Table } from './tables/table.js';
 import { readAntonyms } from './wordnet.js';
 
 /** All of a source's columns and rows, in order. The `expected` names tell a header from a title above it. */
@@ -43,30 +37,4 @@ async function readOrigin(source: DataSource, expected: string[]): Promise<Table
   if (source.file) return collect(readFiles({ source, expected }));
   if (source.wordnet) return readAntonyms();
   return (await import('./download/remote-table.js')).readRemoteTable(source, expected);
-}
-
-async function* readFiles(unnamed: Omit<Reading, 'name'>): AsyncGenerator<Batch> {
-  const { source, streamed } = unnamed;
-  const written = [source.file ?? []].flat();
-  const more = written.length > 1 ? ` and ${written.length - 1} more` : '';
-  const name = `${path.basename(written[0])}${more}${source.split === undefined ? '' : ` (${source.split})`}`;
-  const files = await dataFiles(source);
-  if (files.length === 1 && files[0] === written[0]) {
-    yield* readDataFile(files[0], { ...unnamed, name });
-    return;
-  }
-
-  const size = sumOf(files, (file) => statSync(file, { throwIfNoEntry: false })?.size ?? 0);
-  if (!streamed) checkLimit('bytes', size, name, 'Name only some of its files.');
-  // Shards in different folders often have the same name.
-  const inOneFolder = files.every((file) => path.dirname(file) === path.dirname(files[0]));
-  const nameOf = (file: string) =>
-    file
-      .split(path.sep)
-      .slice(inOneFolder ? -1 : -2)
-      .join('/');
-  yield* joinShards(
-    files.map((file) => ({ file, name: nameOf(file) })),
-    { ...unnamed, name },
-  );
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { InputError } from '../errors.js';
+import { fold } from '../tables/core/text.js';
 
 /** What identifies an example: never its gold answer, or where it stands in a file. */
 export interface Example {
@@ -68,6 +69,13 @@ export function goldAnswer({ gold, options, target }: SampleRow, labels: string[
   return gold === undefined ? target : (options ?? labels)[gold];
 }
 
+/** Whether an answer is the right one, or an option with the same text. */
+export function isRight({ gold, options }: SampleRow, answer: number): boolean {
+  return (
+    gold !== undefined && (answer === gold || (options !== undefined && options[answer] === options[gold]))
+  );
+}
+
 /** The first `size` rows by the SHA-256 of `{seed}\n{n}\n{shownKey}`, labelled rows before unlabelled ones. */
 export function drawSample(rows: SampleRow[], labels: string[], seed: number, size: number): SampleRow[] {
   const repeats = new Map<string, number>();
@@ -96,6 +104,15 @@ function compare(a = '', b = ''): number {
   return a < b ? -1 : Number(a > b);
 }
 
+/** Rows that share a key give each other's answer away: they ask one question, with the same options or the same answer. */
+function leakKeys(row: SampleRow): string[] {
+  const { options, gold } = row;
+  if (!options) return [shownKey(row)];
+  const question = fold(shownKey({ ...row, options: undefined }));
+  const keys = [options.map(fold).sort(), ...(gold === undefined ? [] : [fold(options[gold])])];
+  return keys.map((key) => JSON.stringify([question, key]));
+}
+
 /**
  * Takes demonstrations from the far end of `candidates`, which are in sample order, so that they stay the same as the
  * sample grows. `rest` is `ordered` without them: no example is scored after it has been shown with its answer.
@@ -105,11 +122,10 @@ export function drawDemonstrations(
   ordered: SampleRow[],
   { labels, shots, source }: { labels: string[]; shots: number; source: string },
 ): { demonstrations: Demonstration[]; rest: SampleRow[] } {
-  const scored = new Set(ordered.map(shownKey));
+  const scored = new Set(ordered.flatMap(leakKeys));
+  const isScored = new Set(candidates.filter((row) => leakKeys(row).some((key) => scored.has(key))));
   // Candidates that are not in the task's data come first, since they take no row from the sample.
-  const preferred = candidates
-    .toReversed()
-    .sort((a, b) => Number(scored.has(shownKey(a))) - Number(scored.has(shownKey(b))));
+  const preferred = candidates.toReversed().sort((a, b) => Number(isScored.has(a)) - Number(isScored.has(b)));
   const chosen = new Map<string, Demonstration>();
   for (const row of preferred) {
     if (chosen.size === shots) break;
@@ -123,7 +139,8 @@ export function drawDemonstrations(
         ...(options && { options, gold }),
       });
   }
-  const rest = ordered.filter((row) => !chosen.has(shownKey(row)));
+  const shown = new Set([...chosen.values()].flatMap((one) => leakKeys({ ...one, row: 0 })));
+  const rest = ordered.filter((row) => !leakKeys(row).some((key) => shown.has(key)));
   if (chosen.size < shots || rest.length === 0) {
     throw new InputError(
       `${source} is too small for ${shots} shots: they take that many distinct labelled rows, and one more to score. ` +

@@ -2,10 +2,11 @@ import { fieldsOf } from '../config/data-source.js';
 import type { TaskConfig } from '../config/types.js';
 import type { KeyNamer, Wording } from '../errors.js';
 import { distinct, groupBy, sumOf } from '../lists.js';
+import type { Table } from '../tables/core/table.js';
+import { fold, isBlank, plainText } from '../tables/core/text.js';
 import { count, quote, quoteAll } from '../wording.js';
 import { hasColumn } from './columns.js';
 import { isMinusOne, type Classes, type LabelColumn } from './labels.js';
-import { fold, isBlank, plainText, type Table } from './tables/table.js';
 
 /** Takes a warning about data that can be read, but perhaps not as its owner meant. It changes no sample. */
 export type Warn = (warning: Wording) => void;

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import type { Table } from './tables/table.js';
+import type { Table } from '../tables/core/table.js';
 
 const PARTS_OF_SPEECH = ['adj', 'adv', 'noun', 'verb'];
 /** `! offset part-of-speech source/target`, where the last gives a word of each synset, in hex from 1. */

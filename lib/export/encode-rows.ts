@@ -1,12 +1,13 @@
-import { Readable } from 'node:stream';
-import * as arrow from 'apache-arrow';
 import type { Chunks } from '../files.js';
-import { csvStream } from '../report/tables/formats.js';
 import { tableRecords, type Column, type ReportTable } from '../report/tables/table.js';
-import type { ColumnType, Row, Rows } from './rows.js';
-import { Nested, type ValueTable } from './values.js';
+import { schemaOf } from '../tables/arrow/types.js';
+import type { Format } from '../tables/core/options.js';
+import type { Output } from '../tables/core/table.js';
+import type { ColumnType, Value } from '../tables/core/values.js';
+import { writeSheets, writeTable } from '../tables/formats.js';
+import type { Rows } from './rows.js';
 
-export type RowFormat = 'csv' | 'jsonl' | 'json' | 'arrow' | 'parquet' | 'xlsx';
+export type RowFormat = Exclude<Format, 'tsv'>;
 
 const ROWS_A_BATCH = 10_000;
 
@@ -25,112 +26,37 @@ export function tableRows(table: ReportTable): Rows {
 }
 
 export function encodeRows(rows: Rows, format: RowFormat): Chunks {
-  return { csv, jsonl, json, arrow: arrowFile, parquet, xlsx: (all: Rows) => encodeSheets({ rows: all }) }[
-    format
-  ](rows);
+  return writeTable(outputOf(rows, format), format);
 }
 
-/** A list becomes JSON in one field. */
-function csv({ columns, rows }: Rows): Chunks {
-  async function* flat(): AsyncGenerator<Record<string, Exclude<Row[string], unknown[]>>> {
-    for await (const row of rows) {
-      yield Object.fromEntries(
-        Object.entries(row).map(([key, value]) => [
-          key,
-          Array.isArray(value) ? JSON.stringify(value) : value,
-        ]),
-      );
-    }
-  }
-  return csvStream(Object.keys(columns), flat());
+/** A workbook with a sheet of each name. */
+export function encodeSheets(sheets: Record<string, Rows>): Chunks {
+  return writeSheets(
+    Object.fromEntries(Object.entries(sheets).map(([name, rows]) => [name, outputOf(rows, 'xlsx')])),
+  );
 }
 
-async function* jsonl({ rows }: Rows): AsyncGenerator<string> {
-  for await (const batch of batches(rows)) yield batch.map((row) => `${JSON.stringify(row)}\n`).join('');
-}
-
-async function* json({ rows }: Rows): AsyncGenerator<string> {
-  let before = '[\n';
-  for await (const batch of batches(rows)) {
-    yield before + batch.map((row) => JSON.stringify(row)).join(',\n');
-    before = ',\n';
-  }
-  yield '\n]\n';
-}
-
-function arrowFile(rows: Rows): Chunks {
-  return Readable.from(asArrow(rows).batches).compose(arrow.RecordBatchFileWriter.throughNode()) as Chunks;
-}
-
-async function* parquet(rows: Rows): AsyncGenerator<Uint8Array> {
-  const { encodeParquet } = await import('./parquet.js');
-  const { schema, batches } = asArrow(rows);
-  yield* encodeParquet(schema, batches);
-}
-
-/** A workbook with a sheet of each name. A list becomes JSON in one cell. */
-export async function* encodeSheets(sheets: Record<string, Rows>): AsyncGenerator<Uint8Array> {
-  const { checkSheetSize, encodeWorkbook } = await import('./workbook.js');
-  const tables = [];
-  for (const [name, { columns, rows }] of Object.entries(sheets)) {
-    const table: ValueTable = { columns: Object.keys(columns), rows: [] };
-    for await (const row of rows) {
-      const values = table.columns.map((key) => row[key]);
-      table.rows.push(
-        values.map((value) => (Array.isArray(value) ? new Nested(JSON.stringify(value)) : value)),
-      );
-      // A workbook is built in memory, so a run that is too large must fail before all of it is read.
-      checkSheetSize(table.rows.length + 1, table.columns.length);
-    }
-    tables.push({ name, ...table });
-  }
-  yield* encodeWorkbook(tables);
-}
-
-function asArrow({ columns, rows }: Rows): {
-  schema: arrow.Schema;
-  batches: AsyncIterable<arrow.RecordBatch>;
-} {
-  const list = (item: arrow.DataType): arrow.DataType => new arrow.List(new arrow.Field('item', item, true));
-  const types: Record<ColumnType, arrow.DataType> = {
-    text: new arrow.Utf8(),
-    integer: new arrow.Int32(),
-    number: new arrow.Float64(),
-    boolean: new arrow.Bool(),
-    texts: list(new arrow.Utf8()),
-    numbers: list(new arrow.Float64()),
+function outputOf({ columns: types, rows }: Rows, format: RowFormat): Output {
+  const columns = Object.keys(types);
+  const isJson = format === 'json' || format === 'jsonl';
+  const cellOf = (value: Value, type: ColumnType): Value => {
+    if (Array.isArray(value)) return value.map((item) => cellOf(item, 'number'));
+    if (typeof value !== 'number') return value;
+    if (type === 'text' && format === 'arrow') return String(value);
+    // A program that reads a column of numbers from JSON expects no text in it.
+    return isJson && !Number.isFinite(value) ? null : value + 0;
   };
-  const fields = Object.entries(columns).map(([name, type]) => new arrow.Field(name, types[type], true));
-  const schema = new arrow.Schema(fields);
-  async function* recordBatches(): AsyncGenerator<arrow.RecordBatch> {
-    for await (const batch of batches(rows)) {
-      const children = fields.map(
-        ({ name, type }) =>
-          arrow.vectorFromArray(
-            batch.map(({ [name]: value }) =>
-              columns[name] === 'text' && typeof value === 'number' ? String(value) : value,
-            ),
-            type,
-          ).data[0],
-      );
-      yield new arrow.RecordBatch(
-        schema,
-        arrow.makeData({ type: new arrow.Struct(fields), length: batch.length, children }),
-      );
+  // There is at least one batch, though it may be empty.
+  async function* batches(): Output['batches'] {
+    let batch: Value[][] = [];
+    for await (const row of rows) {
+      if (batch.length === ROWS_A_BATCH) {
+        yield batch;
+        batch = [];
+      }
+      batch.push(columns.map((name) => cellOf(row[name], types[name])));
     }
+    yield batch;
   }
-  return { schema, batches: recordBatches() };
-}
-
-/** Yields at least one batch, which is empty where there are no rows. */
-async function* batches(rows: Rows['rows']): AsyncGenerator<Row[]> {
-  let batch: Row[] = [];
-  for await (const row of rows) {
-    if (batch.length === ROWS_A_BATCH) {
-      yield batch;
-      batch = [];
-    }
-    batch.push(row);
-  }
-  yield batch;
+  return { columns, batches: batches(), schema: schemaOf(columns, Object.values(types)), escapesSigns: true };
 }

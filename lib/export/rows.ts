@@ -4,8 +4,8 @@ import { cellPrompt } from '../prompts/cell-prompt.js';
 import { answerTexts } from '../prompts/render.js';
 import { cellPerplexity, cellPrediction } from '../scoring/grid.js';
 import type { TaskResult } from '../summary/summary.js';
+import type { ColumnType } from '../tables/core/values.js';
 
-export type ColumnType = 'text' | 'integer' | 'number' | 'boolean' | 'texts' | 'numbers';
 export type Row = Record<string, string | number | boolean | string[] | number[] | null>;
 
 /** Rows that are read only as fast as they are written. */

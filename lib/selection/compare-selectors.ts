@@ -1,6 +1,6 @@
 import type { MeasuredTask } from '../analysis/measured-task.js';
 import type { Interval } from '../analysis/results.js';
-import { shownKey } from '../datasets/sample.js';
+import { isRight, shownKey } from '../datasets/sample.js';
 import { choosePrompts } from '../ensemble/choose-prompts.js';
 import { fitEnsemble } from '../ensemble/fit-ensemble.js';
 import { applyFit } from '../ensemble/fit.js';
@@ -37,7 +37,7 @@ export function hitsOf(
   const rows = [...folds[0].judging, ...folds[0].choosing];
   const { label } = answersOf(measured, prompt, rows, calibration);
   const right = new Uint8Array(measured.grid.examples);
-  rows.forEach((row, index) => (right[row] = Number(label[index] === measured.sample.rows[row].gold)));
+  rows.forEach((row, index) => (right[row] = Number(isRight(measured.sample.rows[row], label[index]))));
   return folds.map(({ judging }) => sumOf(judging, (row) => right[row]));
 }
 

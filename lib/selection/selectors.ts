@@ -1,4 +1,5 @@
 import { meanAt, type MeasuredTask } from '../analysis/measured-task.js';
+import { isRight } from '../datasets/sample.js';
 import { range, sumOf } from '../lists.js';
 import { cellPerplexity, likeliest } from '../scoring/grid.js';
 import { answersOf, type Answers, type Grids } from './answers.js';
@@ -67,13 +68,16 @@ export function evidenceOf(
   calibration: Calibration,
 ): Evidence[] {
   const { grid, sample } = grids;
-  const gold = rows.map((row) => sample.rows[row].gold);
   const answers = prompts.map((prompt) => answersOf(grids, prompt, rows, calibration));
   const consensus = consensusOf(answers, rows.length, grid.labels);
   return prompts.map((prompt, index) => ({
     ...answers[index],
     consensus,
-    gold,
+    // Of several options with the right text, any is the right one.
+    gold: rows.map((row, at) => {
+      const given = answers[index].label[at];
+      return isRight(sample.rows[row], given) ? given : sample.rows[row].gold;
+    }),
     perplexity: new Float64Array(rows.map((row) => cellPerplexity(grid, row * grid.prompts + prompt))),
   }));
 }

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import type { DataSource } from '../../lib/config/data-source.js';
 import { shownKey, type SampleRow } from '../../lib/datasets/sample.js';
-import type { Table } from '../../lib/datasets/tables/table.js';
+import type { Table } from '../../lib/tables/core/table.js';
 
 import { hashValue } from '../../lib/hash.js';
 import { answerReader } from './golds.js';

@@ -1,13 +1,14 @@
 import type { DataSource } from '../../lib/config/data-source.js';
 import type { Label } from '../../lib/config/types.js';
 import { readBuiltInLayout } from '../../lib/datasets/built-in-layout.js';
+import { classText, labelText, spacedText, type Column } from '../../lib/datasets/cells.js';
 import { classNamesOf, findLabelColumn, hasColumn } from '../../lib/datasets/columns.js';
 import { goldOptions } from '../../lib/datasets/gold-options.js';
 import { goldFinder, type LabelColumn } from '../../lib/datasets/labels.js';
 import type { SampleRow } from '../../lib/datasets/sample.js';
-import { labelText, type Column, type Table, type TableRow } from '../../lib/datasets/tables/table.js';
 import { unlessInputError } from '../../lib/errors.js';
 import { LIMITS } from '../../lib/limits.js';
+import type { Table, TableRow } from '../../lib/tables/core/table.js';
 import { readInputs } from './inputs.js';
 
 /** `unknown` is a label that is none of the answers. */
@@ -24,7 +25,10 @@ function labelColumnIn(table: Table, data: DataSource): Column | undefined {
 /** Gives a row's label as the data spells it. A file is labelled whatever that column holds. */
 export function answerReader(table: Table, data: DataSource): (row: TableRow) => string {
   const column = orElse(() => labelColumnIn(table, data), undefined);
-  return (row) => (column ? orElse(() => labelText(table, row, column), UNREADABLE) : '');
+  return (row) =>
+    column
+      ? orElse(() => labelText(table, row, column, data.options ? spacedText : classText), UNREADABLE)
+      : '';
 }
 
 /** The distinct labels of a file's rows with text. It stops once they are too many to be classes. */
@@ -35,7 +39,7 @@ export async function readLabelColumn(data: DataSource): Promise<LabelColumn> {
     const column = labelColumnIn(table, data);
     if (!found?.column) found = { table, column };
     for (const row of column ? table.rows.filter((_, index) => examples[index]) : []) {
-      const value = labelText(table, row, column as Column);
+      const value = labelText(table, row, column as Column, classText);
       const answer = answers.get(value) ?? { row: row.row, value, rows: 0 };
       answers.set(value, { ...answer, rows: answer.rows + 1 });
     }

@@ -3,7 +3,7 @@ import type { DataSource } from '../../lib/config/data-source.js';
 import { exampleReader } from '../../lib/datasets/examples.js';
 import { readBatches } from '../../lib/datasets/read-table.js';
 import type { Example, Sample } from '../../lib/datasets/sample.js';
-import type { Batch } from '../../lib/datasets/tables/table.js';
+import type { Batch } from '../../lib/tables/core/table.js';
 import { InputError, StoppedError } from '../../lib/errors.js';
 
 /** How far down a column is looked for. A row of JSON may lack any key, and so may a small shard. */

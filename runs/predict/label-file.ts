@@ -1,15 +1,14 @@
 import { shownKey, type Example } from '../../lib/datasets/sample.js';
-import { rowError } from '../../lib/datasets/tables/table.js';
 import { ExplainedError } from '../../lib/errors.js';
 import { sumOf } from '../../lib/lists.js';
 import type { Store } from '../../lib/store/store.js';
+import type { NewColumns } from '../../lib/tables/copy.js';
+import { rowError, type AddedValue } from '../../lib/tables/core/table.js';
 import type { Records, Run } from '../catalog/run.js';
 import { answeredChunks, type Answered } from './answers.js';
-import { outlineOf } from './copy/copy.js';
-import type { AddedValue } from './copy/original.js';
 import { readInputs } from './inputs.js';
 import { jobOf, type Job } from './job.js';
-import { checkOutput, writeCopy, type NewColumns, type Written } from './output.js';
+import { checkOutput, outlineOf, writeCopy, type Written } from './output.js';
 import type { Prediction } from './result.js';
 
 const CHANGED =

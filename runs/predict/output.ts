@@ -2,34 +2,35 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, statSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import path from 'node:path';
-import { isGlob } from '../../lib/datasets/data-files.js';
 import { readBatches } from '../../lib/datasets/read-table.js';
-import { fold, type Batch } from '../../lib/datasets/tables/table.js';
 import { InputError } from '../../lib/errors.js';
 import { checkWritable, withDraft, type Chunks } from '../../lib/files.js';
 import type { Store } from '../../lib/store/store.js';
-import { quoteAll } from '../../lib/wording.js';
+import {
+  copyOf,
+  endingOf,
+  isText,
+  readOutline,
+  type NewColumns,
+  type Outline,
+} from '../../lib/tables/copy.js';
+import { isGlob } from '../../lib/tables/folders.js';
 import type { Records } from '../catalog/run.js';
 import { nameOfData } from '../start/one-task.js';
-import { copyOf, endingOf, isText, outlineOf, type Outline } from './copy/copy.js';
-import { isFormula } from './copy/delimited.js';
-import type { Added, AddedValue, Part } from './copy/original.js';
 import { pathOfInput } from './inputs.js';
 
 /** How much of a copy is written as a trial. A workbook is written whole, since any cell may be too long for it. */
 const TRIAL_BYTES = 2 ** 19;
-
-/** Columns to add to the input. */
-export interface NewColumns extends Pick<Added, 'columns' | 'types'> {
-  /** The input's batches, with the new values for each of their rows. */
-  batches: AsyncIterable<{ table: Batch; values: AddedValue[][] }>;
-}
 
 export interface Written {
   /** The names that the new columns got. */
   columns: string[];
   kept?: string;
   warnings: string[];
+}
+
+export function outlineOf(data: Records['files']['data']): Promise<Outline> {
+  return readOutline(() => readBatches(data), [data.file].flat());
 }
 
 /** `tickets.predicted.csv`, beside `tickets.csv` or the folder `tickets`. A pattern's output lies in its folder. */
@@ -46,16 +47,15 @@ function defaultEnding(file: string, { first: table }: Outline): string {
   // Shards are joined, and a zip may hide its file's name: both need an ending that names a format.
   if (/^\.(csv|tsv|jsonl?|ndjson)$/i.test(own) || !(table.shards || /\.zip$/i.test(file))) return own;
   if (table.format !== 'json' && table.format !== 'jsonl') return '.csv';
-  return table.json && table.json.layout.kind !== 'lines' ? '.json' : '.jsonl';
+  return table.savedAs === 'json' ? '.json' : '.jsonl';
 }
 
 /** Writes a trial copy, so that whatever would stop the real one shows before any time goes into scoring. */
 export async function checkOutput(files: Records['files'], outline: Outline): Promise<void> {
   await checkWritable(files.out);
   checkNotInput(files.out, outline);
-  const added = addedTo(outline, { columns: ['prediction'], types: ['text'] });
-  async function* parts(): AsyncGenerator<Part> {
-    for await (const batch of readBatches(files.data)) yield { table: batch.shard ?? batch, added };
+  async function* batches(): NewColumns['batches'] {
+    for await (const table of outline.read()) yield { table, values: table.rows.map(() => [null]) };
   }
   async function* startOf(chunks: Chunks): Chunks {
     let size = 0;
@@ -64,7 +64,11 @@ export async function checkOutput(files: Records['files'], outline: Outline): Pr
       if ((size += chunk.length) > TRIAL_BYTES) return;
     }
   }
-  const { chunks } = await copyOf(files, outline, added, parts());
+  const { chunks } = await copyOf(
+    outline,
+    { columns: ['prediction'], types: ['text'], batches: batches() },
+    files.out,
+  );
   await checkWritable(files.out, /\.xls[xm]$/i.test(files.out) ? chunks : startOf(chunks));
 }
 
@@ -72,30 +76,11 @@ export async function checkOutput(files: Records['files'], outline: Outline): Pr
 export async function writeCopy(store: Store, files: Records['files'], fresh: NewColumns): Promise<Written> {
   const outline = await outlineOf(files.data);
   checkNotInput(files.out, outline);
-  const blank = addedTo(outline, fresh);
-  const guarded = new Set<string>();
-  async function* parts(): AsyncGenerator<Part> {
-    for await (const batch of fresh.batches) {
-      const table = batch.table.shard ?? batch.table;
-      for (const values of batch.values)
-        for (const value of values) if (isFormula(value)) guarded.add(String(value));
-      const byNumber = new Map(batch.values.map((values, index) => [table.rows[index].row, values]));
-      yield { table, added: { ...blank, at: (row) => byNumber.get(row) } };
-    }
-  }
-  const copy = await copyOf(files, outline, blank, parts());
+  const copy = await copyOf(outline, fresh, files.out);
   const kept = await replaceOutput(store, files.out, copy.chunks);
-
-  const isCsv =
-    /\.[ct]sv$/i.test(files.out) ||
-    (outline.first.delimited && path.extname(files.out) === endingOf(outline.files[0]));
-  const [warnings, formulas] = [copy.warnings(), isCsv ? [...guarded] : []];
-  if (formulas.length > 0)
-    warnings.push(
-      `A spreadsheet would run ${quoteAll(formulas)} as a formula, so it is written with a leading '.`,
-    );
+  const warnings = copy.warnings();
   if (kept) warnings.push(`${files.out} was not as predict had written it, so it is kept as ${kept}.`);
-  return { columns: blank.columns, kept, warnings };
+  return { columns: copy.columns, kept, warnings };
 }
 
 function checkNotInput(out: string, { files }: Outline): void {
@@ -105,15 +90,6 @@ function checkNotInput(out: string, { files }: Outline): void {
     if (target?.ino === source.ino && target.dev === source.dev)
       throw new InputError(`${out} is the file to be labelled. Name another with --out.`);
   }
-}
-
-/** The new columns, still blank. Where the input has one of the new names, all get `_2`, or `_3`, and so on. */
-function addedTo(outline: Outline, { columns: names, types }: Omit<NewColumns, 'batches'>): Added {
-  const taken = new Set(outline.columns.map(fold));
-  let columns = names;
-  for (let round = 2; columns.some((name) => taken.has(fold(name))); round++)
-    columns = names.map((name) => `${name}_${round}`);
-  return { columns, types, at: () => undefined };
 }
 
 /**

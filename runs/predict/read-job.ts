@@ -1,7 +1,7 @@
 import type { DataSource } from '../../lib/config/data-source.js';
 import { hasColumn } from '../../lib/datasets/columns.js';
 import { shownKey, type Sample, type SampleRow } from '../../lib/datasets/sample.js';
-import { rowError } from '../../lib/datasets/tables/table.js';
+import { rowError } from '../../lib/tables/core/table.js';
 import { tableWarnings } from '../../lib/datasets/warnings.js';
 import { sampleSizes } from '../../lib/ensemble/pool.js';
 import { InputError } from '../../lib/errors.js';
@@ -91,6 +91,7 @@ async function readChunks(
   const { task, prompts, labels } = recipe;
   const goldsOf = await goldReader(data, labels, task.builtIn);
   const file = { source: '', chunks: [] as Chunk[], rows: { labelled: 0, skipped: 0 }, mostOptions: 0 };
+  const scoresTexts = prompts.every(({ answers }) => answers !== 'letters');
   const unknown = { rows: 0, first: '' };
   let last;
   for await (last of chunksOf(data, labels.length, options.signal)) {
@@ -98,7 +99,10 @@ async function readChunks(
     const sample: Sample = { ...recipe.sample, rows, source: table.source, available: rows.length, skipped };
     checkLetters(prompts, task.template, sample);
     const golds = goldsOf(last).map((gold, index) => {
-      if (gold !== 'unknown') return gold ?? null;
+      if (gold === undefined) return null;
+      // Options with one text have one score, and a tie goes to the first of them.
+      const { options } = rows[index];
+      if (gold !== 'unknown') return options && scoresTexts ? options.indexOf(options[gold]) : gold;
       if (unknown.rows++ === 0) unknown.first = answers[index];
       return null;
     });

@@ -9,6 +9,7 @@ import {
 } from '../../lib/datasets/built-in-layout.js';
 import { readBatches } from '../../lib/datasets/read-table.js';
 import type { Example } from '../../lib/datasets/sample.js';
+import { endingOf } from '../../lib/tables/copy.js';
 import { InputError } from '../../lib/errors.js';
 import { resolvePath } from '../../lib/paths.js';
 import { calibrationNamed, checkMethods, type Calibration } from '../../lib/selection/choices.js';
@@ -17,7 +18,6 @@ import { quoteAll } from '../../lib/wording.js';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Records } from '../catalog/run.js';
 import { dataOf } from '../start/one-task.js';
-import { endingOf } from './copy/copy.js';
 import { pathOfInput } from './inputs.js';
 import { recipeFromRun } from './recipe-from-run.js';
 import { givenPrompts, recipeFromOptions, type PredictOptions, type Recipe } from './recipe.js';

@@ -5,7 +5,7 @@ import { count } from '../../lib/config/schema.js';
 import { DEFAULT_TEMPLATE, LABELS_ENDING } from '../../lib/config/templates.js';
 import type { Config, Prompt, TaskConfig } from '../../lib/config/types.js';
 import { validate } from '../../lib/config/validate.js';
-import { isGlob } from '../../lib/datasets/data-files.js';
+import { isGlob } from '../../lib/tables/folders.js';
 import { loadSamples } from '../../lib/datasets/load-samples.js';
 import type { Sample } from '../../lib/datasets/sample.js';
 import { InputError } from '../../lib/errors.js';

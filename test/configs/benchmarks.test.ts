@@ -9,7 +9,7 @@ import { render } from '../../lib/prompts/render.js';
 import { layOut } from '../../lib/scoring/layout.js';
 import { taskFrame } from '../../runs/spec/cells.js';
 import { takeSnapshot } from '../../runs/start/snapshot.js';
-import { answer, serve } from '../lib/datasets/server.js';
+import { hubFile, listing, serve, treeAddress } from '../lib/datasets/server.js';
 import { fixture, jsonLines, newFolder, save } from '../lib/datasets/support.js';
 
 // The rows are model-written and model-labelled. The customary texts follow lm-evaluation-harness 0.4.13.
@@ -107,17 +107,19 @@ afterEach(() => vi.unstubAllEnvs());
 describe.each(BENCHMARKS)('$name', ({ name, folder, file, splits, golds, ...expected }) => {
   const publish = (split) => {
     const address = `/datasets/${folder}/${split}-00000-of-00001.parquet`;
-    hub.routes[address] = answer(200, {}, readFileSync(fixture(file)));
+    hub.routes[address] = hubFile(readFileSync(fixture(file)));
+    const [repo, config] = folder.split('/resolve/main/');
+    hub.routes[treeAddress(repo)] = listing([`${config}/${split}-00000-of-00001.parquet`]);
   };
   const loadFixture = () => load({ extends: name, data: { file: fixture(file) } });
 
   test("reads the Hub's layout, and the demonstrations' split only for shots", async () => {
     publish(splits[0]);
     expect((await load(name)).golds).toEqual(golds);
-    expect(hub.tokens).toHaveLength(1);
+    expect(hub.tokens).toHaveLength(4);
     publish(splits[1]);
     expect((await load({ extends: name, shots: 1 })).rendered[0].demonstrations).toHaveLength(1);
-    expect(hub.tokens).toHaveLength(2);
+    expect(hub.tokens).toHaveLength(8);
   });
 
   test("reads a user's copy, in the Hub's layout or a plain one, and downloads nothing", async () => {

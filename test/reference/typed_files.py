@@ -1,4 +1,7 @@
-"""`write` makes files of awkward types here. `read FILE...` prints what pyarrow and openpyxl see."""
+"""`write` makes files of awkward types here. `read FILE...` prints what pyarrow and openpyxl see.
+
+`ranges FILE...` prints a workbook's tables, filter and names.
+"""
 
 import json
 import sys
@@ -12,6 +15,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from openpyxl.styles import Font
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
+from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.table import Table
 
 
 def write_arrow():
@@ -82,6 +87,65 @@ def write_workbooks():
     book.save("mac.xlsx")
 
 
+def write_lakes():
+    rows = pa.table({"text": ["one", "two"], "team": ["a/b c%", None], "year": [2024, 2025]})
+    pq.write_to_dataset(rows, "partitioned", partition_cols=["team", "year"])
+    fields = [{"name": "text", "type": "string", "nullable": True, "metadata": {}}]
+    note = {"org.apache.spark.sql.parquet.row.metadata": json.dumps({"type": "struct", "fields": fields})}
+    pq.write_table(rows.select(["text"]).replace_schema_metadata(note), "noted.parquet")
+    action = pa.struct({"path": pa.string(), "partitionValues": pa.map_(pa.string(), pa.string())})
+    adds = pa.array([{"path": f"{name}.parquet", "partitionValues": []} for name in "ab"], action)
+    pq.write_table(pa.table({"add": adds}), "checkpoint.parquet")
+
+
+def write_ranges():
+    for name in ("table", "filter", "beside"):
+        book = openpyxl.Workbook()
+        sheet = book.active
+        sheet.title = "Ann's rows"
+        for row in (["id", "text"], [1, "one"], [2, "two"]):
+            sheet.append(row)
+        if name == "filter":
+            sheet.auto_filter.ref = "A1:B3"
+            for key, cells in (("Rows", "$A$1:$B$3"), ("Ids", "$A$1:$A$3")):
+                book.defined_names[key] = DefinedName(key, attr_text=f"'Ann''s rows'!{cells}")
+        else:
+            sheet.append(["Sum", "2 texts"])
+            sheet.add_table(Table(displayName="Rows", ref="A1:B4", totalsRowCount=1))
+        if name == "beside":
+            sheet["D2"] = "A note"
+        book.save(f"{name}.xlsx")
+
+
+def write_formats():
+    book = openpyxl.Workbook()
+    book.active.append(["text"])
+    day = date(2024, 3, 1)
+    for value, pattern in (
+        (0.25, "0%"),
+        (1 / 3, "# ?/?"),
+        (2.5, '"$"0.00'),
+        (-1234.5, "#,##0.00_);(#,##0.00)"),
+        (12345, "0.0E+00"),
+        (0.1 + 0.2, "General"),
+        (7, ";;;"),
+        (day, "d mmm yyyy"),
+        (day, "mm-dd-yy"),
+    ):
+        book.active.append([value])
+        book.active.cell(book.active.max_row, 1).number_format = pattern
+    book.save("formats.xlsx")
+
+
+def ranges(file):
+    book = openpyxl.load_workbook(file)
+    tables = [
+        [table.ref, table.autoFilter.ref, *table.column_names] for table in book.active.tables.values()
+    ]
+    names = {key: name.attr_text.split("!")[1] for key, name in book.defined_names.items()}
+    return {"tables": tables, "filter": book.active.auto_filter.ref, "names": names}
+
+
 def read(file):
     if file.endswith(".xlsx"):
         # This mode trusts the size that a sheet states, as pandas once did.
@@ -116,5 +180,8 @@ def describe(cell):
 if sys.argv[1] == "write":
     write_arrow()
     write_workbooks()
+    write_lakes()
+    write_ranges()
+    write_formats()
 else:
-    print(json.dumps({file: read(file) for file in sys.argv[2:]}))
+    print(json.dumps({file: {"read": read, "ranges": ranges}[sys.argv[1]](file) for file in sys.argv[2:]}))

@@ -23,14 +23,15 @@ export class DownloadError extends Error {
 
 export interface Download {
   bytes: Buffer;
+  status: number;
   headers: Headers;
 }
 
 /** `fetch` follows redirects, and drops the token at one that leaves the origin. */
-export async function download(url: string, token?: string): Promise<Download> {
+export async function download(url: string, headers: Record<string, string> = {}): Promise<Download> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await downloadOnce(url, token);
+      return await downloadOnce(url, headers);
     } catch (error) {
       const wait = error instanceof DownloadError ? error.retryAfter : undefined;
       if (wait === undefined || wait > LONGEST_WAIT_SECONDS || attempt === ATTEMPTS) throw error;
@@ -39,7 +40,7 @@ export async function download(url: string, token?: string): Promise<Download> {
   }
 }
 
-async function downloadOnce(url: string, token?: string): Promise<Download> {
+async function downloadOnce(url: string, headers: Record<string, string>): Promise<Download> {
   // Node's own fetch uses no proxy.
   const { fetch } = await import('undici');
   const dispatcher = await proxyAgent();
@@ -49,7 +50,6 @@ async function downloadOnce(url: string, token?: string): Promise<Download> {
     SILENCE_SECONDS * 1000,
   );
   try {
-    const headers = token ? { authorization: `Bearer ${token}` } : undefined;
     const response = await fetch(url, { headers, dispatcher, signal: stop.signal });
     if (!response.ok) throw refusal(response);
     // A sign-in page or a moved site answers 200 too, and must not be cached as data.
@@ -64,7 +64,7 @@ async function downloadOnce(url: string, token?: string): Promise<Download> {
       size += chunk.length;
       checkDownloadSize(size);
     }
-    return { bytes: Buffer.concat(chunks), headers: response.headers };
+    return { bytes: Buffer.concat(chunks), status: response.status, headers: response.headers };
   } catch (error) {
     throw error instanceof DownloadError ? error : networkFault(error);
   } finally {

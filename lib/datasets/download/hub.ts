@@ -1,109 +1,96 @@
-import { z } from 'zod';
+import { downloadFile, listFiles, type ListFileEntry } from '@huggingface/hub';
 import type { DataSource } from '../../config/data-source.js';
-import { InputError } from '../../errors.js';
+import { InputError, messageOf } from '../../errors.js';
 import { sumOf } from '../../lists.js';
 import { quote, quoteAll } from '../../wording.js';
-import { checkDownloadSize, download, DownloadError, type Download } from './fetch.js';
+import { checkDownloadSize, download, DownloadError } from './fetch.js';
 import { hubToken, offlineVariable } from './hub-settings.js';
 
 const HUB = 'https://huggingface.co';
+/** The branch in which the Hub keeps the main one as Parquet, whatever its own format. */
+const CONVERTED = 'refs/convert/parquet';
 /** How the Hub's tools name a shard: `cola/test-00000-of-00001.parquet`, or `cola/test/0000.parquet`. */
 const SHARD_PATH = /^(?:(.+)\/)?([^/]+?)(?:-\d{5}-of-\d{5}[^/]*|\/\d{4})\.parquet$/;
 
-/** The addresses of Parquet files, by config and split. */
-const catalogueSchema = z.record(z.string(), z.record(z.string(), z.array(z.string()).min(1)));
-const treeSchema = z.array(z.object({ path: z.string() }));
-type Catalogue = z.infer<typeof catalogueSchema>;
+/** Parquet files, by config and split. */
+type Catalogue = Map<string, Map<string, ListFileEntry[]>>;
 
 function endpoint(): string {
   return (process.env.HF_ENDPOINT || HUB).replace(/\/+$/, '');
 }
 
-async function get(url: string): Promise<Download> {
+export function pageOf({ hub }: DataSource): string {
+  return `${endpoint()}/datasets/${hub}`;
+}
+
+/** The library's requests go this way, which has the proxy and the retries, and gives the token to the Hub alone. */
+const hubFetch: typeof fetch = async (address, request) => {
   const offline = offlineVariable();
   if (offline) throw new DownloadError(`it is not in the cache, and ${offline} forbids downloads`);
-  return download(url, url.startsWith(`${endpoint()}/`) ? await hubToken() : undefined);
-}
+  // A mirror passes on the Hub's own links to the next page.
+  const url = (address as string | URL).toString().replace(`${HUB}/`, `${endpoint()}/`);
+  const token = url.startsWith(`${endpoint()}/`) && (await hubToken());
+  const sent = {
+    ...(request?.headers as Record<string, string>),
+    ...(token && { authorization: `Bearer ${token}` }),
+  };
+  const { bytes, status, headers } = await download(url, sent);
+  return new Response(new Uint8Array(bytes), { status, headers: [...headers] });
+};
 
-/** Undefined where the server has no such thing. */
-function getIfPresent(url: string): Promise<Download | undefined> {
-  return get(url).catch((error: unknown) => {
-    if (error instanceof DownloadError && [400, 404, 501].includes(error.status ?? 0)) return undefined;
-    throw error;
-  });
-}
-
-function fileAddress({ hub, revision = 'main' }: DataSource, file: string): string {
-  const path = file.split('/').map(encodeURIComponent).join('/');
-  return `${endpoint()}/datasets/${hub}/resolve/${encodeURIComponent(revision)}/${path}`;
-}
-
-/** Where a split that fits in one file usually is. Without a split, the data set's page. */
-export function usualAddress(source: DataSource): string {
-  const { hub, config = 'default', split } = source;
-  if (split === undefined) return `${endpoint()}/datasets/${hub}`;
-  return fileAddress(source, `${config === 'default' ? 'data' : config}/${split}-00000-of-00001.parquet`);
+function placeOf({ hub = '' }: DataSource, revision: string) {
+  return { repo: { type: 'dataset', name: hub } as const, revision, hubUrl: endpoint(), fetch: hubFetch };
 }
 
 /** The Parquet files of one split, in order. */
 export async function downloadSplit(source: DataSource): Promise<Buffer[]> {
-  // The usual address needs no listing, which has a lower rate limit and which mirrors may not serve.
-  const usual = source.split === undefined ? undefined : await getIfPresent(usualAddress(source));
-  if (usual) return [checkWhole(usual.bytes)];
-
-  const catalogue = (await listConverted(source)) ?? (await listRepository(source));
-  if (Object.keys(catalogue).length === 0) throw new DownloadError('no Parquet files of it were found', 404);
-  const splits = choose(catalogue, 'config', source);
-  const shards = [];
-  for (const url of choose(splits, 'split', source)) {
-    shards.push(checkWhole((await get(url.replace(`${HUB}/`, `${endpoint()}/`))).bytes));
-    checkDownloadSize(sumOf(shards, ({ length }) => length));
+  try {
+    const { revision, catalogue } = await findParquet(source);
+    const files = choose(choose(catalogue, 'config', source), 'split', source);
+    checkDownloadSize(sumOf(files, ({ size }) => size));
+    const shards = [];
+    for (const { path } of files) {
+      const blob = await downloadFile({ ...placeOf(source, revision), path, xet: false });
+      shards.push(checkWhole(Buffer.from((await blob?.arrayBuffer()) ?? new ArrayBuffer(0))));
+    }
+    return shards;
+  } catch (error) {
+    if (error instanceof DownloadError || error instanceof InputError) throw error;
+    throw new DownloadError(`the server answered in an unknown form (${messageOf(error)})`);
   }
-  return shards;
 }
 
-/** The Hub converts the main branch of a data set to Parquet, whatever its format. */
-async function listConverted({ hub, revision = 'main' }: DataSource): Promise<Catalogue | undefined> {
-  const listing = revision === 'main' && (await getIfPresent(`${endpoint()}/api/datasets/${hub}/parquet`));
-  const catalogue = listing ? parseListing(catalogueSchema, listing) : {};
-  return Object.keys(catalogue).length > 0 ? catalogue : undefined;
+async function findParquet(source: DataSource): Promise<{ revision: string; catalogue: Catalogue }> {
+  const { revision: wanted = 'main' } = source;
+  for (const revision of wanted === 'main' ? [CONVERTED, wanted] : [wanted]) {
+    const catalogue = await catalogueOf(source, revision).catch((error: unknown) => {
+      const isAbsent = error instanceof DownloadError && [400, 404, 501].includes(error.status ?? 0);
+      if (revision === wanted || !isAbsent) throw error;
+    });
+    if (catalogue?.size) return { revision, catalogue };
+  }
+  throw new DownloadError('no Parquet files of it were found', 404);
 }
 
-async function listRepository(source: DataSource): Promise<Catalogue> {
-  const { hub, revision = 'main' } = source;
-  const paths = [];
-  let url: string | undefined =
-    `${endpoint()}/api/datasets/${hub}/tree/${encodeURIComponent(revision)}?recursive=true`;
-  while (url) {
-    const page: Download = await get(url.replace(`${HUB}/`, `${endpoint()}/`));
-    paths.push(...parseListing(treeSchema, page).map(({ path }) => path));
-    url = /<([^>]+)>;\s*rel="next"/.exec(page.headers.get('link') ?? '')?.[1];
-  }
-  const catalogue = Object.create(null) as Catalogue;
-  for (const path of paths.sort()) {
-    const [, folder = 'data', split] = SHARD_PATH.exec(path) ?? [];
+async function catalogueOf(source: DataSource, revision: string): Promise<Catalogue> {
+  const files = [];
+  for await (const file of listFiles({ ...placeOf(source, revision), recursive: true })) files.push(file);
+  const catalogue: Catalogue = new Map();
+  for (const file of files.sort((a, b) => (a.path < b.path ? -1 : 1))) {
+    const [, folder = 'data', split] = SHARD_PATH.exec(file.path) ?? [];
     if (!split) continue;
-    const splits = (catalogue[folder === 'data' ? 'default' : folder] ??= Object.create(
-      null,
-    ) as Catalogue[string]);
-    (splits[split] ??= []).push(fileAddress(source, path));
+    const config = folder === 'data' && revision !== CONVERTED ? 'default' : folder;
+    const splits = catalogue.get(config) ?? new Map<string, ListFileEntry[]>();
+    catalogue.set(config, splits.set(split, [...(splits.get(split) ?? []), file]));
   }
   return catalogue;
 }
 
-function parseListing<T>(schema: z.ZodType<T>, { bytes }: Download): T {
-  try {
-    return schema.parse(JSON.parse(bytes.toString()));
-  } catch {
-    throw new DownloadError('the server sent a list of files in an unknown form');
-  }
-}
-
 /** The named config or split, or the only one. */
-function choose<T>(options: Record<string, T>, setting: 'config' | 'split', source: DataSource): T {
-  const names = Object.keys(options);
+function choose<T>(options: Map<string, T>, setting: 'config' | 'split', source: DataSource): T {
+  const names = [...options.keys()];
   const name = source[setting] ?? (names.length === 1 ? names[0] : 'default');
-  if (names.includes(name)) return options[name];
+  if (names.includes(name)) return options.get(name) as T;
   const fault =
     source[setting] === undefined ? `has several ${setting}s` : `has no ${setting} ${quote(name)}`;
   throw new InputError(

@@ -7,11 +7,11 @@ import type { DataSource } from '../../config/data-source.js';
 import { ExplainedError, InputError } from '../../errors.js';
 import { hashValue } from '../../hash.js';
 import { cachePath, unwritableCache } from '../../paths.js';
-import { collect, readDataFile } from '../tables/file.js';
-import { joinShards } from '../tables/join-shards.js';
-import type { Table } from '../tables/table.js';
+import type { Table } from '../../tables/core/table.js';
+import { readDataFile } from '../../tables/formats.js';
+import { collect, joinShards } from '../../tables/read.js';
 import { download, DownloadError, publicAddress } from './fetch.js';
-import { downloadSplit, usualAddress } from './hub.js';
+import { downloadSplit, pageOf } from './hub.js';
 
 /** Statuses which say that the config asks for something that cannot be had. */
 const USER_FAULTS = [400, 401, 403, 404, 410, 413];
@@ -20,7 +20,7 @@ const FORMAT_VERSION = 'v1';
 
 /** Reads a `hub` or `url` source, downloading it unless it is in the cache. */
 export async function readRemoteTable(source: DataSource, expected: string[]): Promise<Table> {
-  const address = publicAddress(source.url ?? usualAddress(source));
+  const address = publicAddress(source.url ?? pageOf(source));
   const details = [source.config, source.split, source.revision].filter(Boolean).join(', ');
   const name = source.hub ? `${source.hub}${details && ` (${details})`}` : path.posix.basename(address);
 
@@ -60,7 +60,7 @@ function explain(error: DownloadError, source: DataSource, name: string, address
     source.hub && [401, 403].includes(status)
       ? ' Check its name. If it is private or gated, run `hf auth login` or set HF_TOKEN, with a token that may read it.'
       : '';
-  const isFile = source.url !== undefined || source.split !== undefined;
+  const isFile = source.url !== undefined;
   const { text, label } = source;
   const data = JSON.stringify({ file: isFile ? path.posix.basename(address) : 'FILE', text, label }, null, 1);
   const message =

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
 import { readBatches } from '../../../lib/datasets/read-table.js';
-import { splitFields } from '../../../lib/datasets/tables/fields.js';
+import { splitFields } from '../../../lib/tables/csv/fields.js';
 import { range } from '../../../lib/lists.js';
 import { jsonLines, refusal, save } from './support.js';
 

@@ -68,6 +68,26 @@ describe('quotes', () => {
     ]);
   });
 
+  test.each([
+    ['Spark', String.raw`"The \"quiet\" one, twice"`, 'The "quiet" one, twice'],
+    ['Spark, at the end', String.raw`"A nail of 5\""`, 'A nail of 5"'],
+    ['Spark, before a comma', String.raw`"\"Hi\", I said"`, '"Hi", I said'],
+    ['Spark, with backslashes', String.raw`"\"C:\temp\\"`, '"C:\\temp\\'],
+    ['Python, with no quotes around', String.raw`The \"quiet\" one`, 'The "quiet" one'],
+    ['a path that ends a field', String.raw`"In C:\temp\"`, 'In C:\\temp\\'],
+    ['a backslash that is text', String.raw`"A \""b\"" \\ c"`, String.raw`A \"b\" \\ c`],
+  ])('a backslash as in %s', async (_, field, text) => {
+    expect(await read(`text,label\n${field},bug\nNext,sales\n`)).toEqual([
+      [text, 'bug'],
+      ['Next', 'sales'],
+    ]);
+  });
+
+  test('backslashes escape in a TSV file only where its fields are quoted', async () => {
+    expect(await read('text\tlabel\n"A \\"b\\""\tbug')).toEqual([['A "b"', 'bug']]);
+    expect(await read('text\tlabel\nA \\"b\\"\tbug')).toEqual([['A \\"b\\"', 'bug']]);
+  });
+
   test('a TSV file with bare quotes keeps them', async () => {
     expect(
       await read('text\tlabel\n"Shut up" she said\tbug\n"Unclosed\tsales\nLast\tbug', {}, 'a.tsv'),
@@ -105,7 +125,11 @@ describe('quotes', () => {
 test.each([
   ['a quote that never closes', 'text,label\nOk,bug\n"Open,bug\nNext,sales', /a\.csv, row 3: a quoted field/],
   ['a quote that the next row closes', 'text,label\n"Open,bug\n"Next",sales', /row 2: a quoted field/],
-  ['backslash escapes', 'text,label\n"Say \\"hi\\"",bug', /row 2: a quoted field/],
+  [
+    'two kinds of escape',
+    'text,label\n"Say \\"hi\\"",bug\n"A ""b"" c",bug',
+    /row 2: a quoted field.*backslash/,
+  ],
   ['too many fields', 'text,label\nOk,bug\nOne, two,bug', /row 3: 3 fields, but the header has 2/],
   ['too few fields', 'text,label\nBroken\nline,bug', /row 2: 1 field, but the header has 2/],
   ['a repeated column', 'text,label,text\na,bug,b', /2 columns named "text"/],

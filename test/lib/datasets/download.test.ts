@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { readTable } from '../../../lib/datasets/read-table.js';
 import { cachePath } from '../../../lib/paths.js';
-import { answer, serve, type Route } from './server.js';
+import { answer, hubFile, listing, serve, treeAddress, type Route } from './server.js';
 import { fixture, newFolder, refusal, resultsOf, sampleOf } from './support.js';
 
 const TOKEN = 'made-up-token';
@@ -18,18 +18,21 @@ const FIRST = [
 ];
 const BOTH = [...FIRST, ['Unseen.', undefined], ['Superb.', 'pos']];
 
-const shard = (n: number) => answer(200, {}, readFileSync(fixture(`shard-${n}.parquet`)));
-const json = (value: unknown, headers = {}) => answer(200, headers, JSON.stringify(value));
+const shard = (n: number) => hubFile(readFileSync(fixture(`shard-${n}.parquet`)));
+const CONVERTED = 'refs/convert/parquet';
+/** Two listings, and two requests for the file. */
+const REQUESTS = 4;
 const inTurn =
   (...routes: Route[]): Route =>
   (response) =>
-    routes.shift()?.(response);
+    (routes.length > 1 ? routes.shift() : routes[0])?.(response);
 const cached = () =>
   readdirSync(cachePath(), { recursive: true, encoding: 'utf8' }).filter((name) => name.includes('.'));
 
 let hub: Awaited<ReturnType<typeof serve>>;
 beforeEach(async () => {
   hub = await serve();
+  hub.routes[treeAddress(SOURCE.hub)] = listing(['README.md', 'data/test-00000-of-00001.parquet']);
   for (const name of Object.keys(process.env)) {
     if (/^(HF_|HUGGING_FACE_)|_proxy$/i.test(name)) vi.stubEnv(name, undefined);
   }
@@ -43,11 +46,11 @@ afterEach(() => {
 });
 
 describe('the Hub', () => {
-  test('one request fetches a split, and the second run makes none', async () => {
+  test('a split is fetched, and the second run makes no request', async () => {
     hub.routes[USUAL] = shard(0);
     expect(await resultsOf(SOURCE)).toEqual(FIRST);
     expect((await sampleOf(SOURCE)).source).toBe('acme/reviews (test)');
-    expect(hub.tokens).toEqual([`Bearer ${TOKEN}`]);
+    expect(hub.tokens).toEqual(Array(REQUESTS).fill(`Bearer ${TOKEN}`));
     const key = createHash('sha256')
       .update('{"hub":"acme/reviews","split":"test"}')
       .digest('hex')
@@ -61,28 +64,36 @@ describe('the Hub', () => {
     hub.routes['/renamed'] = answer(302, { location: `${cdn.url}/blob` });
     cdn.routes['/blob'] = shard(0);
     expect(await resultsOf(SOURCE)).toEqual(FIRST);
-    expect(hub.tokens).toEqual([`Bearer ${TOKEN}`, `Bearer ${TOKEN}`]);
-    expect(cdn.tokens).toEqual([undefined]);
+    expect(new Set(hub.tokens)).toEqual(new Set([`Bearer ${TOKEN}`]));
+    expect(cdn.tokens).toEqual([undefined, undefined]);
   });
 
-  test('listed shards are joined in order, and only the Hub gets the token', async () => {
-    const cdn = await serve();
-    hub.routes['/api/datasets/acme/reviews/parquet'] = json({
-      en: { test: [`${hub.url}/0`, `${cdn.url}/1`] },
-    });
-    hub.routes['/0'] = shard(0);
-    cdn.routes['/1'] = shard(1);
+  test("the shards of the Hub's own conversion are joined in order", async () => {
+    const files = ['en/test/0000.parquet', 'en/test/0001.parquet'];
+    hub.routes[treeAddress(SOURCE.hub, CONVERTED)] = listing(files.toReversed());
+    files.forEach(
+      (file, n) =>
+        (hub.routes[`/datasets/acme/reviews/resolve/${encodeURIComponent(CONVERTED)}/${file}`] = shard(n)),
+    );
     expect(await resultsOf({ hub: SOURCE.hub })).toEqual(BOTH);
-    expect(cdn.tokens).toEqual([undefined]);
+  });
+
+  test('a next page on another host gets no token', async () => {
+    const other = await serve();
+    hub.routes[treeAddress(SOURCE.hub)] = listing([], { link: `<${other.url}/next>; rel="next"` });
+    other.routes['/next'] = listing(['data/test-00000-of-00001.parquet']);
+    hub.routes[USUAL] = shard(0);
+    expect(await resultsOf(SOURCE)).toEqual(FIRST);
+    expect(other.tokens).toEqual([undefined]);
   });
 
   test("a revision is read from the repository's tree, page by page", async () => {
     const files = ['en/test-00000-of-00002-ab.parquet', 'en/test-00001-of-00002-cd.parquet'];
-    hub.routes['/api/datasets/acme/reviews/tree/refs%2Fpr%2F1?recursive=true'] = json(
-      [{ path: 'README.md' }, { path: files[1] }, { path: 'en/train-00000-of-00001.parquet' }],
+    hub.routes[treeAddress(SOURCE.hub, 'refs/pr/1')] = listing(
+      ['README.md', files[1], 'en/train-00000-of-00001.parquet'],
       { link: `<${hub.url}/page-2>; rel="next"` },
     );
-    hub.routes['/page-2'] = json([{ path: files[0] }]);
+    hub.routes['/page-2'] = listing([files[0]]);
     files.forEach(
       (file, n) => (hub.routes[`/datasets/acme/reviews/resolve/refs%2Fpr%2F1/${file}`] = shard(n)),
     );
@@ -90,10 +101,11 @@ describe('the Hub', () => {
   });
 
   test('a config or split that is unclear is answered with the choices', async () => {
-    const splits = { train: [`${hub.url}/0`], validation: [`${hub.url}/1`] };
-    hub.routes['/api/datasets/acme/reviews/parquet'] = json({ en: splits, de: splits });
+    hub.routes[treeAddress(SOURCE.hub, CONVERTED)] = listing(
+      ['de/train', 'en/train', 'en/validation'].map((split) => `${split}/0000.parquet`),
+    );
     expect(await refusal(readTable(SOURCE))).toContain(
-      'several configs. Set data.config to one of "en", "de"',
+      'several configs. Set data.config to one of "de", "en"',
     );
     expect(await refusal(readTable({ ...SOURCE, config: 'en' }))).toMatch(
       /no split "test".*"train", "validation"/,
@@ -130,7 +142,7 @@ describe("the user's settings", () => {
     await readTable(SOURCE);
     vi.stubEnv('HF_HUB_DISABLE_IMPLICIT_TOKEN', '1').stubEnv('SPELLSWEEP_CACHE', newFolder());
     await readTable(SOURCE);
-    expect(hub.tokens).toEqual([`Bearer ${TOKEN}`, 'Bearer saved-token', undefined]);
+    expect([...new Set(hub.tokens)]).toEqual([`Bearer ${TOKEN}`, 'Bearer saved-token', undefined]);
   });
 
   test('HF_HUB_OFFLINE uses the cache, and makes no request', async () => {
@@ -142,7 +154,7 @@ describe("the user's settings", () => {
     await expect(readTable({ ...SOURCE, split: 'train' })).rejects.toThrow(
       'not in the cache, and HF_HUB_OFFLINE',
     );
-    expect(hub.tokens).toHaveLength(1);
+    expect(hub.tokens).toHaveLength(REQUESTS);
   });
 
   test('HF_HUB_OFFLINE leaves a url alone, which may be on the local network', async () => {
@@ -171,7 +183,7 @@ describe("the user's settings", () => {
     expect(await resultsOf(SOURCE)).toEqual(FIRST);
     vi.stubEnv('NO_PROXY', 'localhost,127.0.0.1').stubEnv('SPELLSWEEP_CACHE', newFolder());
     expect(await resultsOf(SOURCE)).toEqual(FIRST);
-    expect(proxy.tunnels).toEqual([new URL(hub.url).host]);
+    expect(proxy.tunnels).toEqual(Array(REQUESTS).fill(new URL(hub.url).host));
   });
 
   test('a refusal by HTTPS_PROXY names it, and not its password', async () => {
@@ -195,18 +207,19 @@ describe('a failed download', () => {
     ['set HF_TOKEN', answer(401, { 'x-error-code': 'GatedRepo' }), 1],
     ['try again in 280 s', answer(429, { ratelimit: '"resolvers";r=0;t=280' }), 1],
     ['too many requests', answer(429, { 'retry-after': '0' }), 3],
-    ['answered 404', answer(404), 3],
+    ['answered 404', answer(404), 1],
     ['a web page', answer(200, { 'content-type': 'text/html' }, 'Sign in'), 1],
-    ['no whole Parquet file', answer(200, {}, 'PAR1 and no more'), 1],
+    ['no whole Parquet file', hubFile(Buffer.from('PAR1 and no more')), 2],
+    ['an unknown form', answer(200), 1],
     ['the connection failed', cutShort, 3],
   ])('says %j and what to fetch, and caches nothing', async (cause, route, requests) => {
     hub.routes[USUAL] = route;
     const message = await readTable({ ...SOURCE, text: 'body' }).then(String, String);
     expect(message).toContain(cause);
-    expect(message).toContain(`fetch ${hub.url}${USUAL} yourself`);
-    expect(message).toContain('data: { "file": "test-00000-of-00001.parquet", "text": "body" }');
+    expect(message).toContain(`fetch a file from ${hub.url}/datasets/acme/reviews yourself`);
+    expect(message).toContain('data: { "file": "FILE", "text": "body" }');
     expect(message).not.toContain(TOKEN);
-    expect(hub.tokens).toHaveLength(requests);
+    expect(hub.tokens).toHaveLength(2 + requests);
     expect(cached()).toEqual([]);
   });
 

@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { strToU8, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { readTable } from '../../../lib/datasets/read-table.js';
+import { Moment, NANOS, Numeral, Shown } from '../../../lib/tables/core/values.js';
 import { fixture, jsonLines, labelsOf, refusal, resultsOf, save } from './support.js';
 
 const PAIRS = [
@@ -52,7 +53,11 @@ describe("pandas' JSON", () => {
 test("Python's NaN and Infinity are numbers, except inside a text", async () => {
   const line = String.raw`{"text": "a \", NaN, Infinity", "n": [NaN, Infinity, -Infinity], "id": 9007199254740993}`;
   const { rows } = await readTable({ file: save('a.jsonl', `${line}\n${line}\n`) });
-  expect(rows[1].cells).toEqual(['a ", NaN, Infinity', [NaN, Infinity, -Infinity], 9007199254740993n]);
+  expect(rows[1].cells).toEqual([
+    'a ", NaN, Infinity',
+    [NaN, Infinity, -Infinity],
+    new Numeral('9007199254740993'),
+  ]);
 
   const file = save('a.jsonl', `${jsonLines(RECORDS)}{"text": NaN}\n{"text": "Unseen.", "label": NaN}`);
   expect(await resultsOf({ file })).toEqual([...PAIRS, ['Unseen.', undefined]]);
@@ -89,19 +94,32 @@ describe('a packed file', () => {
 describe('Arrow', () => {
   const stream = fixture('saved/test/data-00000-of-00002.arrow');
 
-  test.each(['lz4.feather', 'zstd.feather', 'polars.arrow'])('%s gives plain values', async (name) => {
+  test.each(['lz4.feather', 'zstd.feather', 'polars.arrow'])('%s gives exact values', async (name) => {
     const { rows, format } = await readTable({ file: fixture(name) });
     expect(format).toBe('arrow');
     expect(rows.map(({ cells }) => cells)).toStrictEqual([
       [
         ...PAIRS[0],
-        2n ** 62n + 1n,
-        new Date('2024-03-01'),
-        -1.5,
-        { tags: ['a', null], stars: 1n },
+        new Numeral(String(2n ** 62n + 1n)),
+        new Moment('date', 19_783n * NANOS.day),
+        new Shown(new Numeral('-1.50'), -1.5),
+        new Map<string, any>([
+          ['tags', ['a', null]],
+          ['stars', new Numeral('1')],
+        ]),
         'again and '.repeat(20_000),
       ],
-      [...PAIRS[1], 2n, null, null, { tags: [], stars: null }, ''],
+      [
+        ...PAIRS[1],
+        new Numeral('2'),
+        null,
+        null,
+        new Map([
+          ['tags', []],
+          ['stars', null],
+        ]),
+        '',
+      ],
     ]);
   });
 

@@ -51,10 +51,19 @@ describe('JSON', () => {
   test.each([
     ['{"text":"a"}\n\n{"text":"b"\n', /a\.json, row 3: not valid JSON/],
     ['[\n{"text":"a"},\n{"text" "b"}\n]', /a\.json, line 3: not valid JSON/],
+    ['{"text":"a","n":1.0}\n{"n":01.5}', /row 2: not valid JSON/],
     ['[{"text":"a"}, 7]', /row 2: expected an object/],
   ])('%j is refused', async (content, message) => {
     expect(await refusal(readTable({ file: save('a.json', content) }))).toMatch(message);
   });
+});
+
+test.each([
+  ['a.jsonl', '{"text":"a"}\n{"text":DEEP}'],
+  ['a.json', '[{"text":"a"},{"text":DEEP}]'],
+])('%s that is nested without end is refused by its row', async (name, content) => {
+  const file = save(name, content.replace('DEEP', '['.repeat(100_000) + ']'.repeat(100_000)));
+  expect(await refusal(sampleOf({ file }))).toContain(`${name}, row 2: its lists or objects are nested`);
 });
 
 describe('Parquet', () => {

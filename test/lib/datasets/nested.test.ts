@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { cellValue } from '../../../lib/datasets/cells.js';
 import { findColumn } from '../../../lib/datasets/columns.js';
 import { readTable } from '../../../lib/datasets/read-table.js';
-import { cellValue } from '../../../lib/datasets/tables/table.js';
 import { fixture, jsonLines, refusal, resultsOf, save } from './support.js';
 
 const fileOf = (rows: unknown[]) => save('rows.jsonl', jsonLines(rows));

@@ -3,7 +3,8 @@ import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { summaryTables } from '../../../lib/report/tables/all.js';
 import { FORMATS, numberColumn, textColumn } from '../../../lib/report/tables/columns.js';
-import { csvStream, tableToCsv, tableToMarkdown } from '../../../lib/report/tables/formats.js';
+import { encodeRows } from '../../../lib/export/encode-rows.js';
+import { tableToCsv, tableToMarkdown } from '../../../lib/report/tables/formats.js';
 import { tableToLatex } from '../../../lib/report/tables/latex.js';
 import { buildTable } from '../../../lib/report/tables/table.js';
 import { AWKWARD_TEXTS, fullSummary } from '../../fixtures/report/runs.js';
@@ -24,13 +25,14 @@ test('CSV gives back every text, marks formulas and leaves numbers alone', () =>
   ]);
 });
 
+const csvOf = (names, rows): any =>
+  encodeRows({ columns: Object.fromEntries(names.map((name) => [name, 'text'])), rows }, 'csv');
+
 test('streamed CSV takes any column name, and has a header even without rows', async () => {
   const columns = ['score.U.S.', '=label[0]', 'right', 'gold'];
   const record = { 'score.U.S.': -2e-7, '=label[0]': '=1+1', right: false, gold: null };
-  expect(await text(csvStream(columns, [record]))).toBe(
-    "score.U.S.,'=label[0],right,gold\n-2e-7,'=1+1,false,\n",
-  );
-  expect(await text(csvStream(['a', 'b'], []))).toBe('a,b\n');
+  expect(await text(csvOf(columns, [record]))).toBe("score.U.S.,'=label[0],right,gold\n-2e-7,'=1+1,false,\n");
+  expect(await text(csvOf(['a', 'b'], []))).toBe('a,b\n');
 });
 
 test('streamed CSV passes on a failure of its source', async () => {
@@ -38,7 +40,7 @@ test('streamed CSV passes on a failure of its source', async () => {
     yield { a: 1 };
     throw new Error('damaged shard');
   }
-  await expect(text(csvStream(['a'], failing()))).rejects.toThrow('damaged shard');
+  await expect(text(csvOf(['a'], failing()))).rejects.toThrow('damaged shard');
 });
 
 test.each([

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { beforeAll, expect, test } from 'vitest';
 import { readTable } from '../../../lib/datasets/read-table.js';
+import { textOf } from '../../../lib/tables/core/values.js';
 import { hashBytes } from '../../../lib/hash.js';
 import { range } from '../../../lib/lists.js';
 import { jobOf } from '../../../runs/predict/job.js';
@@ -22,7 +23,7 @@ const jsonLines = (rows) => rows.map((row) => JSON.stringify(row)).join('\n');
 const OPTIONS = { model: 'made/up', labels: LABELS, prompt: 'Which?', calibrate: 'cc' };
 const folder = workspace({ 'a.jsonl': jsonLines(ROWS) });
 const addedIn = async (file) =>
-  (await readTable({ file })).rows.map(({ cells }) => cells.slice(-4).map(String));
+  (await readTable({ file })).rows.map(({ cells }) => cells.slice(-4).map(textOf));
 
 let first, added;
 beforeAll(async () => {
@@ -81,7 +82,7 @@ test('Parquet is copied and converted across its row groups', async () => {
   for (const out of ['out.parquet', 'out.csv']) {
     const { out: file } = await predictIn(folder, 'c.parquet', { ...OPTIONS, out });
     expect(await addedIn(file)).toEqual(expected);
-    expect((await readTable({ file })).rows.map(({ cells }) => Number(cells[0]))).toEqual(range(300));
+    expect((await readTable({ file })).rows.map(({ cells }) => Number(textOf(cells[0])))).toEqual(range(300));
   }
 });
 
@@ -93,7 +94,7 @@ test('keys and types that come only in the last line of JSON Lines count for all
   const { out, evaluation } = await predictIn(folder, 'd.jsonl', { ...OPTIONS, out: 'd.parquet' });
   const table = await readTable({ file: out });
   expect(table.columns.slice(0, 5)).toEqual(['id', 'text', 'prediction', 'label', 'prediction_2']);
-  expect(table.rows.map(({ cells }) => cells[0])).toEqual(rows.map(({ id }) => id));
+  expect(table.rows.map(({ cells }) => Number(textOf(cells[0])))).toEqual(rows.map(({ id }) => id));
   expect([await addedIn(out), evaluation.rows]).toEqual([added.slice(0, 80), 1]);
 });
 

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { readTable } from '../../../lib/datasets/read-table.js';
 import { packagePath } from '../../../lib/paths.js';
 import { Store } from '../../../lib/store/store.js';
-import { outlineOf } from '../../../runs/predict/copy/copy.js';
+import { outlineOf } from '../../../runs/predict/output.js';
 import { checkOutput, defaultOutput, writeCopy } from '../../../runs/predict/output.js';
 import { measuredOf } from '../../lib/selection/measured.js';
 import { workspace } from '../../support/workspace.js';

@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { Store } from '../../../lib/store/store.js';
+import { resultsOf } from '../../lib/datasets/support.js';
 import { measuredOf } from '../../lib/selection/measured.js';
 import { typedFiles } from '../../support/typed-files.js';
 import { workspace } from '../../support/workspace.js';
@@ -24,6 +25,8 @@ const ENDINGS = {
   'typed.xlsx': ['xlsx', 'csv', 'parquet'],
   'mac.xlsx': ['csv'],
   'typed.jsonl': ['parquet'],
+  partitioned: ['parquet', 'jsonl'],
+  'noted.parquet': ['parquet'],
 };
 
 const folder = workspace({
@@ -137,4 +140,76 @@ test('a column of Excel or JSON gets the Parquet type that holds all its values'
     ratio: ['double', '0.1', 'nan'],
     mixed: ['string', '1e400', '[1,"a b"]'],
   });
+});
+
+test("a copy has the columns that were folders' names", () => {
+  const own = { team: ['string', 'None', 'a/b c%'], year: ['string', '2025', '2024'] };
+  expect(seen['partitioned.parquet'].columns).toMatchObject({
+    ...own,
+    prediction: ['string', 'bug', 'billing'],
+  });
+  expect(text('partitioned.jsonl')).toContain(
+    '{"text":"one","team":"a/b c%","year":"2024","prediction":"billing"',
+  );
+});
+
+test("Spark's note of the schema has the new columns", () => {
+  const note = JSON.parse(/row\.metadata': b'(.*)'/.exec(seen['noted.parquet.parquet'].metadata)[1]);
+  expect(note.fields.map(({ name, type }) => `${name} ${type}`)).toEqual([
+    'text string',
+    'prediction string',
+    'p_billing double',
+    'p_bug double',
+  ]);
+});
+
+test("a workbook's table, filter and names take in the new columns, and a row of totals is no example", async () => {
+  const store = await Store.openOrCreate(workspace());
+  const names = ['table', 'filter', 'beside'];
+  const warnings = [];
+  for (const name of names) {
+    const [file, out] = [`${name}.xlsx`, `${name}.out.xlsx`].map((own) => path.join(folder, own));
+    warnings.push((await labelWith(store, measured, { data: { file }, out })).warnings);
+  }
+  const [table, filter] = Object.values<any>(
+    await typedFiles(folder, 'ranges', ...names.map((name) => `${name}.out.xlsx`)),
+  );
+  expect(table.tables).toEqual([['A1:E4', 'A1:E4', 'id', 'text', ...Object.keys(ADDED)]]);
+  expect(filter).toMatchObject({ filter: 'A1:E3', names: { Rows: '$A$1:$E$3', Ids: '$A$1:$A$3' } });
+  expect(warnings).toEqual([[], [], [expect.stringContaining('The table "Rows" could not take in')]]);
+});
+
+const inputsOf = async (name) =>
+  (await resultsOf({ file: path.join(folder, name) }, { kind: 'word' })).map(([input]) => input);
+
+test('a model gets a number as Excel shows it', async () => {
+  expect(await inputsOf('formats.xlsx')).toEqual([
+    '25%',
+    '1/3',
+    '$2.50',
+    '(1,234.50)',
+    '1.2E+04',
+    '0.3',
+    '7',
+    '1 Mar 2024',
+    '2024-03-01',
+  ]);
+});
+
+test("a Delta table's log is read from its checkpoint on", async () => {
+  const inTable = (name) => path.join(folder, 'delta', name);
+  mkdirSync(inTable('_delta_log'), { recursive: true });
+  for (const [name, row] of [
+    ['a', 0],
+    ['b', 1],
+    ['old', 0],
+  ])
+    cpSync(path.join(folder, `parquets/${row}.parquet`), inTable(`${name}.parquet`));
+  cpSync(
+    path.join(folder, 'checkpoint.parquet'),
+    inTable(`_delta_log/${'10'.padStart(20, '0')}.checkpoint.parquet`),
+  );
+  expect(await inputsOf('delta')).toEqual(['one', 'two']);
+  writeFileSync(inTable(`_delta_log/${'11'.padStart(20, '0')}.json`), '{"remove":{"path":"a.parquet"}}');
+  expect(await inputsOf('delta')).toEqual(['two']);
 });
