@@ -6,7 +6,6 @@ import { planPieces } from '../runs/predict/pieces.js';
 import type { Stage } from '../runs/predict/stages.js';
 import type { ScoringOutcome } from '../runs/results/publish.js';
 import type { Round } from '../runs/select/race.js';
-import { lacksAnswerPlace } from '../runs/spec/cells.js';
 import { countMissing, type Assignment, type CountedAssignment } from '../runs/work/missing.js';
 import { planTask, type TaskPlan } from '../runs/work/shards.js';
 import { analyse } from './analyses.js';
@@ -21,23 +20,20 @@ export interface RunModel {
   pin: Pin | null;
   /** The pin that the model had in the store's last run with it. */
   lastPin?: Pin;
-  /** The run is unfinished, and its chats need the answer places that its pin lacks. */
-  pinOutdated?: boolean;
 }
 
-/** Recorded histories hold these names, so they can't change. */
 export interface ControlActivities {
   /** `onePool` puts every model on that pool, for a machine with a single engine. */
   readModels(ref: RunRef, onePool?: string): Promise<RunModel[]>;
   savePins(ref: RunRef, pins: (Pin | null)[]): Promise<void>;
   /** Counts the cells that each result lacks. */
-  survey(ref: RunRef): Promise<CountedAssignment[]>;
+  countMissing(ref: RunRef): Promise<CountedAssignment[]>;
   planTask(ref: RunRef, assignment: Assignment, pin: Pin): Promise<TaskPlan>;
-  analyse(ref: RunRef, outcome: ScoringOutcome): Promise<{ damaged: number }>;
+  finishRun(ref: RunRef, outcome: ScoringOutcome): Promise<{ damaged: number }>;
   nextRound(ref: RunRef): Promise<Round | null>;
-  concludeRace(ref: RunRef, outcome: Omit<ScoringOutcome, 'final'>): Promise<number>;
+  finishRace(ref: RunRef, outcome: Omit<ScoringOutcome, 'final'>): Promise<number>;
   nextStage(ref: RunRef): Promise<Stage>;
-  concludePrediction(ref: RunRef, outcome: ScoringOutcome): Promise<{ damaged: number }>;
+  finishPrediction(ref: RunRef, outcome: ScoringOutcome): Promise<{ damaged: number }>;
   recordStop(ref: RunRef, state: 'failed' | 'cancelled', error?: string): Promise<void>;
 }
 
@@ -46,8 +42,6 @@ export function createControlActivities(stores: Stores): ControlActivities {
     async readModels(ref, onePool) {
       const run = await stores.run(ref);
       const pins = await run.pins();
-      const outdated = pins.map((pin) => !!pin && run.spec.tasks.some((task) => lacksAnswerPlace(task, pin)));
-      const finished = outdated.includes(true) && (await run.read('summary'))?.state === 'completed';
       const lastPins = await Promise.all(
         run.spec.models.map((model) => run.store.read<Pin>(lastPinKey(model)).catch(unlessDamaged)),
       );
@@ -56,7 +50,6 @@ export function createControlActivities(stores: Stores): ControlActivities {
         queue: (config.endpoint ? serversQueue : poolQueue)(onePool ?? config.pool),
         pin: pins[at],
         lastPin: lastPins[at],
-        pinOutdated: outdated[at] && !finished,
       }));
     },
 
@@ -64,7 +57,7 @@ export function createControlActivities(stores: Stores): ControlActivities {
       await (await stores.run(ref)).savePins(pins);
     },
 
-    async survey(ref) {
+    async countMissing(ref) {
       const run = await stores.run(ref);
       return countMissing(run, await run.pins());
     },
@@ -74,11 +67,11 @@ export function createControlActivities(stores: Stores): ControlActivities {
       return assignment.pieces ? planPieces(run, assignment.pieces, pin) : planTask(run, assignment, pin);
     },
 
-    analyse: async (ref, outcome) => analyse('finishRun', await stores.run(ref), outcome),
+    finishRun: async (ref, outcome) => analyse('finishRun', await stores.run(ref), outcome),
     nextRound: async (ref) => analyse('nextRound', await stores.run(ref)),
-    concludeRace: async (ref, outcome) => analyse('finishRace', await stores.run(ref), outcome),
+    finishRace: async (ref, outcome) => analyse('finishRace', await stores.run(ref), outcome),
     nextStage: async (ref) => analyse('nextStage', await stores.run(ref)),
-    concludePrediction: async (ref, outcome) => analyse('finishPrediction', await stores.run(ref), outcome),
+    finishPrediction: async (ref, outcome) => analyse('finishPrediction', await stores.run(ref), outcome),
 
     async recordStop(ref, state, error) {
       await (await stores.run(ref)).setStatus({ state, error });

@@ -33,13 +33,17 @@ export interface MissingGenerations {
 
 export interface ExpansionActivities {
   /** Null when the store has all that the plan, a blob, needs. */
-  surveyExpansion(store: StoreRef, plan: string, generators: Generators): Promise<MissingGenerations | null>;
+  missingGenerations(
+    store: StoreRef,
+    plan: string,
+    generators: Generators,
+  ): Promise<MissingGenerations | null>;
   generateAtEndpoint(store: StoreRef, model: EndpointModel, batch: Batch): Promise<void>;
 }
 
 export function createExpansionActivities(stores: Stores): ExpansionActivities {
   return {
-    async surveyExpansion(ref, plan, generators) {
+    async missingGenerations(ref, plan, generators) {
       const store = await stores.open(ref);
       const { next, generations } = await grow(store, await store.getBlob<ExpansionPlan>(plan), generators);
       if (!next) return null;

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConfigSource, Overrides } from '../lib/config/load.js';
 import { InputError } from '../lib/errors.js';
-
 import type { Start } from '../lib/store/leases.js';
 import type { Summary } from '../lib/summary/summary.js';
 import { workflowIdOf, type Run } from '../runs/catalog/run.js';
@@ -18,10 +17,11 @@ import { expand } from './expand.js';
 import { openRun } from './results.js';
 import { status, type RunStatus } from './status.js';
 import { withCluster } from './temporal/cluster.js';
-import { requiredTemporal, withClient } from './temporal/connection.js';
+import { configuredTemporal, requiredTemporal, withClient } from './temporal/connection.js';
 import { followRun, idlePoolWarnings, oneAtATime, startRun } from './temporal/drive.js';
 import { hereOrOnWorkers } from './temporal/find-folders.js';
 import { serverOf } from './temporal/live-status.js';
+import { endOutdatedRun } from './temporal/outdated.js';
 
 const DETACHED_NEED = 'A detached run needs a Temporal server that outlives this command.';
 
@@ -96,10 +96,10 @@ function begin(options: JobOptions, prepare: (start: Start) => Promise<Prepared>
   });
 }
 
-async function complete(run: Run, keepPins: boolean, start: Start, options: JobOptions): Promise<RunResult> {
+async function complete(run: Run, resumed: boolean, start: Start, options: JobOptions): Promise<RunResult> {
   logOf(options).info(`Run ${run.id}, stored in ${run.store.location}.`);
   await withCluster(options, async (cluster) => {
-    const handle = await startRun(cluster, run, keepPins);
+    const handle = await startRun(cluster, run, resumed);
     await start.end();
     await followRun(cluster, run, handle, options);
   });
@@ -108,9 +108,9 @@ async function complete(run: Run, keepPins: boolean, start: Start, options: JobO
   return { ...summary, report: run.reportLocation, ...delivered };
 }
 
-function detach(run: Run, keepPins: boolean, options: JobOptions): Promise<string> {
+function detach(run: Run, resumed: boolean, options: JobOptions): Promise<string> {
   return withCluster(options, async (cluster) => {
-    await startRun(cluster, run, keepPins);
+    await startRun(cluster, run, resumed);
     for (const warning of await idlePoolWarnings(cluster, run)) logOf(options).warn(warning);
     return run.id;
   });
@@ -119,6 +119,12 @@ function detach(run: Run, keepPins: boolean, options: JobOptions): Promise<strin
 /** Stops a running run, and gives its status. Finished shards are kept, and a run that has ended is left as it is. */
 export async function cancel(idOrName: string, options: StoreOptions = {}): Promise<RunStatus> {
   const run = await openRun(idOrName, options);
+  const fleet = configuredTemporal();
+  const last = await run.read('status');
+  if (fleet && last?.state === 'running' && !last.owner) {
+    const ended = await withClient(fleet, (client) => endOutdatedRun(client, run));
+    if (ended) await run.setStatus({ state: 'cancelled' });
+  }
   const { state } = await status(run.id, options);
   if (state === 'interrupted') await run.setStatus({ state: 'cancelled' });
   if (state === 'running') {

@@ -2,17 +2,19 @@ import { taskName } from '../lib/analysis/results.js';
 import type { ModelPair } from '../lib/comparison/comparison.js';
 import { modelName, type Prompt } from '../lib/config/types.js';
 import type { Sample } from '../lib/datasets/sample.js';
-import { ExplainedError } from '../lib/errors.js';
+import { ExplainedError, InputError } from '../lib/errors.js';
 import { Store } from '../lib/store/store.js';
 import { nightOf } from '../runs/nightly/night.js';
 import { writeSchedule } from '../runs/nightly/stored-schedule.js';
+import { outdatedSchedule } from '../runs/nightly/upgrade.js';
 import type { Spec } from '../runs/spec/spec.js';
+import { endOutdatedFirings } from './temporal/outdated.js';
 import { entryOf, storedNight, type ScheduleEntry } from './temporal/schedule-entry.js';
 import { allSchedules, openSchedule, soon, withScheduleServer } from './temporal/schedules.js';
 
 /** A schedule with what is frozen in it. */
 export interface ScheduleDetails extends ScheduleEntry {
-  /** The file that it was read from. The first release didn't record it. */
+  /** The file that it was read from. Null where that is not recorded. */
   config: string | null;
   models: string[];
   tasks: { task: string; source: string; examples: number; prompts: number }[];
@@ -67,7 +69,8 @@ export function listSchedules(): Promise<ScheduleEntry[]> {
 /** Fires a schedule now, paused or not, unless its last firing is still running. */
 export function triggerSchedule(name: string): Promise<Triggered> {
   return withScheduleServer(async (client) => {
-    const { info: before, plan } = await openSchedule(client, name);
+    const { info: before, plan, outdated } = await openSchedule(client, name);
+    if (outdated) throw new InputError(outdatedSchedule(name));
     // A trigger ignores the schedule's own policy, and by default overlaps.
     await client.schedule.getHandle(name).trigger('SKIP');
     const after = await soon(async () => {
@@ -100,12 +103,12 @@ export function resumeSchedule(name: string): Promise<ScheduleEntry> {
 /** Its runs stay in the store, and a night that is running goes on. */
 export function deleteSchedule(name: string): Promise<void> {
   return withScheduleServer(async (client) => {
-    const { plan } = await openSchedule(client, name);
-    await client.schedule.getHandle(name).delete();
+    const schedule = await openSchedule(client, name);
     // A store that is out of reach only goes on keeping what the schedule needed.
-    await Store.openShared(plan.store)
-      .then((store) => writeSchedule(store, { name, plans: [] }))
-      .catch(() => undefined);
+    const store = await Store.openShared(schedule.plan.store).catch(() => undefined);
+    await endOutdatedFirings(client, store, schedule);
+    await client.schedule.getHandle(name).delete();
+    if (store) await writeSchedule(store, { name, plans: [] }).catch(() => undefined);
   });
 }
 

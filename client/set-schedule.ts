@@ -5,14 +5,16 @@ import { loadConfig } from '../lib/config/load.js';
 import { resolveStore } from '../lib/config/store-address.js';
 import { InputError } from '../lib/errors.js';
 import type { OpenStore } from '../lib/store/leases.js';
-import { Store } from '../lib/store/store.js';
+import { Store, unlessDamaged } from '../lib/store/store.js';
 import { catalogOf } from '../runs/kinds.js';
 import type { NightPlan } from '../runs/nightly/night.js';
 import { planNights, scheduleSettings, type ScheduleOptions } from '../runs/nightly/prepare.js';
 import { writeSchedule } from '../runs/nightly/stored-schedule.js';
+import { recordConfigs } from '../runs/nightly/upgrade.js';
 import type { Spec } from '../runs/spec/spec.js';
 import { logOf, starting, warnerOf } from '../runs/start/options.js';
 import { freeze, type Prepared } from '../runs/start/snapshot.js';
+import { endOutdatedFirings } from './temporal/outdated.js';
 import { findWorkers, missingWorkerWarnings } from './temporal/pools.js';
 import { entryOf, type ScheduleEntry } from './temporal/schedule-entry.js';
 import {
@@ -50,7 +52,10 @@ export async function createSchedule(config: string, options: ScheduleOptions): 
   );
 }
 
-/** Changes what is given, and keeps the rest, with the schedule's history. A night that is running goes on as it was. */
+/**
+ * Changes what is given, and keeps the rest, with the schedule's history. A night that is running goes on as it was.
+ * It writes the whole schedule again, so it is also the migration of an earlier release's.
+ */
 export function updateSchedule(
   name: string,
   config: string | undefined,
@@ -58,7 +63,7 @@ export function updateSchedule(
 ): Promise<ScheduleEntry> {
   return withScheduleServer((client) =>
     starting(changes, async (start) => {
-      const { plan: old, cron, spec: times } = await openSchedule(client, name);
+      const { plan: old, cron, spec: times, outdated } = await openSchedule(client, name);
       const before = { cron, timezone: times.timezone };
       const kept = { ...old, ...old.rules, ...before, webhook: old.webhook ?? false };
       const options = {
@@ -74,19 +79,32 @@ export function updateSchedule(
         );
       }
       const store = await start.hold(await Store.openShared(old.store));
+      if (outdated) await recordConfigs(store, old);
       const source = changedSource(old, config, changes);
       if (source) logOf(changes).info(`Freezing ${source.file} as it is now.`);
       const { spec } = source
         ? await read(source, store.location, options, () => Promise.resolve(store))
-        : { spec: await store.getBlob<Spec>(old.spec) };
+        : { spec: await frozenSpec(store, old) };
       const plan = await planNights(catalogOf(store), spec, { ...settings, source: source ?? old.source });
       await recorded(store, [old], plan, async () => {
         await replace(client, plan, options);
         await checkFires(client, plan, () => replace(client, old, before));
       });
+      for (const run of await endOutdatedFirings(client, store, await openSchedule(client, name)))
+        logOf(changes).warn(
+          `An earlier release began the night ${run}. \`spellsweep resume ${run}\` finishes it.`,
+        );
       if (source) await advise(client, spec, options);
       return entryOf(client, await openSchedule(client, name));
     }),
+  );
+}
+
+async function frozenSpec(store: Store, { schedule, spec }: NightPlan): Promise<Spec> {
+  const found = await store.getBlob<Spec>(spec).catch(unlessDamaged);
+  if (found) return found;
+  throw new InputError(
+    `The store has lost the config of ${schedule}. Name it, as in \`spellsweep schedule update ${schedule} CONFIG\`.`,
   );
 }
 

@@ -3,7 +3,6 @@ import { isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
-import { SERVED_PROTOCOLS } from '../activities/queues.js';
 import { IdleWatch } from '../workers/idle-watch.js';
 import type { JsonLog } from '../workers/json-log.js';
 import { CountingEngine, reportingShards } from '../workers/reporting.js';
@@ -12,6 +11,7 @@ import { startWorkers } from '../workers/workers.js';
 import { requireFree, type ListenAddress } from './ports.js';
 import { requireNamespace, withClient, type TemporalTarget } from './temporal/connection.js';
 import { findWorkers } from './temporal/pools.js';
+import { scheduleWarnings } from './temporal/schedules.js';
 
 /** How long after its grace a worker waits for a Temporal that doesn't answer. */
 const HAND_BACK_SECONDS = 5;
@@ -52,7 +52,6 @@ export async function work(target: TemporalTarget, options: WorkOptions): Promis
       ...target,
       runtime: loggingRuntime(log, metrics && bindAddress(metrics)),
       control,
-      protocols: SERVED_PROTOCOLS,
       scoring: engine && { pools, engine, allowRemoteCode: options.allowRemoteCode },
       log,
       graceSeconds: grace,
@@ -60,6 +59,8 @@ export async function work(target: TemporalTarget, options: WorkOptions): Promis
     });
     const serving = async (): Promise<string> => {
       await untilListed(client, options);
+      // The credentials may not allow listing schedules.
+      if (control) for (const warning of await scheduleWarnings(client).catch(() => [])) log.warn(warning);
       log.info('ready', { address: target.connectionOptions.address, control, pools, gpus, device });
       options.onReady?.();
       await idle.idleFor(exitWhenIdle ?? Infinity);

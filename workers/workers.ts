@@ -11,7 +11,7 @@ import { createExpansionActivities, createGenerationActivities } from '../activi
 import { guarded, noteWait } from '../activities/guard.js';
 import { createNightlyActivities } from '../activities/nightly.js';
 import { createPoolActivities } from '../activities/pool.js';
-import { controlQueue, poolQueue, PROTOCOL, serversQueue } from '../activities/queues.js';
+import { CONTROL_QUEUE, poolQueue, serversQueue } from '../activities/queues.js';
 import { Stores } from '../activities/stores.js';
 import type { Engine } from '../lib/backends/engine/engine.js';
 import { Servers } from '../lib/backends/server/servers.js';
@@ -24,8 +24,6 @@ export interface GroupOptions extends Omit<WorkerSetup, 'connection'> {
   connectionOptions: NativeConnectionOptions;
   runtime?: RuntimeOptions;
   control: boolean;
-  /** Whose queues to serve. Default: this release's alone. */
-  protocols?: number[];
   scoring?: { pools: string[]; engine: Engine; allowRemoteCode?: boolean };
 }
 
@@ -38,24 +36,22 @@ export interface WorkerGroup {
 
 /** Starts the workers of one process, on one connection. */
 export async function startWorkers(options: GroupOptions): Promise<WorkerGroup> {
-  const { connectionOptions, runtime, control, scoring, protocols = [PROTOCOL], ...shared } = options;
+  const { connectionOptions, runtime, control, scoring, ...shared } = options;
   const connection = await connectWorkers(connectionOptions, runtime);
   const setup = { ...shared, connection };
   const turns = new EngineTurns();
-  const poolWorkers = scoring?.pools.flatMap((pool) =>
-    protocols.map((protocol) => {
-      const queue = poolQueue(pool, protocol);
-      const interceptors = [takingTurns(turns, queue), ...(setup.interceptors ?? [])];
-      return createPoolWorker({ ...setup, interceptors }, queue, scoring.engine);
-    }),
-  );
+  const poolWorkers = scoring?.pools.map((pool) => {
+    const queue = poolQueue(pool);
+    const interceptors = [takingTurns(turns, queue), ...(setup.interceptors ?? [])];
+    return createPoolWorker({ ...setup, interceptors }, queue, scoring.engine);
+  });
   const servers = new Servers({
     log: setup.log,
     allowRemoteCode: scoring?.allowRemoteCode,
     onWait: noteWait,
   });
   const workers = await Promise.all([
-    ...(control ? protocols.map((protocol) => createControlWorker(setup, controlQueue(protocol))) : []),
+    ...(control ? [createControlWorker(setup)] : []),
     ...(poolWorkers ?? []),
     ...(scoring?.pools ?? []).map((pool) => createServersWorker(setup, serversQueue(pool), servers)),
   ]);
@@ -71,11 +67,11 @@ export async function startWorkers(options: GroupOptions): Promise<WorkerGroup> 
 }
 
 /** Runs the workflows, and the activities that need no model. */
-function createControlWorker(setup: WorkerSetup, taskQueue: string): Promise<Worker> {
+function createControlWorker(setup: WorkerSetup): Promise<Worker> {
   const stores = new Stores();
   return Worker.create({
     ...sharedOptions(setup),
-    taskQueue,
+    taskQueue: CONTROL_QUEUE,
     workflowBundle: { codePath: packagePath('dist/workflow-bundle.js') },
     activities: guarded(
       {

@@ -47,7 +47,7 @@ const control = proxyActivities<ExpansionActivities>(CONTROL_OPTIONS);
 const poolOn = (queue: string): GenerationActivities =>
   proxyActivities<GenerationActivities>(poolOptions(queue));
 const findMissing = ({ store, plan, generators }: PinnedInput): Promise<MissingGenerations | null> =>
-  control.surveyExpansion(store, plan, generators);
+  control.missingGenerations(store, plan, generators);
 
 /** Fills the store with the generations that a plan needs. The pool itself is derived from those. */
 export async function expand(input: ExpandInput): Promise<ExpandOutcome> {

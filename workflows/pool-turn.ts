@@ -11,8 +11,8 @@ const TASKS_AT_ONCE = 2;
 /** A turn lasts at least this long, so that loading weights stays a small part of the time. */
 const SHORTEST_TURN_MS = 30 * 60_000;
 
-export interface TurnInput extends Omit<TaskInput, 'pair' | 'tally'> {
-  pairs: Assignment[];
+export interface TurnInput extends Omit<TaskInput, 'assignment' | 'tally'> {
+  assignments: Assignment[];
 }
 
 export interface TurnOutcome {
@@ -23,7 +23,7 @@ export interface TurnOutcome {
 }
 
 /** Holds a pool for one model, and scores that model's tasks. */
-export async function poolTurn({ pairs, ...input }: TurnInput): Promise<TurnOutcome> {
+export async function poolTurn({ assignments, ...input }: TurnInput): Promise<TurnOutcome> {
   const tally = emptyTally();
   const children = new Set<string>();
   const waiters = new Set<string>();
@@ -33,17 +33,17 @@ export async function poolTurn({ pairs, ...input }: TurnInput): Promise<TurnOutc
   const began = Date.now();
   const unusable = (): boolean => tally.failures.some(({ task }) => task === undefined);
   const overdue = (): boolean => waiters.size > 0 && Date.now() - began > SHORTEST_TURN_MS;
-  const score = async (pair: Assignment): Promise<void> => {
-    const task = pair.pieces ? `${pair.task}-${pair.pieces}` : pair.task;
-    const workflowId = `${workflowInfo().parent?.workflowId}/model-${pair.model}/task-${task}`;
+  const score = async (assignment: Assignment): Promise<void> => {
+    const task = assignment.pieces ? `${assignment.task}-${assignment.pieces}` : assignment.task;
+    const workflowId = `${workflowInfo().parent?.workflowId}/model-${assignment.model}/task-${task}`;
     children.add(workflowId);
     try {
-      addTally(tally, await executeChild(scoreTask, { workflowId, args: [{ ...input, pair }] }));
+      addTally(tally, await executeChild(scoreTask, { workflowId, args: [{ ...input, assignment }] }));
     } catch (error) {
-      tally.failures.push(failureOf(error, pair.model, pair.task));
+      tally.failures.push(failureOf(error, assignment.model, assignment.task));
     }
     children.delete(workflowId);
   };
-  await drain(pairs, TASKS_AT_ONCE, score, () => unusable() || overdue());
-  return { tally, left: unusable() ? [] : pairs, waiters: [...waiters] };
+  await drain(assignments, TASKS_AT_ONCE, score, () => unusable() || overdue());
+  return { tally, left: unusable() ? [] : assignments, waiters: [...waiters] };
 }

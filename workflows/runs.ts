@@ -22,7 +22,7 @@ export function sweep(input: RunInput): Promise<Tally> {
     await scoring.pinAndFill();
     for (let round = 1; ; round++) {
       const { computed, failures } = tally;
-      const { damaged } = await control.analyse(input.ref, {
+      const { damaged } = await control.finishRun(input.ref, {
         computed,
         failures,
         final: round === MOST_ROUNDS,
@@ -49,7 +49,7 @@ export function select(input: RunInput): Promise<Tally> {
     }
     const { computed, failures } = tally;
     tally.longest = undefined;
-    tally.needed = await control.concludeRace(input.ref, { computed, failures });
+    tally.needed = await control.finishRace(input.ref, { computed, failures });
     return tally;
   });
 }
@@ -68,7 +68,7 @@ export function predict(input: RunInput): Promise<Tally> {
       const { computed, failures } = tally;
       const final = failures.length > 0 || stages === MOST_STAGES;
       if (!stage.isLast && !final) continue;
-      const { damaged } = await control.concludePrediction(input.ref, { computed, failures, final });
+      const { damaged } = await control.finishPrediction(input.ref, { computed, failures, final });
       if (damaged === 0) return tally;
       tally.notes.push(damageNote(damaged));
     }

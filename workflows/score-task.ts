@@ -12,29 +12,28 @@ export interface TaskInput {
   ref: RunRef;
   queue: string;
   pin: Pin;
-  /** The assignment. Recorded histories hold this name. */
-  pair: Assignment;
+  assignment: Assignment;
   /** Carried over when the workflow continues as new. */
   tally?: Tally;
 }
 
 /** Computes the missing cells of one model on one task. The task's failures are returned, not thrown. */
 export async function scoreTask(input: TaskInput): Promise<Tally> {
-  const { ref, pair, pin, tally = emptyTally() } = input;
+  const { ref, assignment, pin, tally = emptyTally() } = input;
   setHandler(progressQuery, () => ({ run: ref.run, tally, children: [] }));
   let more = false;
   try {
-    const plan = await control.planTask(ref, pair, pin);
+    const plan = await control.planTask(ref, assignment, pin);
     await scoreShards(input, plan, tally);
     more = plan.more;
   } catch (error) {
-    tally.failures.push(failureOf(error, pair.model, pair.task));
+    tally.failures.push(failureOf(error, assignment.model, assignment.task));
   }
   return more && tally.failures.length === 0 ? continueAsNew<typeof scoreTask>({ ...input, tally }) : tally;
 }
 
 async function scoreShards(
-  { ref, queue, pair, pin }: TaskInput,
+  { ref, queue, assignment, pin }: TaskInput,
   plan: TaskPlan,
   tally: Tally,
 ): Promise<void> {
@@ -60,7 +59,7 @@ async function scoreShards(
       addTally(tally, { computed: cells, tokens, work, first, notes: note ? [note] : [] });
     } catch (error) {
       if (isCancellation(error) && hopeless()) return;
-      const failure = failureOf(error, pair.model, pair.task);
+      const failure = failureOf(error, assignment.model, assignment.task);
       if (!hopeless() && failures.every(({ message }) => message !== failure.message))
         tally.failures.push(failure);
       failures.push(failure);

@@ -1,15 +1,18 @@
 import { setHandler, startChild } from '@temporalio/workflow';
 import type { Assignment, CountedAssignment, Pin, RunModel, RunRef } from '../activities/control.js';
 import { control, poolOn } from './activities.js';
-import { failureOf } from './failures.js';
+import { failureOf, typeOf } from './failures.js';
 import { lockId, PoolLocks } from './pool-lock.js';
 import { poolTurn } from './pool-turn.js';
 import { addTally, emptyTally, progressQuery, type ProgressReport, type Tally } from './progress.js';
 
 export interface RunInput {
   ref: RunRef;
-  /** Score the revisions that the run pinned before, where it has any. */
-  keepPins?: boolean;
+  /**
+   * What becomes of the pins that the run has. `keep` leaves them as they are, and `renew` pins each model again at
+   * the same revision and dtype. Absent: each model is looked up anew.
+   */
+  pins?: 'keep' | 'renew';
   /** Send every model to this pool. */
   onePool?: string;
 }
@@ -44,7 +47,7 @@ export class Scoring {
     let planned: CountedAssignment[] = [];
     await this.onEachPool(async (pool) => {
       await this.pinPool(pool);
-      const counted = await control.survey(this.input.ref);
+      const counted = await control.countMissing(this.input.ref);
       // Other pools may be under way, and what they have computed is in the tally.
       planned = counted.map((assignment, at) =>
         this.models[assignment.model].queue === pool ? assignment : (planned[at] ?? assignment),
@@ -56,7 +59,7 @@ export class Scoring {
 
   /** Computes all that the store lacks. */
   async fillGaps(): Promise<void> {
-    await this.fill(await control.survey(this.input.ref));
+    await this.fill(await control.countMissing(this.input.ref));
   }
 
   /** Pools work side by side, and the models of one pool in turn. */
@@ -66,9 +69,9 @@ export class Scoring {
   }
 
   private async readModels(): Promise<void> {
-    const { ref, keepPins, onePool } = this.input;
+    const { ref, pins, onePool } = this.input;
     const models = await control.readModels(ref, onePool);
-    this.models = keepPins ? models : models.map((model) => ({ ...model, pin: null }));
+    this.models = pins ? models : models.map((model) => ({ ...model, pin: null }));
   }
 
   private async onEachPool(work: (pool: string) => Promise<void>): Promise<void> {
@@ -78,10 +81,10 @@ export class Scoring {
   /** Pins all of a pool's models before it scores any, so that a mistake in the last one shows at once. */
   private async pinPool(pool: string): Promise<void> {
     const pin = async (model: RunModel, index: number): Promise<void> => {
-      if (model.queue !== pool || (model.pin && !model.pinOutdated)) return;
+      if (model.queue !== pool || (model.pin && this.input.pins === 'keep')) return;
       try {
         model.pin = await (model.pin
-          ? updatedPin(model, model.pin)
+          ? renewedPin(model, model.pin)
           : poolOn(pool).pinModel(model.config, model.lastPin));
       } catch (error) {
         this.tally.failures.push(failureOf(error, index));
@@ -117,23 +120,37 @@ export class Scoring {
     }
   }
 
-  private async scoreModel(queue: string, pin: Pin, pairs: Assignment[]): Promise<void> {
+  private async scoreModel(queue: string, pin: Pin, assignments: Assignment[]): Promise<void> {
     const workflowId = lockId(queue);
-    while (pairs.length > 0) {
-      const turn = { ref: this.input.ref, queue, pin, pairs };
+    while (assignments.length > 0) {
+      const turn = { ref: this.input.ref, queue, pin, assignments };
       const child = await this.locks.acquire(queue, () => startChild(poolTurn, { workflowId, args: [turn] }));
       this.children.add(workflowId);
       const { tally, left, waiters } = await child.result();
       this.children.delete(workflowId);
       addTally(this.tally, tally);
       await this.locks.handOver(waiters);
-      pairs = left;
+      assignments = left;
     }
   }
 }
 
-/** The same pin, with its answer places. A folder that has changed has none to give, and is refused when it loads. */
-async function updatedPin({ queue, config }: RunModel, pin: Pin): Promise<Pin> {
-  const now = await poolOn(queue).pinModel(pin.folder ? config : { ...config, revision: pin.revision });
-  return now.revision === pin.revision ? { ...pin, answerPlaces: now.answerPlaces } : pin;
+/**
+ * The same model as today's backend knows it, so that cells which it would score otherwise are not reused. One that is
+ * changed, gone or out of reach keeps its pin: its stored cells still count, and scoring more refuses or waits.
+ */
+async function renewedPin({ queue, config }: RunModel, pin: Pin): Promise<Pin> {
+  const { revision, dtype, server } = pin;
+  try {
+    const now = await poolOn(queue).pinModel({
+      ...config,
+      revision,
+      dtype,
+      fingerprint: server?.fingerprint,
+    });
+    return now.revision === revision ? now : pin;
+  } catch (error) {
+    if (typeOf(error) === 'ModelError') return pin;
+    throw error;
+  }
 }

@@ -1,6 +1,7 @@
 import type { ScheduleDetails, Triggered } from '../../client/schedules.js';
 import type { ScheduleEntry } from '../../client/temporal/schedule-entry.js';
 import { count, counted, toMinute } from '../../lib/wording.js';
+import { outdatedSchedule } from '../../runs/nightly/upgrade.js';
 import { formatRows } from './table.js';
 
 export function formatSchedules(entries: ScheduleEntry[]): string {
@@ -14,8 +15,9 @@ export function formatSchedules(entries: ScheduleEntry[]): string {
     last?.outcome ?? '–',
   ]);
   const table = formatRows([['Schedule', 'Cron', 'Zone', 'Next (UTC)', 'Last run', 'Outcome'], ...rows]);
+  const outdated = entries.filter((entry) => entry.outdated).map(({ name }) => outdatedSchedule(name));
   const notes = entries.flatMap((entry) => notesOn(entry).map((note) => `${entry.name}: ${note}`));
-  return [table, notes.join('\n')].filter(Boolean).join('\n\n');
+  return [table, [...outdated, ...notes].join('\n')].filter(Boolean).join('\n\n');
 }
 
 function notesOn({ last, skipped, missed }: ScheduleEntry): string[] {

@@ -15,6 +15,7 @@ import {
   withClient,
 } from '../temporal/connection.js';
 import { findWorkers, missingWorkerWarnings, type PoolWorkers } from '../temporal/pools.js';
+import { scheduleWarnings } from '../temporal/schedules.js';
 import { checkCache } from './cache.js';
 import { check, checkMachine, type Check } from './machine.js';
 
@@ -77,11 +78,13 @@ async function checkServer(model: ModelConfig): Promise<Check> {
 /** The server, the control workers and the pools. Without `needsServer`, a run on this machine alone will do. */
 async function checkTemporal(pools: string[], needsServer: boolean): Promise<Check[]> {
   let found: PoolWorkers[] = [];
+  let stopped: string[] = [];
   const server = await check('Temporal', async () => {
     const target = needsServer ? requiredTemporal('Pools need a server.') : configuredTemporal();
     if (!target) return describePrivateServer();
     found = await withClient(target, async (client) => {
       await requireNamespace(client);
+      stopped = await scheduleWarnings(client).catch(() => []);
       return findWorkers(client, pools);
     });
     const { address, tls } = target.connectionOptions;
@@ -92,7 +95,7 @@ async function checkTemporal(pools: string[], needsServer: boolean): Promise<Che
     const name = queue.pool === null ? 'Control' : `Pool ${queue.pool}`;
     return { name, ok: !warning, detail: warning ?? queue.workers.join(', ') };
   });
-  return [server, ...workers];
+  return [server, ...workers, ...stopped.map((detail) => ({ name: 'Schedule', ok: false, detail }))];
 }
 
 async function describePrivateServer(): Promise<string> {

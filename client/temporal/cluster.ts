@@ -1,4 +1,4 @@
-import { setMaxListeners } from 'node:events';
+import { addAbortListener, setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, WorkflowHandle } from '@temporalio/client';
 import { startDevServer } from '../../infra/dev-server.js';
@@ -58,8 +58,7 @@ export async function follow<T>(
   const result = client.withAbortSignal(finished.signal, () => resultOf(handle, stopped, finished.signal));
   const watch = async (): Promise<never> => {
     while (!waiting.aborted) {
-      // The SDK never removes its listeners, so each round gets a signal of its own.
-      await client.withAbortSignal(AbortSignal.any([waiting]), poll).catch(() => undefined);
+      await abortable(client, waiting, poll).catch(() => undefined);
       await sleep(POLL_MS, undefined, { signal: waiting }).catch(() => undefined);
     }
     if (local && !finished.signal.aborted) {
@@ -70,6 +69,14 @@ export async function follow<T>(
     throw new StoppedError(local ? stopped : detached);
   };
   return Promise.race([result, watch(), ...(local ? [local.broken] : [])]).finally(() => finished.abort());
+}
+
+/** The SDK leaves a listener on the signal for each call, so they go on a signal that ends with `work`. */
+async function abortable(client: Client, signal: AbortSignal, work: () => Promise<void>): Promise<void> {
+  const own = new AbortController();
+  setMaxListeners(0, own.signal);
+  const listening = addAbortListener(signal, () => own.abort());
+  await client.withAbortSignal(own.signal, work).finally(() => listening[Symbol.dispose]());
 }
 
 async function resultOf<T>(

@@ -3,7 +3,7 @@ import type { WorkflowHandle } from '@temporalio/client';
 import { CONTROL_QUEUE } from '../../activities/queues.js';
 import { hashValue } from '../../lib/hash.js';
 import { withLock } from '../../lib/processes/lock.js';
-import type { Store } from '../../lib/store/store.js';
+import { unlessDamaged, type Store } from '../../lib/store/store.js';
 import { workflowIdOf, type Run } from '../../runs/catalog/run.js';
 import { identityOf, totalCells, type Spec } from '../../runs/spec/spec.js';
 import { logOf, type JobOptions } from '../../runs/start/options.js';
@@ -12,7 +12,7 @@ import type { Tally } from '../../workflows/progress.js';
 import type { RunInput } from '../../workflows/scoring.js';
 import { follow, type Cluster } from './cluster.js';
 import { configuredTemporal } from './connection.js';
-import { isRunning } from './live-status.js';
+import { endOutdatedRun, openWorkflow } from './outdated.js';
 import { findWorkers, missingWorkerWarnings } from './pools.js';
 import { ProgressWatcher, queryProgress, waitNotes } from './progress.js';
 
@@ -33,21 +33,29 @@ export function oneAtATime<T>(
   return withLock(hashValue([store.ref.id, identityOf(spec)]), { onWait, signal: options.signal }, work);
 }
 
-/** Starts a run's workflow, or attaches to it where it is running. */
-export async function startRun({ client, local }: Cluster, run: Run, keepPins: boolean): Promise<RunHandle> {
+/** Starts a run's workflow, or attaches to it where it is running. A resumed run keeps its models' revisions. */
+export async function startRun({ client, local }: Cluster, run: Run, resumed: boolean): Promise<RunHandle> {
+  const pins = resumed ? ((await wasCompleted(run)) ? 'keep' : 'renew') : undefined;
+  if (!local) await endOutdatedRun(client, run);
   // While it runs, the status is the workflow's to write.
-  if (local || !(await isRunning(client, run))) {
-    if (keepPins) await unpinFailedFolders(run);
+  if (local || !(await openWorkflow(client, workflowIdOf(run)))) {
+    if (resumed) await unpinFailedFolders(run);
     const owner = local && { host: hostname(), pid: process.pid, address: local.address };
     await run.setStatus({ state: 'running', owner });
   }
-  const input: RunInput = { ref: { store: run.store.ref, run: run.id }, keepPins, onePool: local?.pool };
+  const input: RunInput = { ref: { store: run.store.ref, run: run.id }, pins, onePool: local?.pool };
   return client.workflow.start(run.kind.workflow, {
     workflowId: workflowIdOf(run),
     taskQueue: CONTROL_QUEUE,
     workflowIdConflictPolicy: 'USE_EXISTING',
     args: [input],
   });
+}
+
+/** Either record may be the one that `resume` is to mend. */
+async function wasCompleted(run: Run): Promise<boolean> {
+  const records = [run.read('status'), run.read('summary')].map((record) => record.catch(unlessDamaged));
+  return (await Promise.all(records)).some((record) => record?.state === 'completed');
 }
 
 export async function idlePoolWarnings({ client, local }: Cluster, run: Run): Promise<string[]> {

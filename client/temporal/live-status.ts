@@ -1,10 +1,12 @@
 import { hostname } from 'node:os';
-import { WorkflowFailedError, WorkflowNotFoundError, type Client } from '@temporalio/client';
+import { WorkflowFailedError, type Client } from '@temporalio/client';
+import { isOutdated } from '../../activities/queues.js';
 import { messageOf } from '../../lib/errors.js';
 import { workflowIdOf, type Failure, type Run, type StatusRecord } from '../../runs/catalog/run.js';
 import { causeOf } from '../../workflows/failures.js';
 import { configuredTemporal, localTemporal, withClient, type TemporalTarget } from './connection.js';
-import { findWorkers, missingWorkerWarnings, type PoolWorkers } from './pools.js';
+import { openWorkflow } from './outdated.js';
+import { findWorkers, missingWorkerWarnings, workersOn, type PoolWorkers } from './pools.js';
 import { queryProgress, rateOf, waitNotes } from './progress.js';
 
 const FAILED_STEP = ['ActivityFailure', 'ChildWorkflowFailure'];
@@ -25,24 +27,21 @@ export function serverOf(record: StatusRecord | undefined): TemporalTarget | und
   return record.owner.host === hostname() ? localTemporal(record.owner.address) : undefined;
 }
 
-export async function isRunning(client: Client, run: Run): Promise<boolean> {
-  try {
-    return (await client.workflow.getHandle(workflowIdOf(run)).describe()).status.name === 'RUNNING';
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return false;
-    throw error;
-  }
-}
-
 /** What only Temporal knows of a run that the store calls running. Without Temporal, the store's word stands. */
 export async function liveStatus(run: Run, record: StatusRecord | undefined): Promise<LiveStatus> {
   const target = serverOf(record);
   if (!target) return { warnings: [] };
   const ask = async (client: Client): Promise<LiveStatus> => {
-    if (!(await isRunning(client, run))) {
+    const open = await openWorkflow(client, workflowIdOf(run));
+    if (!open) {
       // It may have ended just now, or be about to start.
       const settled = (await run.read('status'))?.updatedAt === record?.updatedAt && !isRecent(record);
       return { ...(settled && (await unrecordedEnd(client, run))), warnings: [] };
+    }
+    if (isOutdated(open.taskQueue)) {
+      const isServed = (await workersOn(client, open.taskQueue)).length > 0;
+      const warning = `An earlier release began this run, so today's workers take it only after \`spellsweep resume ${run.id}\`.`;
+      return { ...(!isServed && { state: 'interrupted' }), warnings: [warning] };
     }
     const pools = record?.owner
       ? undefined

@@ -1,12 +1,6 @@
 import type { Client } from '@temporalio/client';
 import pMap from 'p-map';
-import {
-  controlQueue,
-  poolQueue,
-  PROTOCOL,
-  SERVED_PROTOCOLS,
-  WORKER_HEARTBEAT_SECONDS,
-} from '../../activities/queues.js';
+import { CONTROL_QUEUE, poolQueue, WORKER_HEARTBEAT_SECONDS } from '../../activities/queues.js';
 import { distinct } from '../../lib/lists.js';
 
 const ACTIVITY_QUEUE = 2;
@@ -20,8 +14,6 @@ export interface PoolWorkers {
   pool: string | null;
   /** Each as PID@HOST. */
   workers: string[];
-  /** Where it has none: the workers of earlier releases, which take no new work. */
-  outdated?: string[];
   /** The command that starts one. */
   start: string;
 }
@@ -30,13 +22,9 @@ export interface PoolWorkers {
 export function findWorkers(client: Client, pools: string[]): Promise<PoolWorkers[]> {
   return Promise.all(
     [null, ...new Set(pools)].map(async (pool) => {
-      const on = (protocol: number): Promise<string[]> =>
-        workersOn(client, pool === null ? controlQueue(protocol) : poolQueue(pool, protocol));
-      const workers = await on(PROTOCOL);
-      const earlier = workers.length > 0 ? [] : SERVED_PROTOCOLS.filter((protocol) => protocol < PROTOCOL);
-      const outdated = distinct((await Promise.all(earlier.map(on))).flat());
+      const workers = await workersOn(client, pool === null ? CONTROL_QUEUE : poolQueue(pool));
       const start = `spellsweep worker ${pool === null ? '--control' : `--pool ${pool}`}`;
-      return { pool, workers, start, ...(outdated.length > 0 && { outdated }) };
+      return { pool, workers, start };
     }),
   );
 }
@@ -45,7 +33,7 @@ export function findWorkers(client: Client, pools: string[]): Promise<PoolWorker
  * The workers on a queue. Temporal lists all that asked for work in the last five minutes, which includes workers
  * that have gone, and leaves out those busy with a long shard. Heartbeats correct both, where the server keeps them.
  */
-async function workersOn(client: Client, queue: string): Promise<string[]> {
+export async function workersOn(client: Client, queue: string): Promise<string[]> {
   const {
     workflowService,
     options: { namespace },
@@ -85,10 +73,8 @@ async function lastHeartbeats({ workflowService, options: { namespace } }: Clien
 export function missingWorkerWarnings(found: PoolWorkers[]): string[] {
   return found
     .filter(({ workers }) => workers.length === 0)
-    .map(({ pool, outdated, start }) => {
+    .map(({ pool, start }) => {
       const lack = pool === null ? 'There is no control worker' : `The pool "${pool}" has no worker`;
-      return outdated
-        ? `${lack} of this release. Stop those of an earlier release (${outdated.join(', ')}), and start one with: ${start}`
-        : `${lack}. Start one with: ${start}`;
+      return `${lack}. Start one with: ${start}`;
     });
 }

@@ -11,6 +11,8 @@ export interface ScheduleEntry {
   cron: string;
   timezone: string;
   paused: boolean;
+  /** An earlier release wrote it, and it fires no night until it is updated. */
+  outdated?: true;
   /** ISO 8601. Null while paused. */
   next: string | null;
   store: string;
@@ -36,6 +38,7 @@ export async function entryOf(client: Client, schedule: Schedule): Promise<Sched
     cron,
     timezone: spec.timezone ?? 'UTC',
     paused: state.paused,
+    outdated: schedule.outdated || undefined,
     next: state.paused ? null : (info.nextActionTimes[0]?.toISOString() ?? null),
     store: plan.store.location,
     baseline: plan.baseline ?? null,

@@ -6,11 +6,12 @@ import {
   type ScheduleDescription,
   type ScheduleOptions as TemporalOptions,
 } from '@temporalio/client';
-import { CONTROL_QUEUE } from '../../activities/queues.js';
+import { CONTROL_QUEUE, isOutdated } from '../../activities/queues.js';
 import { ExplainedError, InputError } from '../../lib/errors.js';
 import { hashValue } from '../../lib/hash.js';
 import { suggest } from '../../lib/wording.js';
 import type { NightPlan } from '../../runs/nightly/night.js';
+import { outdatedSchedule } from '../../runs/nightly/upgrade.js';
 import { requiredTemporal, withClient } from './connection.js';
 
 const WAIT_SECONDS = 10;
@@ -19,12 +20,14 @@ const WAIT_SECONDS = 10;
 const CATCH_UP = '12h';
 export const CRON_HELP = 'Give minute, hour, day, month and weekday in quotes, as in --cron "0 3 * * *".';
 
-/** Marks a schedule as spellsweep's. It has the cron text of its creation. */
+/** Marks a schedule as spellsweep's. It can't be changed, so it has the cron text of the schedule's creation. */
 export type ScheduleMemo = { spellsweep?: { cron: string } };
 
 export interface Schedule extends ScheduleDescription {
   cron: string;
   plan: NightPlan;
+  /** An earlier release wrote it, and no worker takes its firings until it is updated. */
+  outdated: boolean;
 }
 
 export async function withScheduleServer<T>(work: (client: Client) => Promise<T>): Promise<T> {
@@ -48,7 +51,9 @@ export async function findSchedule(client: Client, name: string): Promise<Schedu
     const found = await client.schedule.getHandle(name).describe();
     const mark = (found.memo as ScheduleMemo | undefined)?.spellsweep;
     const plan = found.action.args?.[0] as NightPlan;
-    return mark && { ...found, cron: plan.cron ?? mark.cron, plan };
+    return (
+      mark && { ...found, cron: plan.cron ?? mark.cron, plan, outdated: isOutdated(found.action.taskQueue) }
+    );
   } catch (error) {
     if (error instanceof ScheduleNotFoundError) return undefined;
     throw error;
@@ -59,6 +64,12 @@ export async function allSchedules(client: Client): Promise<Schedule[]> {
   const found = await Promise.all((await scheduleNames(client)).map((name) => findSchedule(client, name)));
   // The list lags behind a deletion.
   return found.filter((schedule) => schedule !== undefined);
+}
+
+/** What to type for each schedule that has stopped firing. */
+export async function scheduleWarnings(client: Client): Promise<string[]> {
+  const outdated = (await allSchedules(client)).filter((schedule) => schedule.outdated);
+  return outdated.map(({ scheduleId }) => outdatedSchedule(scheduleId));
 }
 
 export async function openSchedule(client: Client, name: string): Promise<Schedule> {
@@ -103,8 +114,10 @@ export async function replace(client: Client, plan: NightPlan, times: Times): Pr
   const handle = client.schedule.getHandle(plan.schedule);
   const updated = ({ state }: ScheduleDescription) => ({ ...definition(plan, times), state });
   await explained(times, handle.update(updated));
-  const isApplied = async () =>
-    hashValue((await openSchedule(client, plan.schedule)).plan) === hashValue(plan);
+  const isApplied = async () => {
+    const now = await openSchedule(client, plan.schedule);
+    return !now.outdated && hashValue(now.plan) === hashValue(plan);
+  };
   if (!(await soon(isApplied)))
     throw new ExplainedError(
       'Temporal has yet to apply the update. `spellsweep schedule show` shows when it has.',

@@ -12,7 +12,7 @@ import {
 import { Lease } from '../../lib/store/leases.js';
 import { isTemporary, type StoredFile } from '../../lib/store/objects.js';
 import { parseShardKey } from '../../lib/store/shard-key.js';
-import { unlessDamaged, type Store } from '../../lib/store/store.js';
+import type { Store } from '../../lib/store/store.js';
 import { unreadableCause, type Catalog } from '../catalog/catalog.js';
 import { storedSchedules } from '../nightly/stored-schedule.js';
 import type { Spec } from '../spec/spec.js';
@@ -41,8 +41,8 @@ export interface Collected {
   running: string[];
 }
 
-/** Deletes the files that no run and no schedule needs. */
-export async function collect(catalog: Catalog, options: GcOptions): Promise<Collected> {
+/** Deletes the files that no run and no schedule needs. `keepBlobs` is for a store that can't tell all that needs them. */
+export async function collect(catalog: Catalog, options: GcOptions, keepBlobs = false): Promise<Collected> {
   const { dryRun = false, grace = DEFAULT_GRACE_HOURS, signal } = options;
   if (!(grace >= 0)) throw new InputError('--grace must be a number of hours, from 0 up.');
   const { store } = catalog;
@@ -53,8 +53,12 @@ export async function collect(catalog: Catalog, options: GcOptions): Promise<Col
     const files = await store.objects.inventory(EVERYTHING);
     const needed = await neededIn(catalog);
     const running = needed.running.map(({ id }) => id);
-    const unneeded = await garbageAmong(catalog, files, needed, () => true);
-    const [first, blobs] = await garbageAmong(catalog, files, needed, (file) => isOlder(file, grace));
+    // A running run stores blobs that only its workflow names.
+    keepBlobs ||= running.length > 0;
+    const unneeded = await garbageAmong(catalog, files, needed, keepBlobs, () => true);
+    const [first, blobs] = await garbageAmong(catalog, files, needed, keepBlobs, (file) =>
+      isOlder(file, grace),
+    );
     const remove = async ({ key }: StoredFile): Promise<void> => {
       if (signal?.aborted) throw new StoppedError('gc was stopped. Repeat it to delete the rest.');
       lease?.check();
@@ -106,6 +110,7 @@ async function garbageAmong(
   catalog: Catalog,
   files: StoredFile[],
   ofRuns: Needed,
+  keepBlobs: boolean,
   isOld: (file: StoredFile) => boolean,
 ): Promise<[StoredFile[], StoredFile[]]> {
   const { store } = catalog;
@@ -124,26 +129,15 @@ async function garbageAmong(
       needed.addShard(shard);
     else first.push(file);
   }
-  // A running run stores blobs that only its workflow names.
-  if (ofRuns.running.length > 0) return [first, []];
-  const spare = (): StoredFile[] =>
-    files.filter(({ key }) => isBlobKey(key) && !ofRuns.keys.has(key) && !needed.keys.has(key));
-  await addSchedules(store, needed, spare());
-  return [first, spare().filter(isOld)];
+  if (keepBlobs) return [first, []];
+  await addSchedules(store, needed);
+  const isSpare = ({ key }: StoredFile) => isBlobKey(key) && !ofRuns.keys.has(key) && !needed.keys.has(key);
+  return [first, files.filter((file) => isSpare(file) && isOld(file))];
 }
 
-/** The first release recorded no schedule in the store. Its schedules are known by their specs, among the blobs. */
-async function addSchedules(store: Store, needed: Needed, blobs: StoredFile[]): Promise<void> {
-  const schedules = await storedSchedules(store);
-  for (const { spec } of schedules.flatMap(({ plans }) => plans)) {
+async function addSchedules(store: Store, needed: Needed): Promise<void> {
+  for (const { spec } of (await storedSchedules(store)).flatMap(({ plans }) => plans)) {
     needed.addBlobs([spec]);
     needed.addSpec(await store.getBlob<Spec>(spec));
   }
-  const addIfUnrecorded = async ({ key }: StoredFile): Promise<void> => {
-    const { value } = (await store.read<{ value: Partial<Spec> }>(key).catch(unlessDamaged)) ?? {};
-    if (!value?.tasks || !value.models || schedules.some(({ name }) => name === value.name)) return;
-    needed.keys.add(key);
-    needed.addSpec(value as Spec);
-  };
-  await pMap(blobs, addIfUnrecorded, { concurrency: AT_ONCE });
 }

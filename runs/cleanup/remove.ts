@@ -8,14 +8,8 @@ import { keepInHistory } from '../nightly/history.js';
 import { earlierRuns, type Night, type NightPlan } from '../nightly/night.js';
 import { storedSchedules } from '../nightly/stored-schedule.js';
 
-type Scheduled = Pick<NightPlan, 'schedule' | 'baseline'>;
-
-/** Forgets runs, or none if any must stay. `elsewhere` are schedules that the store may not know of. Gives their ids. */
-export async function removeRuns(
-  catalog: Catalog,
-  idsOrNames: string[],
-  elsewhere: Scheduled[] = [],
-): Promise<string[]> {
+/** Forgets runs, or none if any must stay. Gives their ids. */
+export async function removeRuns(catalog: Catalog, idsOrNames: string[]): Promise<string[]> {
   // An unset shell variable must not stand for the latest run.
   if (idsOrNames.includes('')) throw new InputError('Name the run to remove. `spellsweep runs` lists them.');
   const known = await catalog.ids();
@@ -24,7 +18,7 @@ export async function removeRuns(
   for (const written of idsOrNames)
     found.push(known.includes(written) ? written : (await catalog.open(written)).id);
   const ids = distinct(found);
-  const schedules = [...(await plansIn(catalog)), ...elsewhere];
+  const schedules = await plansIn(catalog);
   for (const id of ids) {
     const reason = await reasonToStay(catalog, id, schedules);
     if (reason) throw new InputError(`Nothing was removed. ${reason}`);
@@ -58,7 +52,7 @@ async function stateIn({ store }: Catalog, id: string): Promise<ReturnType<typeo
 async function reasonToStay(
   catalog: Catalog,
   id: string,
-  schedules: Scheduled[],
+  schedules: NightPlan[],
 ): Promise<string | undefined> {
   if ((await stateIn(catalog, id)) === 'running')
     return `The run ${id} is running. \`spellsweep cancel ${id}\` stops it.`;

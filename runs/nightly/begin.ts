@@ -1,16 +1,13 @@
 import pMap from 'p-map';
 import { modelName, type ModelConfig } from '../../lib/config/types.js';
 import { InputError } from '../../lib/errors.js';
-import { unlessDamaged } from '../../lib/store/store.js';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Run } from '../catalog/run.js';
 import { resultsOf, type Spec } from '../spec/spec.js';
 import { sortMatches, withUniqueNames, type Match } from '../start/globs.js';
-import { hadOtherConfig } from './config-change.js';
 import { pastNight } from './history.js';
 import { followedGlobs } from './newest.js';
-import { earlierRuns, writeNight, type Night, type NightPlan } from './night.js';
-import { readSchedule, writeSchedule } from './stored-schedule.js';
+import { earlierRuns, hadOtherConfig, writeNight, type Night, type NightPlan } from './night.js';
 
 /** Records a night and creates its run. `matches` has a list for each glob. While they match nothing, there is no run. */
 export async function beginNight(
@@ -21,9 +18,6 @@ export async function beginNight(
 ): Promise<{ run?: Run; night: Night }> {
   const { store } = catalog;
   const frozen = await store.getBlob<Spec>(plan.spec);
-  // The first release didn't record its schedules.
-  if (!(await readSchedule(store, plan.schedule).catch(unlessDamaged)))
-    await writeSchedule(store, { name: plan.schedule, plans: [plan] });
   const globs = frozen.models.filter(({ isGlob }) => isGlob);
   const found = matches.map(sortMatches);
   const notes = found.flatMap(({ models, notes }, index) =>
@@ -34,14 +28,10 @@ export async function beginNight(
   );
   const begun: Night = { ...night, notes: notes.length > 0 ? notes : undefined, config: plan.spec };
   const [last] = await earlierRuns(store, night);
-  if (last && (await hadOtherConfig(catalog, begun, frozen, last))) begun.configChanged = true;
+  if (last && (await hadOtherConfig(store, begun, last))) begun.configChanged = true;
 
   if (resultsOf({ ...frozen, models: all }).length === 0) {
-    const scored = await scoredBefore(
-      catalog,
-      begun,
-      (earlier) => (earlier.config ?? plan.spec) === plan.spec,
-    );
+    const scored = await scoredBefore(catalog, begun, (earlier) => earlier.config === plan.spec);
     if (scored.size > 0) throw new InputError([...notes, 'Earlier nights found some.'].join(' '));
     return { night: { ...begun, outcome: 'waiting' } };
   }

@@ -6,8 +6,14 @@ import { unlessDamaged } from '../../lib/store/store.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { conclude, isSame, type FinishedRun } from '../results/compare.js';
 import { compareNight, describePairs } from './compare-night.js';
-import { hadOtherConfig } from './config-change.js';
-import { earlierRuns, readNight, writeComparison, type Night, type NightPlan } from './night.js';
+import {
+  earlierRuns,
+  hadOtherConfig,
+  readNight,
+  writeComparison,
+  type Night,
+  type NightPlan,
+} from './night.js';
 
 /**
  * Compares a night whose sweep has ended with its base, and stores the comparison. `present` names the checkpoints
@@ -40,7 +46,7 @@ export async function judgeNight(
 
   // A baseline was chosen to suit the config, so whatever the night lacks of it is a fault.
   const otherConfig =
-    base && !plan.baseline && (await hadOtherConfig(catalog, recorded ?? begun, own.run.spec, base.run.id));
+    base && !plan.baseline && (await hadOtherConfig(catalog.store, recorded ?? begun, base.run.id));
   const compared = await compareNight(own, models, base, plan, otherConfig);
   if (otherConfig) {
     const isShared = compared?.results.some(({ baseRun }) => !baseRun);

@@ -22,7 +22,7 @@ export interface NightPlan {
   webhook?: string;
   /** How many nights keep their runs. Absent: all. */
   keep?: number;
-  /** Temporal doesn't keep the text. The first release put it into the schedule's memo, which can't be changed. */
+  /** Temporal doesn't keep the text. Absent: the schedule's memo has it. */
   cron?: string;
   /** The config's file and the flags that it was read with, for an update. */
   source?: { file: string } & Omit<Overrides, 'store'>;
@@ -129,6 +129,12 @@ export async function earlierRuns(store: Store, name: NightName): Promise<string
     .map(({ run }) => run)
     .filter((run) => run < name.run)
     .reverse();
+}
+
+/** Whether an earlier night of the same schedule had another config than this one. */
+export async function hadOtherConfig(store: Store, night: Night, earlier: string): Promise<boolean> {
+  const before = await readNight(store, { ...night, run: earlier }).catch(unlessDamaged);
+  return before !== undefined && night.config !== undefined && before.config !== night.config;
 }
 
 export function readComparison(store: Store, run: string): Promise<Comparison | undefined> {

@@ -2,7 +2,7 @@ import type { ResultName } from '../../lib/analysis/results.js';
 import type { DataSource } from '../../lib/config/data-source.js';
 import { modelName, type Config, type ModelConfig, type TaskKind } from '../../lib/config/types.js';
 import { sumOf } from '../../lib/lists.js';
-import { DEFAULT_TOLERANCE, type Calibration, type SelectionSpec } from '../../lib/selection/choices.js';
+import type { Calibration, SelectionSpec } from '../../lib/selection/choices.js';
 
 /** One task, or one of its languages and seeds, with its data and prompts frozen in the store. */
 export interface TaskSpec {
@@ -78,17 +78,11 @@ export function nameOf(spec: Spec, result: ResultIndex): ResultName {
   };
 }
 
-/**
- * The part of a spec that its run's id is made from. A sample's hash already stands for its seed and its labels. The default tolerance
- * is left out, so that the command which began a race before there was one still goes on with it.
- */
+/** The part of a spec that its run's id is made from. A sample's hash already stands for its seed and its labels. */
 export function identityOf(spec: Spec): object {
-  const { selection } = spec;
   return {
     ...spec,
     createdAt: undefined,
-    selection:
-      selection?.tolerance === DEFAULT_TOLERANCE ? { ...selection, tolerance: undefined } : selection,
     tasks: spec.tasks.map((task) => ({ ...task, sampleSeed: undefined, written: undefined })),
   };
 }

@@ -27,4 +27,9 @@ test("an unfinished chat with the first release's pin resumes where the model an
   const resumed = await cliJson(['resume', first.run, '--store', 'store'], { cwd });
   expect(resumed.results).toEqual(first.results);
   expect(readPins()).toEqual(record);
+
+  const old = { ...record, pins: [{ ...record.pins[0], trainingStep: 7 }] };
+  writeFiles(folder, { 'pins.json': old });
+  await cliJson(['resume', first.run, '--store', 'store'], { cwd });
+  expect(readPins(), 'A completed run keeps its pins').toEqual(old);
 });

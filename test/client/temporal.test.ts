@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { poolQueue } from '../../activities/queues.js';
+import { follow } from '../../client/temporal/cluster.js';
 import { localTemporal, withClient } from '../../client/temporal/connection.js';
 import { findWorkers } from '../../client/temporal/pools.js';
 import { startDevServer } from '../../infra/dev-server.js';
@@ -28,6 +29,29 @@ test.each(['workersInfo', 'workers'])('workers are found on a server that leaves
     expect(await findWorkers(client, ['gpu'])).toMatchObject([{ workers: [] }, { workers: ['busy'] }]);
   }),
 );
+
+test('following a run that takes many calls to look at prints no warning of Node', async () => {
+  const warnings: Error[] = [];
+  const hear = (warning) => warnings.push(warning);
+  process.on('warning', hear);
+  await withClient(localTemporal(server.address), async (client) => {
+    const handle = await client.workflow.start('sweep', { workflowId: 'followed', taskQueue: 'unserved' });
+    const stop = new AbortController();
+    const poll = async () => {
+      for (let call = 0; call < 12; call++) await handle.describe();
+      stop.abort();
+    };
+    const following = follow({ client }, handle, {
+      signal: stop.signal,
+      poll,
+      stopped: '',
+      detached: 'Goes on.',
+    });
+    await expect(following).rejects.toThrow('Goes on.');
+  });
+  process.off('warning', hear);
+  expect(warnings).toEqual([]);
+});
 
 test('calls to a killed server end when the connection closes, and do not crash the process', async () => {
   let unanswered;

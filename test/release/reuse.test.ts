@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
-import { Client, Connection } from '@temporalio/client';
 import { parse } from 'csv-parse/sync';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { status } from '../../client/status.js';
+import { localTemporal, withClient } from '../../client/temporal/connection.js';
 import { cli, cliJson, until } from '../support/cli.js';
 import { background, freePort } from '../support/standing.js';
 import { shardFiles, writeFiles } from '../support/workspace.js';
@@ -18,7 +18,10 @@ import {
   readJson,
   released,
   RUNS,
+  SECOND_RUNS,
+  secondExample,
   storedSummary,
+  UNFINISHED,
 } from './released.js';
 
 // The tests share one server, which saves starting Temporal and the workers for each command.
@@ -127,27 +130,10 @@ test('an exhaustive select computes nothing, and ranks as it did', async () => {
 
 // A stricter race may look at more rows, so only its winner is pinned.
 test('a race whose whole grid is stored computes nothing, and has the same winner', async () => {
-  unfinish(RUNS.labelledRace);
   const result = await select('select/tickets.csv', '-k', '1');
-  expect(result).toMatchObject({
-    run: RUNS.labelledRace,
-    selected: [{ prompt: 'What is this message about?' }],
-  });
+  expect(result.selected).toMatchObject([{ prompt: 'What is this message about?' }]);
   expectReused(result, RUNS.labelledRace);
   expectFields('select-race', result);
-});
-
-test("today's workers finish a run on the first release's queue", async () => {
-  unfinish(RUNS.sweep);
-  const { id } = readJson(path.join(store, 'v1/store.json'));
-  const connection = await Connection.connect({ address: env.TEMPORAL_ADDRESS });
-  onTestFinished(() => connection.close());
-  await new Client({ connection }).workflow.execute('sweep', {
-    workflowId: 'begun-earlier',
-    taskQueue: 'spellsweep-1-control',
-    args: [{ ref: { store: { location: store, id }, run: RUNS.sweep }, keepPins: true }],
-  });
-  expect(await status(RUNS.sweep, { store })).toMatchObject({ state: 'completed' });
 });
 
 test('a new night reuses the cells of a stored one, and is compared with it', async () => {
@@ -168,6 +154,126 @@ test('a new night reuses the cells of a stored one, and is compared with it', as
   for (const action of ['pause', 'resume', 'delete'])
     expectFields(`schedule-${action}`, await json('schedule', action, 'nightly'));
 });
+
+const onServer = (work) => withClient(localTemporal(env.TEMPORAL_ADDRESS), work);
+
+describe("the second release's store", () => {
+  const folder = copyOfExample(secondExample());
+  const own = path.join(folder, 'store');
+  const command = (...args) => cli([...args, '--store', own], { cwd: folder, env });
+  const ownJson = (...args) => cliJson([...args, '--store', own], { cwd: folder, env });
+  const { id } = readJson(path.join(own, 'v1/store.json'));
+
+  /** Leaves a run's workflow open, on a queue that no worker serves. */
+  const leaveOpen = (run) =>
+    onServer((client) =>
+      client.workflow.start('sweep', {
+        workflowId: `${run}@${id.slice(0, 8)}`,
+        taskQueue: 'spellsweep-2-control',
+        args: [{ ref: { store: { location: own, id }, run } }],
+      }),
+    );
+
+  test('a run whose old workflow is still open can be cancelled, and resumes from its cell', async () => {
+    await leaveOpen(UNFINISHED);
+    expect(await ownJson('status', UNFINISHED)).toMatchObject({
+      state: 'interrupted',
+      warnings: [expect.stringContaining(`\`spellsweep resume ${UNFINISHED}\``)],
+    });
+    expect((await ownJson('cancel', UNFINISHED)).state).toBe('cancelled');
+    await leaveOpen(UNFINISHED);
+    expect(await ownJson('resume', UNFINISHED)).toMatchObject({
+      state: 'completed',
+      cells: { total: 4, computed: 3, reused: 1 },
+    });
+  });
+
+  test('a stopped series whose folders are gone resumes from its cells, and keeps its pins', async () => {
+    const record = (name) => path.join(own, 'v1/runs', SECOND_RUNS.series, `${name}.json`);
+    const pins = readJson(record('pins'));
+    for (const name of ['summary', 'shards', 'status']) rmSync(record(name));
+    const result = await ownJson('resume', SECOND_RUNS.series);
+    expectSame(promised(result), {
+      ...storedSummary(SECOND_RUNS.series, secondExample),
+      cells: { computed: 0 },
+    });
+    expect(readJson(record('pins'))).toEqual(pins);
+  });
+
+  test("a sweep and an ensemble's fit compute nothing, and give what they did", async () => {
+    const swept = await ownJson('run', 'choice.yaml');
+    const { results } = storedSummary(SECOND_RUNS.choice, secondExample);
+    expectSame(promised(swept), { results, cells: { computed: 0 } });
+    expectFields('second/run', swept);
+    const labelled = await ownJson(
+      'predict',
+      'today.csv',
+      '--run',
+      SECOND_RUNS.ensemble,
+      '--out',
+      'again.csv',
+    );
+    expect(labelled.cells.computed).toBe(0);
+    expectSame(csvRows(labelled.out), csvRows(secondExample('today.predicted.csv')));
+    expectFields('second/predict', labelled);
+    expect((await command('compare', SECOND_RUNS.fromFit, labelled.run)).stdout).toContain('No regression');
+  });
+});
+
+/** Each release's schedule as Temporal held it, with the example that has its store. */
+function oldSchedules() {
+  const second = readJson(secondExample('schedule.json'));
+  const plan = {
+    schedule: 'nightly',
+    rules: { maxDrop: 0.02 },
+    maxHours: 23,
+    spec: 'fec58599deb6280d46a9f6c68df38c02',
+  };
+  const first = { ...second, action: { ...second.action, taskQueue: 'spellsweep-1-control', args: [plan] } };
+  return [
+    ['first', first, example(), RUNS.secondNight],
+    ['second', second, secondExample(), SECOND_RUNS.choice],
+  ];
+}
+
+test.each(oldSchedules())(
+  "the %s release's schedule fires once it is updated",
+  async (_, held, folder, base) => {
+    const location = path.join(copyOfExample(folder), 'store');
+    const { id } = readJson(path.join(location, 'v1/store.json'));
+    const args = [{ ...held.action.args[0], store: { location, id } }];
+    await onServer(async (client) => {
+      const handle = await client.schedule.create({ ...held, action: { ...held.action, args } });
+      // A night that comes between the upgrade and the update waits for a worker, and would hold back all later ones.
+      await handle.trigger();
+      await until('it has fired', async () => (await handle.describe()).info.runningActions.length > 0);
+    });
+    const fix = '`spellsweep schedule update nightly`';
+    await until('it is listed', async () => (await cli(['schedule', 'list'], { env })).stdout.includes(fix));
+    const refused = await cli(['schedule', 'trigger', 'nightly'], { env });
+    expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining(fix) });
+    const shards = shardNames(location);
+    await json('gc', '--grace', '0', '--store', location);
+
+    const before = await json('schedule', 'show', 'nightly');
+    await json('schedule', 'update', 'nightly');
+    const after = await json('schedule', 'show', 'nightly');
+    expect({ ...after, last: null, outdated: true }).toEqual({ ...before, last: null });
+    expect(after).toMatchObject({ cron: '0 3 1 1 *', timezone: 'Europe/Paris' });
+    expect(after).not.toHaveProperty('outdated');
+
+    const { run, started } = await json('schedule', 'trigger', 'nightly');
+    expect(started).toBe(true);
+    const file = path.join(location, 'v1/nights/nightly', `${run}.json`);
+    await until('the night has ended', () => existsSync(file) && readJson(file).outcome !== 'running');
+    expect(readJson(file)).toMatchObject({ outcome: 'passed', base });
+    expect(readJson(file)).not.toHaveProperty('configChanged');
+    expect(shardNames(location)).toEqual(shards);
+    if (held.action.args[0].keep)
+      expectFields('second/schedule-show', await json('schedule', 'show', 'nightly'));
+    await json('schedule', 'delete', 'nightly');
+  },
+);
 
 test('a detached run with other gold labels is a regression, which exits with 3', async () => {
   const swap = (label) => (label === 'bug' ? 'billing' : 'bug');

@@ -1,4 +1,5 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
 import path from 'node:path';
 import { historyToJSON } from '@temporalio/common/lib/proto-utils';
 import { expect, onTestFinished, test } from 'vitest';
@@ -12,9 +13,12 @@ import { log, testModel } from '../support/tools.js';
 import { workspace } from '../support/workspace.js';
 
 /** Host names and stack traces play no part in a replay. */
-const withoutMachine = (key, value) => (['identity', 'stackTrace'].includes(key) ? undefined : value);
+function withoutMachine(key, value) {
+  if (['identity', 'stackTrace'].includes(key)) return undefined;
+  return typeof value === 'string' ? value.replaceAll(`@${hostname()}`, '@host') : value;
+}
 
-// With RECORD_HISTORIES set, this also saves what test/e2e/replay.test.ts replays.
+// With RECORD_HISTORIES set, this also saves what replay.test.ts replays.
 test('every kind of workflow replays its own history', async () => {
   const temporal = await startDevServer(log);
   onTestFinished(temporal.stop);
@@ -37,6 +41,7 @@ test('every kind of workflow replays its own history', async () => {
   ]);
   expect(failed.code).toBe(1);
   await cliJson(['predict', 'race.csv', '--model', './tiny'], options);
+  expect((await cli(['resume', 'tickets'], options)).code).toBe(1);
   expect((await cli(['run', 'sweep.yaml', '--models', './absent-*'], options)).code).toBe(2);
   await cliJson(['run', 'idle.yaml', '--detach'], options);
   expect((await cliJson(['cancel', 'idle'], options)).state).toBe('cancelled');

@@ -200,7 +200,9 @@ test("the first release's runs and its schedule, which the store doesn't list, o
   expect(await keysIn('cells/')).toEqual(shards);
 
   await rm(ids, { store });
-  await gc({ store, grace: 0 });
+  const told: any[] = [];
+  await gc({ store, grace: 0, onEvent: (event) => told.push(event) });
+  expect(told).toMatchObject([{ text: expect.stringContaining('`spellsweep schedule update nightly`') }]);
   const opened = await Store.open(store);
   const blobs = await Promise.all((await keysIn('blobs/')).map((key) => opened.read<any>(key)));
   const { tasks } = blobs.find(({ value }) => value.name === 'nightly').value;
