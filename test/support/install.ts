@@ -8,6 +8,7 @@ export default async function install() {
   await Promise.all([
     enginePython(log).then(() => Promise.all([testModel(), testFolder('llama')])),
     toolsPython(),
-    temporalProgram(log).then(weedProgram),
+    temporalProgram(log),
+    weedProgram(),
   ]);
 }

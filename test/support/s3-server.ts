@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { CreateBucketCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import getPort, { portNumbers } from 'get-port';
-import { condaProgram } from '../../infra/programs.js';
-import { installOnce } from '../../lib/processes/cache.js';
+import which from 'which';
+import { findInstalled, installOnce } from '../../lib/processes/cache.js';
 import { runProgram, startProgram } from '../../lib/processes/programs.js';
 import { until } from './cli.js';
 import { log } from './tools.js';
@@ -20,10 +20,16 @@ export async function weedProgram() {
     await runProgram('curl', ['-fsSL', '-o', path.join(folder, archive), address]);
     await runProgram('tar', ['-xzf', path.join(folder, archive), '-C', folder]);
   };
-  return (
-    (await condaProgram('weed', 'seaweedfs', log)) ??
-    path.join(await installOnce('weed', log, download), 'weed')
-  );
+  const fromConda = (folder) =>
+    runProgram('micromamba', [
+      ...['create', '--yes', '--quiet', '--override-channels', '-c', 'conda-forge', 'seaweedfs'],
+      ...['--root-prefix', path.join(folder, 'root'), '--prefix', path.join(folder, 'env')],
+    ]);
+  const onPath = await which('weed', { nothrow: true });
+  if (onPath) return onPath;
+  if ((await findInstalled('seaweedfs')) ?? (await which('micromamba', { nothrow: true })))
+    return path.join(await installOnce('seaweedfs', log, fromConda), 'env/bin/weed');
+  return path.join(await installOnce('weed', log, download), 'weed');
 }
 
 /** Starts an S3 server on loopback with one bucket. It takes about 16 s before it accepts writes. */
