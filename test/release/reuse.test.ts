@@ -245,7 +245,7 @@ test.each(oldSchedules())(
     await onServer(async (client) => {
       const handle = await client.schedule.create({ ...held, action: { ...held.action, args } });
       // A night that comes between the upgrade and the update waits for a worker, and would hold back all later ones.
-      await handle.trigger();
+      await handle.trigger('SKIP');
       await until('it has fired', async () => (await handle.describe()).info.runningActions.length > 0);
     });
     const fix = '`spellsweep schedule update nightly`';
