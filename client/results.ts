@@ -40,9 +40,14 @@ export interface CellOptions extends StoreOptions, CellQuery {
 
 /** A page of one prompt's cells, with the texts that were scored. */
 export async function readCells(idOrName: string, options: CellOptions): Promise<CellPage> {
-  const { cellPage } = await import('../runs/sweep/inspect.js');
+  const run = await openRun(idOrName, options);
   const base = options.base && { ...options.base, run: await openRun(options.base.run, options) };
-  return cellPage(await openRun(idOrName, options), options, base);
+  if ([run, base?.run ?? run].every(({ kind }) => kind.answers.by === 'fit')) {
+    // Each says so where it has no results yet.
+    await Promise.all([run.summary(), base?.run.summary()]);
+    return (await import('../runs/predict/rows.js')).predictedPage(run, options, base?.run);
+  }
+  return (await import('../runs/sweep/inspect.js')).cellPage(run, options, base);
 }
 
 /** A run's report, as one HTML page. */

@@ -9,6 +9,7 @@ import { unreadableCause, type UnreadableRun } from '../runs/catalog/catalog.js'
 import {
   secondsRun,
   stateOf,
+  type Answers,
   type Failure,
   type Run,
   type RunKind,
@@ -41,6 +42,8 @@ export interface RunEntry {
 
 export interface RunStatus extends Pick<RunEntry, 'run' | 'name' | 'createdAt' | 'kind' | 'elapsedSeconds'> {
   state: RunState | 'interrupted';
+  /** Whose answers it has: each prompt's, those of a `predict`'s fit, or as a race none. */
+  answers: Answers['by'];
   /** While it runs, once two shards are stored. In a race, `secondsLeft` is the most. */
   tokensPerSecond?: number;
   secondsLeft?: number;
@@ -108,6 +111,7 @@ export async function status(idOrName?: string, options: StoreOptions = {}): Pro
   return {
     ...head,
     state: live?.state ?? head.state,
+    answers: run.kind.answers.by,
     // Nothing tells when a run that Temporal has lost came to a stop.
     ...(live?.state && { elapsedSeconds: undefined }),
     ...live?.rate,
@@ -160,7 +164,7 @@ async function countCells(
   if (run.kind.countCells) return [{ ...ONLY_RESULT, ...(await run.kind.countCells(run)) }];
   if (!isCompleted) return countMissing(run, await run.pins());
   // A race is complete without most of its grid.
-  const cells = run.kind.wholeGrid ? undefined : (await run.read('summary'))?.cells;
+  const cells = run.kind.answers.by === 'none' ? (await run.read('summary'))?.cells : undefined;
   const missing = cells ? cells.total - cells.computed - cells.reused : 0;
   return resultsOf(run.spec).map((result) => ({ ...result, missing }));
 }

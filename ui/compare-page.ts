@@ -7,7 +7,7 @@ import { FORMATS, linked, numberColumn, textColumn } from '../lib/report/tables/
 import { comparisonTables, describeMissing, describeRegressions } from '../lib/report/tables/comparison.js';
 import { buildTable } from '../lib/report/tables/table.js';
 import { rowsAddress, runAddress } from './addresses.js';
-import { alerts, type View } from './layout.js';
+import { alerts, links, type View } from './layout.js';
 import type { Reader } from './reader.js';
 
 export async function comparePage(reader: Reader, query: URLSearchParams): Promise<View> {
@@ -22,15 +22,32 @@ export async function comparePage(reader: Reader, query: URLSearchParams): Promi
     body: [
       alerts([...describeRegressions(results), ...missing.map(describeMissing)]),
       comparisonTables(comparison).map(tableView),
-      h('h2', null, 'Prompts'),
-      h(
-        'p',
-        { class: 'lead' },
-        'Each number is the run’s less the base’s. A prompt leads to the rows whose prediction changed.',
-      ),
-      results.map((result) => promptsView(comparison, result)),
+      results[0].answers === 'fit' ? changedRows(comparison, results[0]) : byPrompt(comparison),
     ],
   };
+}
+
+function changedRows({ base, run }: Comparison, result: ResultComparison): ComponentChild {
+  const hasChanged = Boolean(result.changedPredictions?.cells);
+  return [
+    result.notes.map((note) => h('p', { class: 'note' }, note)),
+    links(
+      hasChanged && [
+        'The rows that changed',
+        rowsAddress(run, result, { base, baseModel: result.baseModel }),
+      ],
+    ),
+  ];
+}
+
+function byPrompt(comparison: Comparison): ComponentChild {
+  const lead =
+    'Each number is the run’s less the base’s. A prompt leads to the rows whose prediction changed.';
+  return [
+    h('h2', null, 'Prompts'),
+    h('p', { class: 'lead' }, lead),
+    comparison.results.map((result) => promptsView(comparison, result)),
+  ];
 }
 
 function promptsView({ base, run, results }: Comparison, result: ResultComparison): ComponentChild {

@@ -12,15 +12,27 @@ export async function rowsPage(reader: Reader, run: string, query: URLSearchPara
   const [prompt, from] = [numberIn(query, 'prompt'), numberIn(query, 'from')];
   const [baseRun, wrong] = [query.get('base'), query.get('show') === 'wrong'];
   const base = baseRun ? { run: baseRun, model: query.get('baseModel') ?? result.model } : undefined;
-  const { cells, next } = await readCells(run, { ...reader.options, result, prompt, wrong, from, base });
+  const { answers, cells, next } = await readCells(run, {
+    ...reader.options,
+    result,
+    prompt,
+    wrong,
+    from,
+    base,
+  });
   const same = { prompt, show: wrong ? 'wrong' : undefined, base: base?.run, baseModel: base?.model };
+  const trail: View['trail'] = [[run, runAddress(run)]];
+  if (answers !== 'fit') trail.push([describeResult(result), resultAddress(run, result)]);
   return {
     title: base ? `Rows that changed since ${base.run}` : wrong ? 'Rows that it got wrong' : 'All rows',
-    trail: [
-      [run, runAddress(run)],
-      [describeResult(result), resultAddress(run, result)],
-    ],
+    trail,
     body: [
+      answers === 'fit' &&
+        h(
+          'p',
+          { class: 'lead' },
+          'The answers are those of the labelled file. The scores are this prompt’s, before the fit.',
+        ),
       cells.length > 0 ? h('pre', null, String(cells[0].values.prompt)) : h('p', null, 'There are none.'),
       links(
         (wrong || base) && ['All rows', rowsAddress(run, result, { prompt })],

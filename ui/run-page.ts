@@ -7,7 +7,7 @@ import { tableView } from '../lib/report/page/table-view.js';
 import { textColumn } from '../lib/report/tables/columns.js';
 import { buildTable } from '../lib/report/tables/table.js';
 import { count, toMinute } from '../lib/wording.js';
-import { address, resultAddress } from './addresses.js';
+import { address, resultAddress, rowsAddress } from './addresses.js';
 import { alerts, links, type View } from './layout.js';
 import type { Reader } from './reader.js';
 import { compareForm } from './runs-page.js';
@@ -32,6 +32,8 @@ export async function runPage(reader: Reader, idOrName: string): Promise<View> {
       ]),
       links(
         (state === 'completed' || state === 'failed') && ['The report', address(['runs', run, 'report'])],
+        state === 'completed' &&
+          found.answers === 'fit' && ['The rows', rowsAddress(run, found.progress[0], {})],
       ),
       h('h3', null, 'Cells'),
       grid(found),
@@ -43,7 +45,7 @@ export async function runPage(reader: Reader, idOrName: string): Promise<View> {
 }
 
 /** Models by tasks. A result that has all its cells is a link. */
-function grid({ run, kind, progress, failures }: RunStatus): ComponentChild {
+function grid({ run, answers, progress, failures }: RunStatus): ComponentChild {
   const tasks = distinct(progress.map(taskName));
   const cell = (model: string, task: string): ComponentChild => {
     const own = progress.find((result) => result.model === model && taskName(result) === task);
@@ -55,7 +57,7 @@ function grid({ run, kind, progress, failures }: RunStatus): ComponentChild {
     );
     const counts = `${count(done)} of ${count(total)}`;
     const text =
-      done === total && kind === 'sweep'
+      done === total && answers === 'prompts'
         ? h(
             'a',
             { href: resultAddress(run, own), 'aria-label': `Results of ${describeResult(own)}` },

@@ -1,4 +1,4 @@
-import { mean } from 'simple-statistics';
+import { extent, mean, standardDeviation } from 'simple-statistics';
 import { classesOf, meanAt, type MeasuredTask } from '../analysis/measured-task.js';
 import type { Interval, Measure } from '../analysis/results.js';
 import { percentileInterval, resamples } from '../analysis/statistics.js';
@@ -12,6 +12,13 @@ import { meansOver, sharedCells, type IndexPair, type SharedCells } from './shar
 
 /** A fall of exactly the limit is within it, however the sums were rounded. */
 const ROUNDING = 1e-9;
+/** With more examples, resampling takes long and gives the normal interval. */
+const MOST_RESAMPLED = 20_000;
+const NORMAL_95 = 1.959964;
+
+export function isRegression(drop: number, maxDrop: number): boolean {
+  return drop > maxDrop + ROUNDING;
+}
 
 /** Compares two results cell by cell, or says why they can't be. */
 export function compareResult(
@@ -42,7 +49,7 @@ export function compareResult(
     examples: rows.length,
     labelledExamples: labelled.length,
     judgedBy: accuracy ? 'accuracy' : score && 'score',
-    regression: drop > maxDrop + ROUNDING,
+    regression: isRegression(drop, maxDrop),
     accuracy: accuracy?.pool ?? null,
     score: score?.pool ?? null,
     perplexity: perplexity?.pool ?? null,
@@ -140,8 +147,13 @@ export function changedPredictions(shared: SharedCells): Overall<ChangedPredicti
 }
 
 /** An example is drawn with all its prompts and both its runs, since they are not independent. */
-function intervalOfMean(byRow: number[]): Interval | undefined {
+export function intervalOfMean(byRow: number[]): Interval | undefined {
   if (byRow.length < 2) return undefined;
+  if (byRow.length > MOST_RESAMPLED) {
+    const [middle, [least, most]] = [mean(byRow), extent(byRow)];
+    const margin = (NORMAL_95 * standardDeviation(byRow)) / Math.sqrt(byRow.length);
+    return [Math.max(least, middle - margin), Math.min(most, middle + margin)];
+  }
   const column = Float64Array.from(byRow);
   return percentileInterval(Array.from(resamples([...byRow.keys()]), (rows) => meanAt(column, rows)));
 }

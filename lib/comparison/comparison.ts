@@ -38,7 +38,7 @@ export interface ChangedPredictions {
 /** One prompt's part in a result: the run's mean less the base's, and the share of its predictions that changed. */
 export interface PromptDifference {
   prompt: string;
-  /** In the run's pool. The first release didn't record it. */
+  /** In the run's pool. Absent from older nights. */
   index?: number;
   accuracy: number | null;
   score: number | null;
@@ -47,6 +47,8 @@ export interface PromptDifference {
 
 /** One result of the run against one of the base, on the examples and prompts that both have. */
 export interface ResultComparison extends ResultName {
+  /** Where each row has one answer, from a `predict`'s fit. A row then counts as one cell, and no prompt has a part. */
+  answers?: 'fit';
   baseModel: string;
   /** A night's own id, where `baseModel` is an earlier checkpoint of that same run. */
   baseRun?: string;
@@ -92,6 +94,9 @@ export function comparisonRules({
   maxDrop = DEFAULT_MAX_DROP,
   pairs,
 }: Partial<ComparisonRules>): ComparisonRules {
+  const isPair = (pair: unknown): boolean => Array.isArray(pair) && pair.length === 2;
+  if (pairs !== undefined && !(Array.isArray(pairs) && pairs.every(isPair)))
+    throw new InputError("Write the pairs of models as lists, as in pairs: [['BASE_MODEL', 'RUN_MODEL']].");
   if (maxDrop >= 0 && maxDrop <= 1) return { maxDrop, pairs };
   throw new InputError('--max-drop must be a fraction from 0 to 1: write 0.02 for two points of accuracy.');
 }

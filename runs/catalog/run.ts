@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import type { MeasuredTask, Part } from '../../lib/analysis/measured-task.js';
 import type { Pin } from '../../lib/backends/backend.js';
+import type { AnsweredRows } from '../../lib/comparison/compare-files.js';
 import type { DataSource } from '../../lib/config/data-source.js';
 import type { ModelConfig } from '../../lib/config/types.js';
 import { InputError } from '../../lib/errors.js';
@@ -93,12 +94,22 @@ export function lastPinKey(model: ModelConfig): string {
   return pinKey(hashValue({ id, folder, revision, pool, dtype, chat, endpoint, servedName }));
 }
 
+/** What a run's answers are. `compare`, a schedule and the dashboard go by this. */
+export type Answers =
+  /** Each prompt answers each example, by its own cell. */
+  | { by: 'prompts' }
+  /** Each row has one answer, which a fit makes of its cells. */
+  | { by: 'fit'; rows(run: Run): AsyncIterable<AnsweredRows> }
+  /** Most cells were never scored. */
+  | { by: 'none' };
+
 /** What differs between a sweep, a `select` and a `predict`. runs/kinds.ts finds a run's kind. */
 export interface RunKind {
   name: 'sweep' | 'select' | 'predict';
   /** The workflow that scores its cells and writes its summary. */
   workflow: 'sweep' | 'select' | 'predict';
-  /** Whether it scores every prompt on every example. A race doesn't. */
+  answers: Answers;
+  /** Whether it scores every prompt on every example, and so compares the calibrations, which need cells of their own. */
   wholeGrid: boolean;
   /** The calibration of its answers, which may need cells of its own. */
   calibration: Calibration;
@@ -175,6 +186,17 @@ export class Run {
     const cells = await taskCells(this.store, this.spec.tasks[result.task], pin, this.salt);
     this.kind.checkModel?.(cells);
     return cells;
+  }
+}
+
+/** Refuses a run whose prompts don't each have an answer to each example. */
+export function requirePromptAnswers({ id, kind: { answers } }: Run): void {
+  if (answers.by === 'none')
+    throw new InputError(`The run ${id} was a race, and lacks most cells. Run select with --exhaustive.`);
+  if (answers.by === 'fit') {
+    throw new InputError(
+      `The run ${id} has one answer for each row, and none of each prompt. It compares only with another run of predict.`,
+    );
   }
 }
 

@@ -6,6 +6,7 @@ import { validate } from '../../lib/config/validate.js';
 import { InputError } from '../../lib/errors.js';
 import { describeMissing } from '../../lib/report/tables/comparison.js';
 import type { Catalog } from '../catalog/catalog.js';
+import { requirePromptAnswers } from '../catalog/run.js';
 import { matchResults } from '../results/compare.js';
 import type { Spec } from '../spec/spec.js';
 import type { JobOptions } from '../start/options.js';
@@ -84,8 +85,7 @@ async function fitBaseline(
       `The baseline ${run.id} is not completed. \`spellsweep resume ${run.id}\` finishes it.`,
     );
   }
-  if (!run.kind.wholeGrid)
-    throw new InputError(`The baseline ${run.id} was a race, and lacks most cells. Choose a sweep.`);
+  requirePromptAnswers(run);
   const [base, night] = [run.spec, spec].map((own) => ({
     spec: own,
     unfinished: [],

@@ -3,12 +3,17 @@ import type { Pin } from '../../lib/backends/backend.js';
 import { ExplainedError } from '../../lib/errors.js';
 import { hashValue } from '../../lib/hash.js';
 import { likeliest } from '../../lib/scoring/grid.js';
-import { fittedProbabilities, type PredictionFit } from '../../lib/selection/prediction-fit.js';
+import { usesContentFree } from '../../lib/selection/choices.js';
+import {
+  fitCalibration,
+  fittedProbabilities,
+  type PredictionFit,
+} from '../../lib/selection/prediction-fit.js';
 import { unlessDamaged } from '../../lib/store/store.js';
 import { damagedRecord } from '../catalog/records.js';
 import type { Run } from '../catalog/run.js';
 import { scorerOf } from '../spec/cells.js';
-import { jobOf, type Chunk } from './job.js';
+import { jobOf, type Chunk, type Job } from './job.js';
 import { readPiece } from './pieces.js';
 
 /** A chunk with its answers. The file, the summary and the exports all take theirs from here. */
@@ -40,7 +45,7 @@ export async function storedFit(run: Run, pin: Pin): Promise<PredictionFit | und
 /** The answers of a completed run, a chunk at a time. */
 export async function* answeredChunks(run: Run): AsyncGenerator<Answered & { chunk: Chunk }> {
   const [[pin], job, shards] = await Promise.all([run.pins(), jobOf(run), run.read('shards')]);
-  const fit = pin && (await storedFit(run, pin));
+  const fit = pin && ((await storedFit(run, pin)) ?? (await unstoredFit(run, job, pin)));
   if (!pin || !fit) throw damagedRecord(run.store, run.id, 'fit');
   const [prompts, preferred] = [hashValue(fit.prompts), new Set(shards?.keys)];
   for (const chunk of job.chunks) {
@@ -51,6 +56,20 @@ export async function* answeredChunks(run: Run): AsyncGenerator<Answered & { chu
       );
     yield { ...answered(measured, fit), chunk };
   }
+}
+
+/** A run without a job stored no fit. Its file was calibrated on all its rows. */
+async function unstoredFit(run: Run, { sample }: Job, pin: Pin): Promise<PredictionFit | undefined> {
+  if (run.spec.prediction?.job) return undefined;
+  const [{ calibration }, [{ prompts }]] = [run.kind, run.spec.tasks];
+  const piece = { sample, prompts, contentFree: usesContentFree(calibration) || undefined };
+  const { measured, isWhole, missing } = await readPiece(
+    run,
+    pin,
+    piece,
+    new Set((await run.read('shards'))?.keys),
+  );
+  return isWhole && missing === 0 ? fitCalibration(measured, measured.prompts, calibration) : undefined;
 }
 
 export async function withGolds({ store }: Run, chunk: Chunk, measured: MeasuredTask): Promise<MeasuredTask> {

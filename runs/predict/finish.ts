@@ -1,19 +1,17 @@
-import { classBalance } from '../../lib/analysis/classes.js';
 import type { MeasuredTask } from '../../lib/analysis/measured-task.js';
 import type { Pin } from '../../lib/backends/backend.js';
-import { shownKey, type Sample } from '../../lib/datasets/sample.js';
-
 import { hashValue } from '../../lib/hash.js';
 import { hasClasses } from '../../lib/prompts/cell-prompt.js';
 import type { PredictionFit } from '../../lib/selection/prediction-fit.js';
 import { setAside } from '../../lib/store/shards.js';
 import { AnswerTally, type Labelling } from '../../lib/summary/labelling.js';
-import { summarise, summariseTask, type TaskSummary } from '../../lib/summary/summarise.js';
+import { summarise } from '../../lib/summary/summarise.js';
 import type { RunFacts } from '../../lib/summary/summary.js';
 import { count } from '../../lib/wording.js';
 import type { Run } from '../catalog/run.js';
 import { missingResult, publish, runFacts, type ScoringOutcome } from '../results/publish.js';
 import { ONLY_RESULT } from '../spec/spec.js';
+import { learntRows } from './answered-rows.js';
 import { answered, storedFit, withGolds } from './answers.js';
 import { countCells, neededCells } from './count-cells.js';
 import { jobOf, type Job } from './job.js';
@@ -40,8 +38,7 @@ export async function finishPrediction(
   }
   const labelling = labellingOf(run, job, fit, found);
   const facts = factsOf(run, computed, await neededCells(run, job, fit.prompts.length), []);
-  const summary = summarise(facts, [resultOf(found.first.measured, labelling)]);
-  await publish(run, { ...summary, labelling }, { keys: found.first.shards }, failures);
+  await publish(run, { ...summarise(facts, []), labelling }, { keys: found.first.shards }, failures);
   return { damaged: 0 };
 }
 
@@ -64,8 +61,7 @@ interface Tallied {
 }
 
 async function tallyChunks(run: Run, job: Job, pin: Pin, fit: PredictionFit): Promise<Tallied> {
-  const { rows, demonstrations = [] } = await run.store.getBlob<Sample>(job.sample);
-  const learnt = new Set([...rows.filter(({ gold }) => gold !== undefined), ...demonstrations].map(shownKey));
+  const wasSeen = await learntRows(run, job);
   const found: Tallied = {
     tally: new AnswerTally(job.classes),
     truncated: 0,
@@ -84,7 +80,7 @@ async function tallyChunks(run: Run, job: Job, pin: Pin, fit: PredictionFit): Pr
     const { answers, probabilities } = answered(measured, fit);
     const { grid, sample } = await withGolds(run, chunk, measured);
     sample.rows.forEach((row, index) => {
-      const isLearnt = row.gold !== undefined && learnt.has(shownKey(row));
+      const isLearnt = row.gold !== undefined && wasSeen(row);
       found.tally.add(row, answers[index], probabilities[index * grid.labels + answers[index]], isLearnt);
       found.learnt += Number(isLearnt);
       found.truncated += grid.inputTruncated[index * grid.prompts];
@@ -130,18 +126,5 @@ function labellingOf(
     rows: job.rows,
     ...answers,
     warnings,
-  };
-}
-
-/** The prompts' perplexities are those of the first chunk. No prompt answers alone, so each has the file's answers. */
-function resultOf(first: MeasuredTask, { counts, rows, warnings }: Labelling): TaskSummary {
-  const summary = summariseTask(first);
-  const result = { ...summary.result, availableRows: rows.labelled, skippedRows: rows.skipped, warnings };
-  if (result.labels.length === 0) return { ...summary, result };
-  const [labels, predictions] = [counts.map(({ label }) => label), counts.map((own) => own.rows)];
-  const prompts = result.prompts.map((prompt) => ({ ...prompt, predictions }));
-  return {
-    ...summary,
-    result: { ...result, labels, prompts, ...classBalance({ labels, rows: first.sample.rows }, prompts) },
   };
 }

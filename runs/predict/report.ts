@@ -1,23 +1,29 @@
+import { modelName } from '../../lib/config/types.js';
 import { shownTables, type Report, type Section } from '../../lib/report/page/views.js';
-import { summaryTables } from '../../lib/report/tables/all.js';
 import { FORMATS, numberColumn, textColumn } from '../../lib/report/tables/columns.js';
 import { buildTable, type ReportTable } from '../../lib/report/tables/table.js';
 import type { Labelling, UncertainRow } from '../../lib/summary/labelling.js';
 import type { Summary } from '../../lib/summary/summary.js';
+import type { Run } from '../catalog/run.js';
 import { describeAccuracy, describeLabelling } from './result.js';
 
-export function predictReport(summary: Summary, labelling: Labelling): Report {
-  const { rows, counts, prompts } = labelling;
+export async function predictReport(run: Run, summary: Summary, labelling: Labelling): Promise<Report> {
+  const { rows, counts, prompts, warnings } = labelling;
+  const [[pin], [model]] = [await run.pins(), run.spec.models];
   const tables = [
     countsTable(labelling),
     ...confusionTable(labelling),
     uncertainTable(labelling),
-    ...summaryTables(summary),
+    promptsTable(labelling),
   ];
   const report = {
-    summary,
+    // An older summary also has the analysis of the first chunk's cells, which are not the answers.
+    summary: { ...summary, results: [] },
     tables,
-    finding: { headline: describeLabelling(labelling), details: describeAccuracy(labelling) },
+    finding: {
+      headline: describeLabelling(labelling),
+      details: [...describeAccuracy(labelling), ...warnings],
+    },
     sizes: {
       Rows: rows.labelled,
       Labels: counts.length,
@@ -39,8 +45,19 @@ export function predictReport(summary: Summary, labelling: Labelling): Report {
       lead: 'These rows are the first to check. Labelled, they can be given to --train.',
       body: shownTables(report, 'least-certain'),
     },
+    {
+      id: 'kept',
+      title: 'Model and prompts',
+      lead: `${modelName(model)} scored every row under these prompts, in ${pin?.dtype}, at revision ${pin?.revision}.`,
+      body: shownTables(report, 'kept-prompts'),
+    },
   ];
   return { ...report, sections };
+}
+
+function promptsTable({ prompts }: Labelling): ReportTable {
+  const heading = { id: 'kept-prompts', title: 'The prompts that the answers rest on', note: '' };
+  return buildTable(heading, prompts, [textColumn('prompt', 'Prompt', (prompt) => prompt)]);
 }
 
 function countsTable({ counts, rows }: Labelling): ReportTable {

@@ -1,4 +1,5 @@
 import { describeResult, type ResultName } from '../../lib/analysis/results.js';
+import { compareFiles } from '../../lib/comparison/compare-files.js';
 import { compareResult } from '../../lib/comparison/compare-result.js';
 import type {
   Comparison,
@@ -13,7 +14,7 @@ import { InputError } from '../../lib/errors.js';
 import { describeMissing } from '../../lib/report/tables/comparison.js';
 import type { Summary } from '../../lib/summary/summary.js';
 import { suggest } from '../../lib/wording.js';
-import type { Run } from '../catalog/run.js';
+import { requirePromptAnswers, type Run } from '../catalog/run.js';
 import { nameOf, resultsOf, type ResultIndex, type Spec } from '../spec/spec.js';
 import { measuredTask } from './measure.js';
 
@@ -35,7 +36,27 @@ export async function compareRuns(
   run: FinishedRun,
   rules: ComparisonRules,
 ): Promise<Comparison> {
+  const [before, after] = [base.run.kind.answers, run.run.kind.answers];
+  if (before.by === 'fit' && after.by === 'fit') {
+    const compare = () => compareFiles(before.rows(base.run), after.rows(run.run), rules.maxDrop);
+    return conclude(base.run, run.run, rules, await compareOnlyResults(base, run, rules, compare));
+  }
+  for (const own of [base, run]) requirePromptAnswers(own.run);
   return conclude(base.run, run.run, rules, await compareResults(base, run, rules));
+}
+
+/** Two runs of one result each belong together, whatever their files and their models are called. */
+async function compareOnlyResults(
+  base: FinishedRun,
+  run: FinishedRun,
+  { pairs = [] }: ComparisonRules,
+  compare: () => Promise<ResultComparison | Uncompared>,
+): Promise<Compared> {
+  checkPairs(pairs, base.run.spec.models.map(modelName), run.run.spec.models.map(modelName));
+  const result = [...base.summary.missing, ...run.summary.missing].at(0) ?? (await compare());
+  return 'reason' in result
+    ? { results: [], missing: [result], added: [] }
+    : { results: [result], missing: [], added: [] };
 }
 
 export async function compareResults(

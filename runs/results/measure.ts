@@ -3,7 +3,7 @@ import { describeResult } from '../../lib/analysis/results.js';
 import type { Pin } from '../../lib/backends/backend.js';
 import { seriesNames, trainingStep } from '../../lib/config/series.js';
 import { modelName } from '../../lib/config/types.js';
-import { ExplainedError, InputError } from '../../lib/errors.js';
+import { ExplainedError } from '../../lib/errors.js';
 import { mostAnswers } from '../../lib/prompts/render.js';
 import { copyCell, emptyGrid, type Grid } from '../../lib/scoring/grid.js';
 import { indexCells, type WantedCells } from '../../lib/store/cell-index.js';
@@ -137,13 +137,6 @@ export async function* measuredTasks(run: Run, summary: Summary): AsyncGenerator
 
 /** The cells behind one result of a run's summary. */
 export async function measuredTask(run: Run, result: ResultIndex): Promise<MeasuredTask> {
-  if (!run.kind.wholeGrid) {
-    throw new InputError(
-      run.kind.name === 'select'
-        ? `The run ${run.id} was a race, and lacks most cells. Run select with --exhaustive.`
-        : `The run ${run.id} scored only some of its prompts on every row. To compare prompts, run a sweep.`,
-    );
-  }
   const pin = (await run.pins())[result.model];
   const found = pin && (await measureTask(run, result, pin, new Set((await run.read('shards'))?.keys)));
   if (found?.measured) return found.measured;

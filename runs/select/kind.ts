@@ -29,6 +29,7 @@ export function selectKind(spec: SelectionSpec): RunKind {
   return {
     ...exhaustive,
     workflow: 'select',
+    answers: { by: 'none' },
     wholeGrid: false,
 
     async rows(run, { selection }, level) {

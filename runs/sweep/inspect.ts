@@ -6,14 +6,14 @@ import { cellRows, type Row } from '../../lib/export/rows.js';
 import { promptKey } from '../../lib/prompts/cell-prompt.js';
 import { summarise, summariseTask } from '../../lib/summary/summarise.js';
 import type { TaskResult } from '../../lib/summary/summary.js';
-import type { Run } from '../catalog/run.js';
+import { requirePromptAnswers, type Run } from '../catalog/run.js';
 import { measureTask, readCells } from '../results/measure.js';
 import { runFacts } from '../results/publish.js';
 import { distinctExamples, type TaskCells } from '../spec/cells.js';
 import { nameOf, resultsOf, type ResultIndex } from '../spec/spec.js';
 import { cellText, type CellText } from './show.js';
 
-const PAGE_CELLS = 50;
+export const PAGE_CELLS = 50;
 /** Rows are read in windows that double, so a page costs little more than the rows that it passes over. */
 const FIRST_WINDOW = 200;
 
@@ -43,6 +43,8 @@ export interface InspectedCell {
 }
 
 export interface CellPage {
+  /** Where the predictions are a `predict`'s, and not the prompt's own. A base then has only its `prediction`. */
+  answers?: 'fit';
   cells: InspectedCell[];
   /** The `from` of the next page. Absent at the sample's end. */
   next?: number;
@@ -102,10 +104,7 @@ function baseReader(base: Opened, prompt: string): (rows: SampleRow[]) => Promis
 }
 
 async function open(run: Run, name: ResultName): Promise<Opened> {
-  if (!hasOwnAnswers(run))
-    throw new InputError(
-      `The run ${run.id} has no answer of each prompt on each row. Its report has its results.`,
-    );
+  requirePromptAnswers(run);
   const result = resultsOf(run.spec).find(
     (own) => describeResult(nameOf(run.spec, own)) === describeResult(name),
   );
@@ -113,11 +112,6 @@ async function open(run: Run, name: ResultName): Promise<Opened> {
   const pin = (await run.pins())[result.model];
   if (!pin) throw unfinished(run, name);
   return { run, result, pin, cells: await run.cells(result, pin) };
-}
-
-/** A race lacks most cells, and in `predict` no prompt answers alone. */
-function hasOwnAnswers({ kind }: Run): boolean {
-  return kind.workflow === 'sweep';
 }
 
 async function read({ run, result, pin, cells }: Opened, rows: SampleRow[], prompt: number): Promise<Row[]> {

@@ -6,6 +6,7 @@ import { historyOf } from '../nightly/history.js';
 export const sweepKind: RunKind = {
   name: 'sweep',
   workflow: 'sweep',
+  answers: { by: 'prompts' },
   wholeGrid: true,
   calibration: 'none',
 

@@ -65,11 +65,11 @@ export function faultJobs({ model, shards, objects, env }) {
 
   const stored = async (folder, run) => {
     const store = { store: storeAt(folder) };
-    const { state, results, selection } = await readSummary(run, store);
+    const { state, results, selection, labelling } = await readSummary(run, store);
     const cells = [];
     for await (const row of (await readRows(run, 'cells', store)).rows)
       cells.push({ ...row, run: undefined });
-    return { state, results, selection, cells };
+    return { state, results, selection, counts: labelling?.counts, cells };
   };
 
   const once = (make) => {

@@ -119,6 +119,7 @@ test("every page of the first release's runs and schedule opens in a narrow wind
     '/',
     '/schedules/nightly',
     `/compare?base=${RUNS.firstNight}&run=${RUNS.secondNight}`,
+    `/compare?base=${RUNS.predict}&run=${RUNS.predict}`,
   ]);
   const kinds = new Set<string>();
   for (const address of addresses) {

@@ -22,7 +22,10 @@ const MEASURES = [
 
 /** A table for each measure that any result has. */
 export function comparisonTables({ base, results }: Comparison): ReportTable[] {
-  const note = `Means over the examples and prompts shared with ${base}. The intervals resample the examples.`;
+  const file = results.find(({ answers }) => answers === 'fit');
+  const note = file
+    ? `The labelled files' answers, on the rows shared with ${base}.`
+    : `Means over the examples and prompts shared with ${base}. The intervals resample the examples.`;
   const differences = MEASURES.map(({ id, title, level, change }) => {
     const columns: Column[] = [
       numberColumn('base', 'Base', level, (result) => result[id]?.base),
@@ -39,7 +42,12 @@ export function comparisonTables({ base, results }: Comparison): ReportTable[] {
   const changes: Column[] = [
     numberColumn('share', 'Share (%)', FORMATS.percent, (result) => result.changedPredictions?.share),
     ...intervalColumns<ResultComparison>(FORMATS.percent, (result) => result.changedPredictions?.interval),
-    numberColumn('cells', 'Cells', FORMATS.count, (result) => result.changedPredictions?.cells),
+    numberColumn(
+      'cells',
+      file ? 'Rows' : 'Cells',
+      FORMATS.count,
+      (result) => result.changedPredictions?.cells,
+    ),
     textColumn('commonest', 'Most often', ({ changedPredictions }) => {
       const move = changedPredictions?.moves[0];
       return move && `${move.from} → ${move.to}`;
@@ -50,7 +58,16 @@ export function comparisonTables({ base, results }: Comparison): ReportTable[] {
     results.filter((result) => result.changedPredictions),
     [...RESULT, ...changes],
   );
-  return [...differences, changed].filter(({ rows }) => rows.length > 0);
+  const moves = buildTable(
+    { id: 'compared-labels', title: 'Changed labels', note: '' },
+    file?.changedPredictions?.moves ?? [],
+    [
+      textColumn('base', 'Base', ({ from }) => from),
+      textColumn('run', 'Run', ({ to }) => to),
+      numberColumn('rows', 'Rows', FORMATS.count, ({ cells }) => cells),
+    ],
+  );
+  return [...differences, changed, moves].filter(({ rows }) => rows.length > 0);
 }
 
 export function describeMissing(missing: Uncompared): string {
@@ -61,10 +78,10 @@ export function describeMissing(missing: Uncompared): string {
 export function describeRegressions(results: ResultComparison[]): string[] {
   return results.flatMap((result) => {
     const { regression, accuracy, score } = result;
-    if (!regression || !score) return [];
+    if (!regression) return [];
     const fall = accuracy
       ? `accuracy fell ${fromTo(accuracy, (value) => `${FORMATS.percent(value)}%`, FORMATS.points)}`
-      : `the score fell ${fromTo(score, FORMATS.twoDecimals, FORMATS.gain)}`;
+      : score && `the score fell ${fromTo(score, FORMATS.twoDecimals, FORMATS.gain)}`;
     const against = result.baseModel === result.model ? '' : `, against ${result.baseModel}`;
     return [`${describeResult(result)}${against}: ${fall}.`];
   });

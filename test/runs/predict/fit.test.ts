@@ -104,10 +104,7 @@ test('the exports, the summary and the report have the answers of the file', asy
   for await (const cell of (await stored.kind.rows(stored, summary, 'cells')).rows) cells.push(cell);
   const shown = ({ prediction, label }) => [prediction, label];
   expect(cells.map(shown)).toEqual(table().map(shown));
-  expect(summary.results[0]).toMatchObject({
-    collapsed: false,
-    prompts: [{ predictions: counts.map(({ rows }) => rows) }],
-  });
+  expect(summary).toMatchObject({ results: [], labelling: { counts } });
   const page = readFileSync(stored.reportLocation, 'utf8');
   const texts = [`Accuracy: ${(100 * accuracy).toFixed(1)}%`, 'Confusion matrix', 'Least certain rows'];
   expect(texts.filter((text) => !page.includes(text))).toEqual([]);
