@@ -56,7 +56,7 @@ export async function dataFiles({
       .split(path.sep)
       .slice(inOneFolder ? -1 : -1 - Math.max(below.size, 1))
       .join('/');
-    return { file, name, partition: logged ?? new Map([...above, ...below]) };
+    return { file, name, isLogged: !!logged, partition: logged ?? new Map([...above, ...below]) };
   });
   const keysOf = ({ partition }: (typeof shards)[number]) => quoteAll([...partition.keys()].sort()) || 'none';
   const odd = shards.find((shard) => keysOf(shard) !== keysOf(shards[0]));

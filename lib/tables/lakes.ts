@@ -19,7 +19,7 @@ const CHECKPOINT = /^(\d{20})\.checkpoint(?:\.\d{10}\.(\d{10}))?\.parquet$/;
 
 /** Tables that keep old and deleted rows among their files, by a file that marks their folder. */
 const UNREAD: [name: string, folder: string, mark: RegExp][] = [
-  ['an Iceberg table', 'metadata', /\.metadata\.json(\.gz)?$/],
+  ['an Iceberg table', 'metadata', /^(v\d+|\d{5}-[\da-f-]+)(\.gz)?\.metadata\.json(\.gz)?$/],
   ['a Hudi table', '.hoodie', /./],
   ['a Paimon table', 'snapshot', /^snapshot-\d+$/],
 ];

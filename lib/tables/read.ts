@@ -56,7 +56,7 @@ export async function* joinShards(files: Omit<Shard, 'offset'>[], reading: Readi
   let columns: string[] = [];
   let first: Batch | undefined;
   let lastRow = 0;
-  for (const { file, name, partition: named = new Map<string, null>() } of files) {
+  for (const { file, name, isLogged, partition: named = new Map<string, null>() } of files) {
     const offset = lastRow;
     const entry: Shard = { file, name, offset };
     shards.push(entry);
@@ -66,7 +66,7 @@ export async function* joinShards(files: Omit<Shard, 'offset'>[], reading: Readi
       const partition = new Map([...named].filter(([key]) => !shard.columns.map(fold).includes(fold(key))));
       entry.partition = partition;
       if (!first || first.content === shard.content) first = shard;
-      checkAlike(first, shard);
+      if (!isLogged) checkAlike(first, shard);
       const names = [...shard.columns, ...partition.keys()];
       const [own, known] = [columnIds(names), columnIds(columns)];
       columns = [...columns, ...names.filter((_, index) => !known.includes(own[index]))];

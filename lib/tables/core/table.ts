@@ -19,6 +19,8 @@ export interface Shard {
   name: string;
   /** The columns that its folders' names give, as `label=bad` does. */
   partition?: Map<string, string | null>;
+  /** Its table's log lists it. Such a table may have gained columns since the file was written. */
+  isLogged?: boolean;
   /** Row numbers run on through the files: this one's row 1 is the table's row `offset` + 1. */
   offset: number;
 }

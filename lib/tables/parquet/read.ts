@@ -2,7 +2,7 @@ import { openAsBlob, statSync } from 'node:fs';
 import {
   cachedAsyncBuffer,
   parquetMetadataAsync,
-  parquetReadObjects,
+  parquetRead,
   parquetSchema,
   type AsyncBuffer,
 } from 'hyparquet';
@@ -14,13 +14,13 @@ import { FEATURES_KEY, readClassNames } from '../core/notes.js';
 import type { Reading } from '../core/options.js';
 import type { Batch } from '../core/table.js';
 import { wholeBytes, type Content } from '../core/unpack.js';
-import { Moment } from '../core/values.js';
+import { Moment, type Value } from '../core/values.js';
 import { notedSchema, notesOf } from './arrow-note.js';
 import { bareElement, readerOf } from './values.js';
 
 /** For Spark's older timestamps, which are the only ones that the library still sees. */
 const parsers = { timestampFromNanoseconds: (nanos: bigint) => new Moment('timestamp', nanos) };
-const BATCH = { rows: 50_000, bytes: 2 ** 23 };
+const BATCH = { rows: 25_000, bytes: 2 ** 23 };
 
 /** Holds one row group at a time, still compressed, and decodes a batch of its rows at a time. */
 export async function* readParquet(content: Content, { name, streamed }: Reading): AsyncGenerator<Batch> {
@@ -63,11 +63,13 @@ export async function* readParquet(content: Content, { name, streamed }: Reading
       const step = Math.min(BATCH.rows, Math.ceil((size * BATCH.bytes) / Number(total_byte_size)));
       for (let offset = 0; offset < size; offset += step) {
         const rowEnd = rowStart + Math.min(step, size - offset);
-        const records = await parquetReadObjects({ ...options, file, rowStart, rowEnd });
-        const rows = records.map((record, index) => ({
-          row: rowStart + index + 1,
-          cells: columns.map((key, at) => readers[at](record[key] as never)),
-        }));
+        let rows: Batch['rows'] = [];
+        const onComplete = (records: Value[][]) => {
+          for (const cells of records)
+            for (let at = 0; at < cells.length; at++) cells[at] = readers[at](cells[at] as never);
+          rows = records.map((cells, index) => ({ row: rowStart + index + 1, cells }));
+        };
+        await parquetRead({ ...options, file, rowStart, rowEnd, onComplete });
         yield { ...table, rows, parquet: { blob, metadata, group, endsGroup: offset + step >= size } };
         rowStart = rowEnd;
       }

@@ -126,3 +126,19 @@ test.each([
 ])('a folder is refused: %s', async (message, files, named) => {
   expect(await refusal(read(files, named))).toContain(message);
 });
+
+test('a Delta table may have gained a column', async () => {
+  const columnData = [
+    { name: 'text', data: ['Two'] },
+    { name: 'label', data: ['a'] },
+  ];
+  const files = {
+    '0.parquet': parquet('One'),
+    '1.parquet': new Uint8Array(parquetWriteBuffer({ columnData })),
+    ...commit(0, { add: { path: '0.parquet' } }, { add: { path: '1.parquet' } }),
+  };
+  expect(await read(files)).toEqual([
+    ['One', undefined],
+    ['Two', 'a'],
+  ]);
+});
