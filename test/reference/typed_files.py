@@ -139,9 +139,7 @@ def write_formats():
 
 def ranges(file):
     book = openpyxl.load_workbook(file)
-    tables = [
-        [table.ref, table.autoFilter.ref, *table.column_names] for table in book.active.tables.values()
-    ]
+    tables = [[table.ref, table.autoFilter.ref, *table.column_names] for table in book.active.tables.values()]
     names = {key: name.attr_text.split("!")[1] for key, name in book.defined_names.items()}
     return {"tables": tables, "filter": book.active.auto_filter.ref, "names": names}
 
