@@ -38,7 +38,8 @@ export async function fetchAhead(file: string, options: Overrides & JobOptions =
   const download = async (model: ModelConfig): Promise<string> => {
     log.info(`Fetching ${modelName(model)}.`);
     if (model.endpoint) return servers.download(model);
-    const pin = await engine.pin(model);
+    // With a dtype, pinning loads no weights.
+    const pin = await engine.pin({ ...model, dtype: 'float32' });
     await engine.download(pin);
     return pin.revision;
   };

@@ -1,11 +1,11 @@
-"""BLOOM biases attention by each key's place in the row. In a tree that must be the key's depth."""
+"""BLOOM's attention on a tree. Its own takes all pairs at once, and biases them by place in the row."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import torch
 
+from .placement import Forward, send, wrap_forward
 from .tree_masks import VIEW
 
 
@@ -13,23 +13,32 @@ def has_alibi(model: Any) -> bool:
     return hasattr(model.base_model, "build_alibi_tensor")
 
 
-@contextmanager
-def alibi_by_depth(model: Any) -> Iterator[None]:
-    """The model asks for the bias only when it is given a padding mask."""
-    body = model.base_model
+def attend(layer: Any, slopes: torch.Tensor, usual: Forward, *args: Any, **options: Any) -> Any:
+    """A block at a time, with each pair biased by how far apart its two nodes are in their text."""
+    if not (view := VIEW.get()):
+        return usual(*args, **options)
+    states, residual = args
+    query, key, value = layer._reshape(layer.query_key_value(states))
+    key, value = options["layer_past"].update(key, value, layer.layer_idx)
+    slopes, depths = send(slopes, query.device), send(view.depths, query.device)
+    outputs = []
+    for rows, seen, mask in options["attention_mask"].tree_blocks:
+        distances = depths[seen] - depths[-view.size :][rows, None]
+        bias = torch.addcmul(mask, slopes, distances.to(query.dtype)).to(query.dtype)
+        keys, values = key.index_select(2, seen), value.index_select(2, seen)
+        outputs.append(
+            torch.nn.functional.scaled_dot_product_attention(query[:, :, rows], keys, values, bias)
+        )
+    return residual + layer.dense(torch.cat(outputs, dim=2).transpose(1, 2).flatten(2)), None
+
+
+def block_alibi_attention(model: Any) -> None:
     if not has_alibi(model):
-        yield
         return
-
-    def build(mask: torch.Tensor, heads: int, dtype: torch.dtype) -> torch.Tensor:
-        view = VIEW.get()
-        assert view
-        depths = view.depths.to(mask.device)
-        row = torch.ones((1, len(depths)), device=mask.device)
-        return type(body).build_alibi_tensor(body, row, heads, dtype)[..., depths]
-
-    body.build_alibi_tensor = build
-    try:
-        yield
-    finally:
-        del body.build_alibi_tensor
+    for layer in model.modules():
+        if hasattr(layer, "query_key_value"):
+            # The bias of the second place in a row is each head's slope.
+            slopes = model.base_model.build_alibi_tensor(torch.ones(1, 2), layer.num_heads, model.dtype)[
+                ..., 1:
+            ]
+            wrap_forward(layer, partial(partial, attend, layer, slopes))

@@ -9,8 +9,10 @@ from torch.nn.utils.rnn import pad_sequence
 
 from .failures import unusable_on_failure
 from .logprobs import from_logits
-from .products import use_onednn
-from .scorer import CPU_PASS_TOKENS, GPU_PASS_TOKENS, check_known
+from .pass_size import pass_tokens
+from .placement import send
+from .precision import widen_output
+from .scorer import check_known, speed_up
 
 # The decoder only attends to a context's token, which takes about this share of the encoder's memory for it.
 ATTENDED_SHARE = 1 / 4
@@ -51,10 +53,11 @@ class AnswerScorer:
         self.model = model
         self.start = decoder_start(model, tokenizer)
         self.padding = tokenizer.pad_token_id or 0
-        use_onednn(model)
+        speed_up(model)
+        widen_output(model)
 
     def pass_tokens(self) -> int:
-        return GPU_PASS_TOKENS if self.model.device.type == "cuda" else CPU_PASS_TOKENS
+        return pass_tokens(self.model, holds_logits=True)
 
     def score(
         self,
@@ -73,7 +76,9 @@ class AnswerScorer:
                 for part in self._score_batch(texts, wanted, pass_tokens):
                     logprobs.update({(cells[row], *answer): values for row, answer, values in part})
                     report_progress()
-        return torch.cat([logprobs[(cell, *answer)] for cell, own in enumerate(answers) for answer in own])
+        return torch.cat(
+            [logprobs[(cell, *answer)] for cell, own in enumerate(answers) for answer in own]
+        ).cpu()
 
     def _score_batch(
         self, contexts: list[Tokens], wanted: list[tuple[int, Tokens]], pass_tokens: int
@@ -95,17 +100,19 @@ class AnswerScorer:
             sources = [rows[row][0] for row in group]
             # The padding comes last, where a decoder doesn't look.
             logits = self.model(
-                encoder_outputs=type(encoded)(last_hidden_state=states[sources]),
-                attention_mask=mask[sources],
+                encoder_outputs=type(encoded)(
+                    last_hidden_state=states[send(torch.tensor(sources), states.device)]
+                ),
+                attention_mask=mask[send(torch.tensor(sources), mask.device)],
                 decoder_input_ids=self._padded([rows[row][1] for row in group], self.padding),
                 use_cache=False,
             ).logits[:, len(self.start) - 1 :]
             scored = [(at, answer) for at, row in enumerate(group) for answer in rows[row][2]]
             positions = [at * logits.shape[1] + step for at, answer in scored for step in range(len(answer))]
             tokens = [token for _, answer in scored for token in answer]
-            values = from_logits(logits.flatten(0, 1), torch.tensor(positions), torch.tensor(tokens)).cpu()
+            values = from_logits(logits.flatten(0, 1), torch.tensor(positions), torch.tensor(tokens))
             parts = values.split([len(answer) for _, answer in scored])
             yield [(sources[at], answer, part) for (at, answer), part in zip(scored, parts, strict=True)]
 
     def _padded(self, rows: list[Tokens], padding: int) -> torch.Tensor:
-        return pad_sequence([torch.tensor(row) for row in rows], True, padding).to(self.model.device)
+        return send(pad_sequence([torch.tensor(row) for row in rows], True, padding), self.model.device)

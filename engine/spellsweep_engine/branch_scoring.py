@@ -1,6 +1,7 @@
 """Scores a tree's branches as rows of a batch, for models that can't take the tree whole."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from .branches import Branch, Stem
 from .logprobs import from_output, states_for_logits
+from .placement import send
 from .states import cache_name, continuation, copies, state_bytes
 from .tree import Tree
 
@@ -16,6 +18,18 @@ from .tree import Tree
 STATE_BYTES_PER_TOKEN = 1 << 19
 # A pass of one token reads every weight, which takes as long as about this many tokens of a full pass.
 STEP_TOKENS = 16
+
+
+@contextmanager
+def logits_at(model: Any, columns: slice) -> Iterator[None]:
+    """Gives the output layer only these places. `logits_to_keep` would need an index on the last GPU."""
+    layer = model.get_output_embeddings()
+    hook = layer and layer.register_forward_pre_hook(lambda _, args: (args[0][..., columns, :], *args[1:]))
+    try:
+        yield
+    finally:
+        if hook:
+            hook.remove()
 
 
 @dataclass
@@ -32,11 +46,14 @@ class BranchScoring:
 
     def score(self, root: Stem) -> tuple[torch.Tensor, int]:
         """The log-probabilities of the tree's edges, and the tokens that went through the model."""
-        self.logprobs = torch.full((len(self.tree.edge_nodes),), torch.nan)
+        self.parts: list[tuple[torch.Tensor, torch.Tensor]] = []
         self.tokens = 0
         with states_for_logits(self.head):
             self._score_below(root, None)
-        return self.logprobs, self.tokens
+        edges, values = map(torch.cat, zip(*self.parts, strict=True))
+        # Only this waits for the device.
+        logprobs = torch.full((len(self.tree.edge_nodes),), torch.nan).index_copy_(0, edges, values.cpu())
+        return logprobs, self.tokens
 
     def _score_below(self, stem: Stem, cache: Any) -> None:
         fitting = self.pass_tokens * STATE_BYTES_PER_TOKEN // max(1, state_bytes(cache))
@@ -57,7 +74,7 @@ class BranchScoring:
         """Scores branches that go on from `cache`. With `keep`, it gives the state after them."""
         # Padding follows a text, where a causal model needs no mask.
         nodes = pad_sequence([torch.tensor(b.path[b.start :]) for b in batch], True, padding_value=-1)
-        ids = self.tree.tokens[nodes.clamp(min=0)].to(self.model.device)
+        ids = send(self.tree.tokens[nodes.clamp(min=0)], self.model.device)
         for row, branch in zip(nodes, batch, strict=True):
             row[: branch.scored - branch.start] = -1
         name, width, span = cache_name(self.model), nodes.shape[1], max(1, self.pass_tokens // len(batch))
@@ -71,11 +88,13 @@ class BranchScoring:
                 cache = output[name]
             return cache
         # A text with more logits than a pass may hold is run again for each part of them.
-        wanted = torch.nonzero((nodes >= 0).any(dim=0)).flatten()
-        for columns in wanted.split(width if self.head else span):
-            output = self._forward(ids, use_cache=keep, logits_to_keep=columns.to(ids.device))
-            # Some architectures ignore logits_to_keep.
-            whole = output.logits.shape[1] > len(columns)
+        wanted, span = torch.nonzero((nodes >= 0).any(dim=0)).flatten(), width if self.head else span
+        for first in range(int(wanted[0]), width, span):
+            columns = slice(first, first + span)
+            with logits_at(self.model, columns):
+                output = self._forward(ids, use_cache=keep)
+            # Some architectures make their logits without that layer.
+            whole = output.logits.shape[1] == width
             self._record(nodes[:, columns], output.logits[:, columns] if whole else output.logits)
         return output[name] if keep else None
 
@@ -93,5 +112,5 @@ class BranchScoring:
         nodes, order = nodes[wanted].sort()
         edges = torch.nonzero(torch.isin(self.tree.edge_nodes, nodes)).flatten()
         rows = order[torch.searchsorted(nodes, self.tree.edge_nodes[edges])]
-        output = output[wanted.to(output.device)]
-        self.logprobs[edges] = from_output(self.head, output, rows, self.tree.edge_tokens[edges]).cpu()
+        output = output[send(torch.nonzero(wanted).T, output.device).unbind()]
+        self.parts.append((edges, from_output(self.head, output, rows, self.tree.edge_tokens[edges])))

@@ -83,6 +83,17 @@ def unsupported_gpu() -> str | None:
     return None
 
 
+def device_memory(device: str) -> int:
+    """The bytes of all the GPUs that a model may use."""
+    if device not in ("cuda", "mps"):
+        return 0
+    import torch
+
+    if device == "mps":
+        return int(torch.mps.recommended_max_memory())
+    return sum(int(torch.cuda.mem_get_info(index)[1]) for index in range(torch.cuda.device_count()))
+
+
 def describe_device() -> dict[str, Any]:
     device = choose_device()
     if device != "cuda":

@@ -12,8 +12,6 @@ from .files import ModelFiles
 
 # The share of one GPU's free memory that weights may take before they are spread over all GPUs.
 ONE_GPU_SHARE = 0.75
-# GPT-2's and BLOOM's tanh GELU, written as eight operations where torch has one.
-UNFUSED_GELUS = {"NewGELUActivation", "BloomGelu"}
 
 
 def device_map(device: str, weight_bytes: int) -> str:
@@ -38,11 +36,11 @@ def gpu_warnings(model: Any) -> list[str]:
     return []
 
 
-def fuse_activations(model: Any) -> Any:
-    for name, module in list(model.named_modules()):
-        if type(module).__name__ in UNFUSED_GELUS:
-            model.set_submodule(name, torch.nn.GELU(approximate="tanh"))
-    return model
+def keep_soft_cap(model: Any) -> None:
+    """SDPA can't cap attention scores. transformers 5.17 gives it to Gemma 2, and drops the cap."""
+    capped = any(getattr(module, "attn_logit_softcapping", None) for module in model.modules())
+    if capped and model.config._attn_implementation == "sdpa":
+        model.set_attn_implementation("eager")
 
 
 def load_model(files: ModelFiles, dtype: str, parameters: int, device: str) -> tuple[Any, list[str]]:
@@ -55,6 +53,7 @@ def load_model(files: ModelFiles, dtype: str, parameters: int, device: str) -> t
         device_map=device_map(device, parameters * torch_dtype.itemsize),
         attn_implementation=os.environ.get("SPELLSWEEP_ATTENTION"),
     )
+    keep_soft_cap(model)
     warnings = gpu_warnings(model) if device == "cuda" else []
     if unused:
         warnings.append(
@@ -63,4 +62,4 @@ def load_model(files: ModelFiles, dtype: str, parameters: int, device: str) -> t
         )
     if files.adapter:
         warnings += adapter_warnings(files, files.adapter)
-    return fuse_activations(model), warnings
+    return model, warnings

@@ -1,41 +1,48 @@
 """Log-probabilities of chosen tokens, in float32 whatever the model's dtype."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import torch
 
-from .products import linear
+from .placement import send, wrap_forward
+from .precision import wide_slices
 
 # Logits normalised at a time: what stays in a CPU's cache, and what keeps a GPU busy.
-CPU_SLICE = 1 << 19
+CPU_SLICE = 3 << 17
 GPU_SLICE = 1 << 26
-# Vocabulary entries in one product of `from_states`.
-HEAD_SLICE = 512
+# Sums are taken in base 2, since exp2 takes half as long as exp.
+LOG2_E = 1 / math.log(2)
 
 
 def from_logits(logits: torch.Tensor, rows: torch.Tensor, tokens: torch.Tensor) -> torch.Tensor:
     at_once = max(1, (CPU_SLICE if logits.is_cpu else GPU_SLICE) // logits.shape[1])
     totals = torch.cat([part.float().logsumexp(dim=1) for part in logits.split(at_once)])
-    rows, tokens = rows.to(logits.device), tokens.to(logits.device)
+    rows, tokens = send(rows, logits.device), send(tokens, logits.device)
     return logits[rows, tokens].float() - totals[rows]
 
 
 def from_states(head: Any, states: torch.Tensor, rows: torch.Tensor, tokens: torch.Tensor) -> torch.Tensor:
-    """Applies the output layer to a slice of the vocabulary at a time, so that logits stay in the cache."""
-    # In base 2, since exp2 takes half as long as exp.
-    states = states / math.log(2)
-    maxima, sums = [], []
-    for weights in head.weight.split(HEAD_SLICE):
-        logits = linear(states, weights)
-        maxima.append(logits.amax(dim=1))
-        sums.append(logits.sub_(maxima[-1][:, None]).exp2_().sum(dim=1))
-    largest = torch.stack(maxima).amax(dim=0)
-    totals = (torch.stack(sums) * (torch.stack(maxima) - largest).exp2()).sum(dim=0)
-    chosen = torch.linalg.vecdot(states[rows], head.weight[tokens])
-    return (chosen - largest[rows] - totals.log2()[rows]) * math.log(2)
+    """Applies the output layer to a slice of the vocabulary at a time, so no pass holds all its logits."""
+    weight, bias = head.weight, head.bias
+    states, rows, tokens = (send(part, weight.device) for part in (states.to(weight.dtype), rows, tokens))
+    shifts, sums = [], []
+    for logits in wide_slices(
+        states, weight, bias, (CPU_SLICE if weight.is_cpu else GPU_SLICE) // len(states)
+    ):
+        shifts.append(logits.amax(dim=1) * -LOG2_E)
+        sums.append(torch.add(shifts[-1][:, None], logits, alpha=LOG2_E, out=logits).exp2_().sum(dim=1))
+    shift = torch.stack(shifts).amin(dim=0)
+    totals = (torch.stack(sums) * (shift - torch.stack(shifts)).exp2()).sum(dim=0)
+    at_once = max(1, GPU_SLICE // 4 // weight.shape[1])
+    pairs = zip(rows.split(at_once), tokens.split(at_once), strict=True)
+    chosen = torch.cat(
+        [torch.linalg.vecdot(states[row].float(), weight[token].float()) for row, token in pairs]
+    )
+    chosen = chosen if bias is None else chosen + bias[tokens]
+    return (torch.add(shift[rows], chosen, alpha=LOG2_E) - totals.log2()[rows]) / LOG2_E
 
 
 def from_output(head: Any, output: torch.Tensor, rows: torch.Tensor, tokens: torch.Tensor) -> torch.Tensor:
@@ -44,37 +51,38 @@ def from_output(head: Any, output: torch.Tensor, rows: torch.Tensor, tokens: tor
 
 
 @contextmanager
-def states_for_logits(head: Any, scale: float = 1) -> Iterator[None]:
+def states_for_logits(head: Any, change: Callable[[Any], Any] = lambda states: states) -> Iterator[None]:
     """Given a head, makes the model give its last hidden states where it would give logits."""
     if not head:
         yield
         return
-    forward, head.forward = head.forward, lambda states: states * scale
+    forward = wrap_forward(head, lambda _: change)
     try:
         yield
     finally:
-        head.forward = forward
+        wrap_forward(head, lambda _: forward)
 
 
+@torch.inference_mode()  # type: ignore[untyped-decorator]
 def separable_head(model: Any) -> Any:
-    """The output layer, where `from_states` is faster and gives the model's own logits; else None.
+    """The output layer, where `from_states` gives the model's own logits; else None.
 
-    A model may scale its logits after that layer, which then scales the states. It may not cap them.
+    A model may scale its logits after that layer, if that loses nothing of the states. It may not cap them.
     """
     head = model.get_output_embeddings()
-    plain = type(head) is torch.nn.Linear and head.bias is None
-    if not (plain and head.weight.is_cpu and head.weight.dtype == torch.float32):
+    if type(head) is not torch.nn.Linear or head.weight.is_meta:
         return None
 
-    def output(layer: Any, scale: float = 1) -> torch.Tensor:
-        with torch.inference_mode(), states_for_logits(layer, scale):
-            return model(input_ids=torch.arange(5, 9)[None], use_cache=False).logits / scale
+    def output(layer: Any, scale: float = 1, dtype: torch.dtype = torch.float32) -> torch.Tensor:
+        with states_for_logits(layer, lambda states: states.to(dtype) * scale):
+            ids = torch.arange(5, 9, device=model.device)[None]
+            return model(input_ids=ids, use_cache=False).logits.to(head.weight.device) / scale
 
-    logits = output(None)
+    logits, dtype = output(None), head.weight.dtype
     # States have another shape than logits, on which a model's last steps may fail.
     with suppress(RuntimeError, IndexError):
-        states = output(head)
-        uncapped = torch.equal(output(head, 1024), states)
-        if uncapped and torch.allclose(head(states), logits, rtol=0, atol=1e-6 * float(logits.abs().max())):
+        uncapped = torch.equal(output(head, 1024), output(head))
+        separate = head(output(head, 1, dtype).to(dtype))
+        if uncapped and torch.allclose(separate, logits, rtol=0, atol=1e-6 * float(logits.abs().max())):
             return head
     return None

@@ -5,7 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import torch
+from torch.utils._python_dispatch import _get_current_dispatch_mode
 
+from .placement import send
 from .relay_cache import Relay, RelayCache
 from .tree import Tree
 from .tree_masks import Block, plan_blocks
@@ -36,9 +38,9 @@ def plan_passes(tree: Tree, count: int, device: torch.device) -> Iterator[Pass]:
         kept = torch.nonzero(ends > stop).flatten()
         # Each block copies its ancestors' keys, so below a long input there are fewer blocks.
         size = max(smallest_block, int(tree.depths[start:stop].max()) // 6)
-        blocks = [(rows, seen.to(device)) for rows, seen in plan_blocks(keys, ends, stop - start, size)]
-        cache = RelayCache(inbox, len(cached), Relay(), kept.to(device))
-        yield Pass(slice(start, stop), tree.edges(start, stop), keys.to(device), blocks, cache)
+        blocks = [(rows, send(seen, device)) for rows, seen in plan_blocks(keys, ends, stop - start, size)]
+        cache = RelayCache(inbox, len(cached), Relay(), send(kept, device))
+        yield Pass(slice(start, stop), tree.edges(start, stop), send(keys, device), blocks, cache)
         cached, inbox = keys[kept], cache.outbox
 
 
@@ -55,9 +57,9 @@ def run_passes(
             step.cache.outbox.put(None)
 
     count, threads = -(-len(tree) // pass_tokens), torch.get_num_threads()
-    if device.type != "cpu" or threads % 2 or not 1 < count < len(tree):
-        # All are planned and sent first, so that none waits for the device.
-        yield from map(finish, list(plan_passes(tree, count, device)))
+    # A mode, such as the probe's wider arithmetic, holds only in its own thread.
+    if device.type != "cpu" or threads % 2 or not 1 < count < len(tree) or _get_current_dispatch_mode():
+        yield from map(finish, plan_passes(tree, count, device))
         return
     with ThreadPoolExecutor(2, initializer=torch.set_num_threads, initargs=(threads // 2,)) as lanes:
         yield from lanes.map(finish, plan_passes(tree, count + count % 2, device))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from .devices import choose_device, describe_device
+from .devices import choose_device, describe_device, device_memory
 from .files import ModelFiles, ModelFolder
 from .hub_kernels import expansion_warnings, fetch_kernels, forbid_kernels
 from .sources import open_base, open_model
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from .generation import Generator
     from .scorer import Scorer
     from .tokenizing import Tokenizer
-
-SAMPLE_TEXT = "The ferry stayed in the harbour, and its passengers had to wait."
 
 
 def timed_reply(logprobs: Any, began: float) -> dict[str, Any]:
@@ -48,6 +46,9 @@ class Session:
             "torch": version("torch"),
             "transformers": version("transformers"),
         }
+
+    def device_memory(self) -> int:
+        return device_memory(choose_device())
 
     def resolve(self, model: str, revision: str | None = None) -> str:
         from .hub import resolve_revision
@@ -84,10 +85,19 @@ class Session:
 
         return stored_dtype(self._files(model, revision))
 
-    def load(self, model: str, dtype: str, parameters: int, revision: str | None = None) -> dict[str, Any]:
+    def time_products(self) -> dict[str, float]:
+        from .products import time_products
+
+        return time_products()
+
+    def load(
+        self, model: str, dtype: str, parameters: int, rates: dict[str, float], revision: str | None = None
+    ) -> dict[str, Any]:
         from .answer_scorer import AnswerScorer
+        from .checkpoint import stored_dtype
         from .describe import attention_windows, read_config
         from .loading import load_model
+        from .products import choose_products
         from .scorer import Scorer
 
         files = self._files(model, revision)
@@ -98,6 +108,7 @@ class Session:
         tokenizer_facts = self.load_tokenizer(model, revision)
         weights, warnings = load_model(files, dtype, parameters, choose_device())
         warnings += expansion_warnings(files, weights)
+        choose_products(rates)
         if weights.config.is_encoder_decoder:
             self.answer_scorer = AnswerScorer(weights, self.tokenizer.tokenizer)
             return {
@@ -106,8 +117,7 @@ class Session:
                 "windows": [],
                 "warnings": warnings,
             }
-        self.scorer = Scorer(weights)
-        self.scorer.check_causal(self.tokenizer.encode([SAMPLE_TEXT])[0])
+        self.scorer = Scorer(weights, as_stored=dtype != "float32" and dtype == stored_dtype(files))
         return {
             **tokenizer_facts,
             "passTokens": self.scorer.pass_tokens(),
@@ -145,6 +155,16 @@ class Session:
 
     def alias_special_tokens(self, parts: list[str]) -> dict[str, Any]:
         return self.tokenizer.chat.alias(parts)
+
+    def probe(self, **options: Any) -> dict[str, Any]:
+        from .probe import probe
+
+        return probe(self.scorer, report_progress=self.report_progress, **options)
+
+    def probe_answers(self, **options: Any) -> dict[str, Any]:
+        from .probe import probe_answers
+
+        return probe_answers(self.answer_scorer, report_progress=self.report_progress, **options)
 
     def score(self, tree: list[str], path: str, pass_tokens: int) -> dict[str, Any]:
         from .tree import Tree

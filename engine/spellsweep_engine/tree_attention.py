@@ -64,12 +64,16 @@ def sdpa_in_two(query: Any, key: Any, value: Any, own_mask: Any, scale: float | 
     return own.lerp_(shared, (shared_sum - own_sum).sigmoid()[..., None].to(own.dtype))
 
 
+def attention_sources(model: Any) -> list[dict[str, Any]]:
+    """The names in each of the model's source files that takes its attention from transformers' registry."""
+    sources = (vars(sys.modules[name]) for name in {type(module).__module__ for module in model.modules()})
+    return [names for names in sources if "eager_attention_forward" in names]
+
+
 def block_eager_attention(model: Any) -> None:
     """A model that SDPA can't serve, as with attention sinks, has its own function beside its layers."""
-    for name in {type(module).__module__ for module in model.modules()}:
-        names = vars(sys.modules[name])
-        eager = names.get("eager_attention_forward")
-        if eager and not hasattr(eager, "__wrapped__"):
+    for names in attention_sources(model):
+        if not hasattr(eager := names["eager_attention_forward"], "__wrapped__"):
             names["eager_attention_forward"] = in_blocks(eager, eager)
 
 

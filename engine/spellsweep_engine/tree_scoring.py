@@ -9,21 +9,19 @@ from typing import Any
 
 import torch
 
-from .alibi import alibi_by_depth, has_alibi
 from .logprobs import from_output, states_for_logits
 from .passes import Pass, run_passes
+from .placement import send
 from .states import cache_name
 from .tree import Tree
-from .tree_attention import block_eager_attention
 from .tree_masks import VIEW, View
 
 
 def score_tree(model: Any, tree: Tree, pass_tokens: int, head: Any = None) -> Iterator[torch.Tensor]:
     """Yields the log-probabilities of the tree's edges, a pass at a time. `head` is from `separable_head`."""
     device = model.device
-    tokens, depths, ends, edge_nodes, edge_tokens = (column.to(device) for column in vars(tree).values())
+    tokens, depths, ends, edge_nodes, edge_tokens = (send(column, device) for column in vars(tree).values())
     cache = cache_name(model)
-    block_eager_attention(model)
 
     def score(step: Pass) -> torch.Tensor:
         size = step.nodes.stop - step.nodes.start
@@ -33,7 +31,6 @@ def score_tree(model: Any, tree: Tree, pass_tokens: int, head: Any = None) -> It
             output = model(
                 input_ids=tokens[None, step.nodes],
                 position_ids=depths[None, step.nodes],
-                attention_mask=torch.ones_like(step.keys)[None] if has_alibi(model) else None,
                 use_cache=True,
                 **{cache: step.cache},
             ).logits[0]
@@ -43,5 +40,5 @@ def score_tree(model: Any, tree: Tree, pass_tokens: int, head: Any = None) -> It
             raise ValueError("it makes its own attention mask")
         return from_output(head, output, edge_nodes[step.edges] - step.nodes.start, edge_tokens[step.edges])
 
-    with alibi_by_depth(model), states_for_logits(head):
+    with states_for_logits(head):
         yield from run_passes(tree, pass_tokens, device, score)

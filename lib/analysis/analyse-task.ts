@@ -5,6 +5,7 @@ import { distinct, highest, isPresent, lowest } from '../lists.js';
 import { cellPrompt, hasClasses, type CellPrompt } from '../prompts/cell-prompt.js';
 import type { Frame } from '../prompts/frame.js';
 import { answerTexts, defaultSeparator, render } from '../prompts/render.js';
+import { LARGE_ROUNDING } from '../scoring/grid.js';
 import { accuracyIntervals } from './benchmark.js';
 import { classBalance, labelCounts, macroF1 } from './classes.js';
 import { cellValues, classesOf, meanAt, type CellValues, type MeasuredTask } from './measured-task.js';
@@ -43,6 +44,7 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
     kind,
     revision: model.revision,
     dtype: model.dtype,
+    rounding: grid.rounding,
     parameters: model.parameters,
     source: sample.source,
     labels,
@@ -157,6 +159,12 @@ function warningsFor(result: Omit<TaskAnalysis, 'warnings'>): string[] {
   if (!hasPerplexity(result)) {
     warnings.push(
       'The model gives no perplexity, so there are no correlations, rankings by perplexity or SPELL.',
+    );
+  }
+  if (result.rounding && result.rounding > LARGE_ROUNDING) {
+    warnings.push(
+      `In ${result.dtype}, this model's rounding moves a token's log-probability by ${result.rounding} on average, ` +
+        'which can change answers. Score it with dtype: float32.',
     );
   }
   if (result.collapsed && commonestPrediction) {

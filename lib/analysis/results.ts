@@ -97,6 +97,8 @@ export interface TaskAnalysis extends ResultName {
   kind: TaskKind;
   revision: string;
   dtype: string;
+  /** In half precision: the mean error in a token's log-probability, measured as the model loaded. */
+  rounding?: number;
   parameters: number;
   /** The data in words. */
   source: string;

@@ -19,7 +19,12 @@ export interface Grid {
   inputTruncated: Uint8Array;
   /** 1 where the tokenizer can't write one of the cell's answers, or writes two of them alike. */
   answerGarbled: Uint8Array;
+  /** In half precision: the mean error in a token's log-probability that the model showed as it loaded. */
+  rounding?: number;
 }
+
+/** Above this, rounding changes enough answers to matter. Pythia has 0.04 in float16, and 0.5 in bfloat16. */
+export const LARGE_ROUNDING = 0.1;
 
 export function emptyGrid(examples: number, prompts: number, labels: number): Grid {
   const cells = examples * prompts;
@@ -40,6 +45,7 @@ export function emptyGrid(examples: number, prompts: number, labels: number): Gr
 export function copyCell(from: Grid, fromCell: number, to: Grid, toCell: number): void {
   to.contextLogprob[toCell] = from.contextLogprob[fromCell];
   to.contextTokens[toCell] = from.contextTokens[fromCell];
+  if (from.rounding) to.rounding = Math.max(from.rounding, to.rounding ?? 0);
   to.inputTruncated[toCell] = from.inputTruncated[fromCell];
   to.answerGarbled[toCell] = from.answerGarbled[fromCell];
   for (let label = 0; label < Math.min(from.labels, to.labels); label++) {

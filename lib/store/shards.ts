@@ -100,6 +100,7 @@ export function encodeShard(
     format: String(FORMAT),
     examples: examples.list,
     prompts: prompts.list,
+    ...(grid.rounding && { rounding: String(grid.rounding) }),
     ...metadata,
   });
   return arrow.tableToIPC(
@@ -116,6 +117,7 @@ export function decodeShard(bytes: Uint8Array, shard: Rectangle & { key: string 
     shard.prompts.to - shard.prompts.from,
     labels,
   );
+  grid.rounding = Number(table.schema.metadata.get('rounding')) || undefined;
   const column = (name: string): arrow.Data => table.getChild(name)?.data[0] as arrow.Data;
   const numbers = (data: arrow.Data): ArrayLike<number> => data.values as ArrayLike<number>;
   const bit = (data: arrow.Data, at: number): number => (numbers(data)[at >> 3] >> (at & 7)) & 1;

@@ -55,7 +55,7 @@ describe('scores equal one plain forward pass for each text', () => {
       const split = await expectExact(name, 7);
       expect([whole.note, split.note]).toEqual([undefined, undefined]);
       expect(split.tokens).toBe(whole.tokens);
-      expect(await whole.model.verdictPast(48)).toEqual({ path: 'tree' });
+      expect(await whole.model.verdictPast(48)).toMatchObject({ path: 'tree' });
     },
   );
 
@@ -81,20 +81,6 @@ describe('scores equal one plain forward pass for each text', () => {
     onTestFinished(() => verdict.mockRestore());
     for (const passTokens of [768, 16]) expect((await expectExact('capped', passTokens)).note).toMatch(note);
   });
-});
-
-test.each(['bfloat16', 'float16'])('%s passes the probe, and stays near float32', async (dtype) => {
-  const [{ labels }] = await plain(
-    'bloom',
-    classificationTexts(INPUTS.slice(0, 1), PROMPTS.slice(0, 1), LABELS),
-  );
-  const { grid, note } = await scoreCells(
-    await load('bloom', { dtype }),
-    classification(INPUTS, PROMPTS, LABELS),
-  );
-  expect(note).toBeUndefined();
-  expect(Math.abs(grid.labelLogprobs[0] - labels[0])).toBeLessThan(0.5);
-  expect(grid.labelLogprobs[0]).not.toBe(labels[0]);
 });
 
 test('each distinct token is computed once', async () => {

@@ -23,7 +23,8 @@ torch.cuda.get_arch_list = lambda: ${JSON.stringify(ARCHITECTURES)}
 from spellsweep_engine.session import Session
 Session.describe = lambda self, model: {"parameters": 1, "dtype": None}
 Session.describe_chats = lambda self, model, chats: {"templates": [], "rendered": [], "specialTokens": []}
-Session.stored_dtype = lambda self, model: "bfloat16"`;
+Session.stored_dtype = lambda self, model: "bfloat16"
+Session.device_memory = lambda self: 1 << 33`;
 
 const OLD_DRIVER = machine({
   warning: 'The NVIDIA driver on your system is too old (found version 12020). Update.',
@@ -87,6 +88,7 @@ test.each([
   [13, 0],
 ])("a card of capability %i.%i is used, in the weights' own dtype", async (...capability) => {
   const { engine, warnings } = faultyEngine(machine({ capability }));
+  vi.spyOn(engine, 'load').mockResolvedValue({ rounding: 0.01 });
   expect(await engine.pin(model())).toMatchObject({ device: 'cuda', dtype: 'bfloat16' });
   expect(warnings).toEqual([]);
 });

@@ -42,6 +42,11 @@ MODELS = {
     "sinks": (SMOL, hf.GptOssConfig, {**LLAMA, "head_dim": 8, "num_local_experts": 4, "sliding_window": 8}),
     "hybrid": (SMOL, hf.Qwen3_5TextConfig, {**LLAMA, **DELTA, "head_dim": 16}),
     "experts": (SMOL, hf.GptOssConfig, {**LLAMA, **EXPERTS, "head_dim": 8}),
+    "magnifying": (
+        GPT2,
+        hf.MambaConfig,
+        {"hidden_size": 64, "num_hidden_layers": 4, "state_size": 4, "initializer_range": 2.0},
+    ),
 }
 
 for seed, (name, (tokenizer_id, config_class, settings)) in enumerate(MODELS.items()):

@@ -1,3 +1,4 @@
+import { cpus } from 'node:os';
 import type { Dtype, ModelConfig } from '../../config/types.js';
 import { PermanentError } from '../../errors.js';
 import { hashValue } from '../../hash.js';
@@ -7,13 +8,13 @@ import type { Cells } from '../../scoring/cells.js';
 import type { Backend, Pin, Scored } from '../backend.js';
 import { scoreCells } from '../tokens/score-cells.js';
 import { answerPlaces } from './chat.js';
+import { defaultDtype } from './default-dtype.js';
 import { findRevision, type NamedModel, type Source } from './find-revision.js';
 import { gpuProblem } from './gpus.js';
 import { LoadAttempts } from './load-attempts.js';
 import { LoadedModel } from './loaded-model.js';
-import { probeAnswers } from './probe-answers.js';
 import { asModelError, EngineError, EngineProcess, type ProcessOptions } from './process.js';
-import { sourceOf, type Environment } from './protocol.js';
+import { sourceOf, type Environment, type ProductRates } from './protocol.js';
 import { enginePython } from './python.js';
 import { checkSavedOnce } from './saved-once.js';
 import { scoreAnswers } from './score-answers.js';
@@ -67,8 +68,26 @@ export class Engine implements Backend {
     return (this.checked = environment);
   }
 
-  /** Resolves a model's revision, dtype and limits, without loading its weights. */
-  pin(model: ModelConfig): Promise<Pin> {
+  /** Resolves a model's revision, dtype and limits. Only choosing a dtype for a GPU loads its weights. */
+  async pin(model: ModelConfig): Promise<Pin> {
+    const pin = await this.describe(model);
+    // transformers loads a quantised checkpoint only in the dtype that it was saved in.
+    if (model.dtype || pin.dtype === 'float32' || pin.quantization) return pin;
+    const key = await this.cacheKey(pin);
+    const dtype = await defaultDtype({
+      own: pin.dtype,
+      parameters: pin.parameters,
+      memory: await this.attempt(pin.id, 'memory', (process) => process.call('device_memory', {})),
+      roundingIn: (dtype) =>
+        cached('roundings', [key, dtype], async () => (await this.load({ ...pin, dtype })).rounding),
+    });
+    if (dtype !== pin.dtype)
+      this.options.log.info(`${pin.id} rounds too much in ${pin.dtype}, so it gets ${dtype}.`);
+    return { ...pin, dtype };
+  }
+
+  /** A pin from the model's files alone. */
+  private describe(model: ModelConfig): Promise<Pin> {
     return this.attempt(model.id, 'pin', async (process) => {
       const { device } = await this.environment();
       const fixed = { id: model.id, folder: model.folder, ...(await findRevision(process, model)) };
@@ -114,6 +133,8 @@ export class Engine implements Backend {
       .catch((error: unknown) => {
         throw asModelError(pin.id, error);
       });
+    if (pin.dtype !== 'float32' && model.rounding)
+      scored.grid.rounding = Number(model.rounding.toPrecision(2));
     const { deviceNames, python, torch, transformers } = await this.environment();
     const seconds = (model.busySeconds - busyBefore).toFixed(4);
     return {
@@ -145,9 +166,7 @@ export class Engine implements Backend {
   private holdModel(pin: Pin): Promise<Guarded<LoadedModel>> {
     return this.holdWeights(pin, [sourceOf(pin), pin.id, pin.revision, pin.dtype], async (process) => {
       this.options.log.info(`Loading ${pin.id} (${pin.dtype}).`);
-      const model = await LoadedModel.load(process, pin, this.options.log);
-      await (pin.encoderDecoder ? probeAnswers(model) : model.verdictPast(0));
-      return model;
+      return LoadedModel.load(process, pin, await this.productRates(process), this.options.log);
     });
   }
 
@@ -189,6 +208,13 @@ export class Engine implements Backend {
     this.closed = true;
     await this.process?.close();
     await this.guard?.files.close();
+  }
+
+  /** Timed once for a processor, since the libraries round differently and a rerun should give the same digits. */
+  private async productRates(process: EngineProcess): Promise<ProductRates> {
+    const { device, torch } = await this.environment();
+    if (device !== 'cpu') return {};
+    return cached('products', [cpus()[0]?.model, torch], () => process.call('time_products', {}));
   }
 
   /** Tries one step of making a model ready. It throws a `ModelError` where another try would be in vain. */

@@ -3,9 +3,12 @@ import type { Log } from '../../log.js';
 import type { Pin } from '../backend.js';
 import type { FlatTree, ScoredTree } from '../tokens/token-tree.js';
 import { LoadedTokenizer } from './loaded-tokenizer.js';
-import { probe, type Verdict } from './probe.js';
 import { EngineError, type EngineProcess } from './process.js';
-import { sourceOf, type Loaded, type Path } from './protocol.js';
+import { sourceOf, type Loaded, type Path, type ProductRates, type Verdict } from './protocol.js';
+
+export const PROBE_TEXT =
+  'The harbour closed at noon because of the storm, and the ferry company told its passengers to wait. ' +
+  'What is this report about? Some said weather, others said travel, and a few thought of business.';
 
 /** The paths that share nothing between texts. */
 const SLOWER_PATHS: Partial<Record<Path, string>> = {
@@ -23,6 +26,8 @@ export class LoadedModel extends LoadedTokenizer {
   private readonly verdicts = new Map<number, Promise<Verdict>>();
   /** The time that the engine has spent scoring. */
   busySeconds = 0;
+  /** What the probe measured as the model loaded. */
+  rounding: Verdict['rounding'] = null;
 
   private constructor(
     process: EngineProcess,
@@ -36,14 +41,16 @@ export class LoadedModel extends LoadedTokenizer {
     this.warnings = loaded.warnings.map((warning) => `${pin.id} ${warning}`);
   }
 
-  static async load(process: EngineProcess, pin: Pin, log: Log): Promise<LoadedModel> {
+  static async load(process: EngineProcess, pin: Pin, rates: ProductRates, log: Log): Promise<LoadedModel> {
     const loaded = await process.call('load', {
       ...sourceOf(pin),
       dtype: pin.dtype,
       parameters: pin.parameters,
+      rates,
     });
     const model = new LoadedModel(process, pin, loaded, log);
     for (const warning of model.warnings) log.warn(warning);
+    model.rounding = (await (pin.encoderDecoder ? model.probeAnswers() : model.verdictPast(0))).rounding;
     return model;
   }
 
@@ -68,50 +75,75 @@ export class LoadedModel extends LoadedTokenizer {
 
   /** Probes past a window only once a tree reaches that far, since a window may be thousands of tokens long. */
   verdictPast(window: number): Promise<Verdict> {
-    const find = async (): Promise<Verdict> =>
-      probe(this, window, window > 0 ? await this.verdictPast(0) : undefined);
-    const verdict = this.verdicts.get(window) ?? find();
+    const verdict = this.verdicts.get(window) ?? this.probe(window);
     this.verdicts.set(window, verdict);
     verdict.catch(() => this.verdicts.delete(window));
     return verdict;
   }
 
-  scoreBy(path: Path, tree: FlatTree, mostTokens = Infinity): Promise<ScoredTree> {
+  /** An encoder-decoder's log-probability of each token of each context's answers, in their order. */
+  async scoreAnswers(contexts: number[][], answers: number[][][]): Promise<Float32Array> {
+    const reply = await this.withinMemory((passTokens) =>
+      this.process.call('score_answers', { contexts, answers, pass_tokens: passTokens }),
+    );
+    return this.logprobsOf(reply);
+  }
+
+  private async probe(window: number): Promise<Verdict> {
+    const shorter = window > 0 ? await this.verdictPast(0) : undefined;
+    const [words] = await this.tokenize([PROBE_TEXT]);
+    const verdict = await this.withinMemory((passTokens) =>
+      this.process.call('probe', {
+        sentence: [this.startToken, ...words],
+        longest: Math.min(this.pin.positions, this.pin.window ?? Infinity),
+        window,
+        first_path: shorter?.path ?? 'tree',
+        pass_tokens: passTokens,
+      }),
+    );
+    return { ...verdict, fault: verdict.fault ?? shorter?.fault ?? null };
+  }
+
+  /** An encoder-decoder whose scores change with padding is given a single text in each pass. */
+  private async probeAnswers(): Promise<Verdict> {
+    const { contexts, answers } = await this.tokenizeSides(
+      [PROBE_TEXT.slice(0, 30), PROBE_TEXT],
+      [PROBE_TEXT],
+    );
+    const verdict = await this.withinMemory((passTokens) =>
+      this.process.call('probe_answers', { contexts, answer: answers[0], pass_tokens: passTokens }),
+    );
+    if (verdict.path === 'alone') {
+      this.passTokens = 1;
+      this.warnings.push(
+        `${this.pin.id} is scored one text at a time, which is exact but slower: padding changes its scores.`,
+      );
+    }
+    return verdict;
+  }
+
+  async scoreBy(path: Path, tree: FlatTree): Promise<ScoredTree> {
     const columns = [tree.tokens, tree.depths, tree.ends, tree.edgeNodes, tree.edgeTokens].map((column) =>
       Buffer.from(column.buffer, column.byteOffset, column.byteLength).toString('base64'),
     );
-    return this.withinMemory(tree.tokens.length, mostTokens, (passTokens) =>
-      this.process.call('score', { tree: columns, path, pass_tokens: passTokens }),
+    const reply = await this.withinMemory(
+      (passTokens) => this.process.call('score', { tree: columns, path, pass_tokens: passTokens }),
+      tree.tokens.length,
     );
+    return { tokens: reply.tokens, logprobs: this.logprobsOf(reply) };
   }
 
-  /** An encoder-decoder's log-probability of each token of each context's answers, in their order. */
-  async scoreAnswers(
-    contexts: number[][],
-    answers: number[][][],
-    mostTokens = Infinity,
-  ): Promise<Float32Array> {
-    const { logprobs } = await this.withinMemory(Infinity, mostTokens, (passTokens) =>
-      this.process.call('score_answers', { contexts, answers, pass_tokens: passTokens }),
-    );
-    return logprobs;
+  private logprobsOf({ logprobs, seconds }: { logprobs: string; seconds: number }): Float32Array {
+    this.busySeconds += seconds;
+    return new Float32Array(new Uint8Array(Buffer.from(logprobs, 'base64')).buffer);
   }
 
   /** Makes a call that scores so many `tokens`. Out of memory, the passes are halved. */
-  private async withinMemory<Reply extends { logprobs: string; seconds: number }>(
-    tokens: number,
-    mostTokens: number,
-    call: (passTokens: number) => Promise<Reply>,
-  ): Promise<Omit<Reply, 'logprobs' | 'seconds'> & { logprobs: Float32Array }> {
+  private async withinMemory<T>(call: (passTokens: number) => Promise<T>, tokens = Infinity): Promise<T> {
     for (;;) {
-      const tried = Math.min(this.passTokens, mostTokens);
+      const tried = this.passTokens;
       try {
-        const { logprobs, seconds, ...rest } = await call(tried);
-        this.busySeconds += seconds;
-        return {
-          ...rest,
-          logprobs: new Float32Array(new Uint8Array(Buffer.from(logprobs, 'base64')).buffer),
-        };
+        return await call(tried);
       } catch (error) {
         if (!(error instanceof EngineError) || error.kind !== 'memory') throw error;
         this.halvePasses(Math.min(tried, tokens));

@@ -48,12 +48,25 @@ export interface Loaded extends TokenizerFacts {
  * The ways to score a tree, fastest first: whole; in batches that go on from a copy of their shared start's state; in
  * batches of whole texts; and one text at a time, which the others are checked against.
  */
-export const PATHS = ['tree', 'states', 'batches', 'alone'] as const;
-export type Path = (typeof PATHS)[number];
+export type Path = 'tree' | 'states' | 'batches' | 'alone';
+
+/** What the probe found. */
+export interface Verdict {
+  path: Path;
+  /** Why the path before it can't be used. */
+  fault: string | null;
+  /** The mean error in a token's log-probability that the model's dtype gives. Null where that gives NaN. */
+  rounding: number | null;
+}
+
+/** Operations a second, by library. */
+export type ProductRates = Record<string, number>;
 
 /** The methods of engine/spellsweep_engine/session.py. */
 export interface Operations {
   environment: { args: Record<string, never>; result: Environment };
+  device_memory: { args: Record<string, never>; result: number };
+  time_products: { args: Record<string, never>; result: ProductRates };
   resolve: { args: ModelSource; result: string };
   /** Checks a folder, and gives the one that holds the files: in a Hub cache, that is a snapshot. */
   locate: { args: { folder: string }; result: string };
@@ -67,7 +80,7 @@ export interface Operations {
   find_difference: { args: { read: string[]; others: string[] }; result: string | null };
   describe: { args: ModelSource; result: Description };
   stored_dtype: { args: ModelSource; result: Dtype };
-  load: { args: ModelSource & { dtype: Dtype; parameters: number }; result: Loaded };
+  load: { args: ModelSource & { dtype: Dtype; parameters: number; rates: ProductRates }; result: Loaded };
   /** Loads a tokenizer alone, for a process that holds no model. */
   load_tokenizer: { args: ModelSource; result: TokenizerFacts };
   tokenize: { args: { texts: string[] }; result: number[][] };
@@ -78,6 +91,12 @@ export interface Operations {
   describe_chats: { args: ModelSource & { chats: ChatRequest[] }; result: RenderedChats };
   render_chats: { args: { chats: ChatRequest[] }; result: RenderedChats };
   alias_special_tokens: { args: { parts: string[] }; result: Pick<ChatLayout, 'parts' | 'startToken'> };
+  /** `sentence` begins with the start token. The texts reach past `window`, and have at most `longest` tokens. */
+  probe: {
+    args: { sentence: number[]; longest: number; window: number; first_path: Path; pass_tokens: number };
+    result: Verdict;
+  };
+  probe_answers: { args: { contexts: number[][]; answer: number[]; pass_tokens: number }; result: Verdict };
   /** The tree's columns are base64 int32, and the log-probabilities base64 float32. */
   score: {
     args: { tree: string[]; path: Path; pass_tokens: number };

@@ -152,6 +152,15 @@ export function modelsTable({ results }: Summary): ReportTable {
       { ...textColumn<TaskResult[]>('id', 'Id', ([{ modelId }]) => modelId), optional: true },
       numberColumn('parameters', 'Parameters', parameterCount, ([{ parameters }]) => parameters),
       textColumn('dtype', 'Precision', ([{ dtype }]) => dtype),
+      {
+        ...numberColumn<TaskResult[]>(
+          'rounding',
+          'Rounding a token',
+          String,
+          ([{ rounding }]) => rounding,
+        ),
+        optional: true,
+      },
       textColumn('revision', 'Revision', ([{ revision }]) => revision),
       numberColumn('mean_spearman', 'Mean Spearman', FORMATS.twoDecimals, (own) =>
         meanOfPresent(

@@ -91,3 +91,15 @@ describe('collapse', () => {
     expect(predicting(skewed, skewed)).toMatchObject({ collapsed: false, collapsedPrompts: 0, warnings: [] });
   });
 });
+
+test.each([
+  [undefined, []],
+  [0.04, []],
+  [0.5, [expect.stringMatching(/rounding moves a token's log-probability by 0.5 .* float32/)]],
+])('a rounding of %s is recorded, and warned of where it matters', (rounding, warnings) => {
+  const task = inventTask({});
+  task.grid.rounding = rounding;
+  const { result } = summariseTask(task);
+  expect(result.rounding).toBe(rounding);
+  expect(result.warnings.filter((warning) => warning.includes('rounding'))).toEqual(warnings);
+});

@@ -128,3 +128,12 @@ test('a damaged blob is never used, and storing it again mends it', async () => 
   await store.putBlob(['a']);
   expect(await store.getBlob(hash)).toEqual(['a']);
 });
+
+test("a result's rounding is the largest that its shards recorded", async () => {
+  const store = await Store.openOrCreate(workspace());
+  const cells = wanted([1, 2, 3], [1]);
+  const shards = await planMissing(store, cells, { examples: 1 });
+  for (const [at, rounding] of [0.04, 0.05, undefined].entries())
+    await writeShard(store, prefix, shards[at], { ...emptyGrid(1, 1, 1), rounding }, {});
+  expect((await readShards(store, cells, await indexCells(store, cells), 1)).grid.rounding).toBe(0.05);
+});
