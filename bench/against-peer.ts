@@ -19,7 +19,7 @@ const SIZES: { task: string; shots?: number; examples: number; peerCells: number
 /** Long enough that no question of a demonstration is cut, which the peer wouldn't do. */
 const FEW_SHOT_INPUT_TOKENS = 200;
 
-async function subsetOf(sweep: TimedSweep, size: number): Promise<PeerSubset> {
+export async function subsetOf(sweep: TimedSweep, size: number): Promise<PeerSubset> {
   const run = await catalogOf(await Store.open(sweep.store)).open();
   for await (const { frame, sample, prompts, grid } of measuredTasks(run, sweep.summary))
     return peerSubset({ frame, examples: sample.rows, prompts: prompts.map(cellPrompt) }, grid, size);

@@ -19,7 +19,6 @@ export const SHAPES = [
   'LFM2-350M',
   'Granite 4 H 350M',
   'Mamba 790M',
-  'Mamba 790M, small weights',
 ];
 
 /** Times windowed, hybrid and recurrent models beside a Llama with as many active weights, and beside the peer. */

@@ -12,12 +12,16 @@ import { FILE_FORMATS, largeFile, type FileSizes } from './large-file.js';
 import { largeStore } from './large-store.js';
 import { longInput } from './long-input.js';
 import { manyShards } from './many-shards.js';
+import { precision } from './precision.js';
+import { pythia } from './pythia.js';
 import { recordTrees } from './record-trees.js';
 import { selectAgainstPeer } from './select.js';
 import { show, type Bench } from './setup.js';
 
 const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   peer: againstPeer,
+  pythia,
+  precision,
   select: selectAgainstPeer,
   accuracy: accuracyAgainstPeer,
   architectures: (bench) => architectures(bench, command.opts<{ shapes: string[] }>()),

@@ -9,7 +9,7 @@ import timeit
 from collections.abc import Callable
 
 import torch
-from spellsweep_engine.products import linear
+from spellsweep_engine.products import choose_products, multiplier, time_products
 
 SIZE = 2048
 OPERATIONS = 3 * 2 * SIZE**3
@@ -21,6 +21,8 @@ def times(product: Callable[[], object]) -> list[float]:
     return timeit.repeat(product, number=3, repeat=11)[1:]
 
 
-usual, own = times(lambda: torch.mm(left, right, out=out)), times(lambda: linear(left, right))
+choose_products(time_products())
+multiply = multiplier(left)
+usual, own = times(lambda: torch.mm(left, right, out=out)), times(lambda: multiply(right))
 seconds = {"sustained": statistics.mean(usual), "best": min(usual), "engine": statistics.mean(own)}
 print(json.dumps({name: OPERATIONS / time for name, time in seconds.items()}))

@@ -2,6 +2,7 @@
 
 Usage: shapes.py NAME FOLDER. Each shape is cut to one round of its kinds of layer, and has SmolLM2's
 vocabulary, so that the output layer has about its real share of the work.
+A Hub id as NAME gets only its Llama.
 """
 
 import sys
@@ -45,8 +46,6 @@ SHAPES = {
         logits_scaling=3.0,
     ),
     "Mamba 790M": shape("mamba", 1536, 6, (12, 12, 128)),
-    # The other shapes' weights start at this size. Mamba's own 0.1 magnifies rounding until the probe fails.
-    "Mamba 790M, small weights": shape("mamba", 1536, 6, (12, 12, 128), initializer_range=0.02),
 }
 
 
@@ -57,24 +56,35 @@ def active_weights(config: Any) -> float:
     count = 0.0
     for name, weight in model.named_parameters():
         share = config.num_experts_per_tok / config.num_local_experts if ".experts." in name else 1
-        count += 0 if VOCABULARY in weight.shape else share * weight.numel()
+        count += 0 if config.vocab_size in weight.shape else share * weight.numel()
     return count
 
 
 def llama_like(config: Any) -> Any:
     width, layers = config.hidden_size, config.num_hidden_layers
-    heads = (config.num_attention_heads, config.num_key_value_heads, config.head_dim)
+    count = config.num_attention_heads
+    heads = (
+        count,
+        getattr(config, "num_key_value_heads", count),
+        getattr(config, "head_dim", width // count),
+    )
     # A Llama's width must be a multiple of its heads.
     heads = heads if width % heads[0] == 0 else (width // 64, width // 64 // 9, 64)
     attention = active_weights(shape("llama", width, layers, heads, intermediate_size=0))
     inner = round((active_weights(config) - attention) / (3 * width * layers) / 16) * 16
-    return shape("llama", width, layers, heads, intermediate_size=inner)
+    llama = shape("llama", width, layers, heads, intermediate_size=inner)
+    llama.vocab_size = config.vocab_size
+    return llama
 
 
 if __name__ == "__main__":
     torch.manual_seed(0)
-    own = SHAPES[sys.argv[1]]
-    for name, config in (("own", own), ("llama", llama_like(own))):
+    chosen = sys.argv[1]
+    if chosen in SHAPES:
+        tokenizer, configs = TOKENIZER, {"own": SHAPES[chosen], "llama": llama_like(SHAPES[chosen])}
+    else:
+        tokenizer, configs = chosen, {"llama": llama_like(hf.AutoConfig.from_pretrained(chosen))}
+    for name, config in configs.items():
         folder = Path(sys.argv[2]) / name
         hf.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).save_pretrained(folder)
-        hf.AutoTokenizer.from_pretrained(TOKENIZER).save_pretrained(folder)
+        hf.AutoTokenizer.from_pretrained(tokenizer).save_pretrained(folder)

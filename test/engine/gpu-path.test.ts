@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { enginePython } from '../../lib/backends/engine/python.js';
 import { packagePath } from '../../lib/paths.js';
-import { log, testFolder, testModel } from '../support/tools.js';
+import { log, testFolder } from '../support/tools.js';
 
 async function printedBy(script, args) {
   return execFileSync(await enginePython(log), [packagePath(`test/reference/${script}`), ...args], {
@@ -12,16 +12,13 @@ async function printedBy(script, args) {
   });
 }
 
-test('in half precision off the CPU, no pass waits for the device, and scores are float32', async () => {
-  const models = await Promise.all(['opt', 'bloom', 'scaled', 'sliding'].map((name) => testModel(name)));
-  const printed = await printedBy('score_on_meta.py', models);
-  const pass = [1500, 'torch.float32'];
-  expect(
-    printed
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line)),
-  ).toEqual(models.map(() => [pass, pass]));
+test('the GPU check scores every shape, dtype and path rightly, on small models', async () => {
+  const { results } = JSON.parse(await printedBy('../../bench/python/gpu.py', ['--small']));
+  expect(results).toHaveLength(12);
+  for (const { right, paths } of results) {
+    expect(right).toBe(true);
+    expect(paths.map(({ path }) => path)).toEqual(['tree', 'states', 'batches', 'alone']);
+  }
 });
 
 test('attention keeps its blocks on every GPU and avoids cuDNN, and no offloading is silent', async () => {
