@@ -42,7 +42,9 @@ test('an outage shows in the status, can be cancelled, and loses nothing', async
   const stored = shardFiles(store);
   expect(stored.length).toBeGreaterThan(0);
   await json('cancel', run);
-  await until('both shards are given up', () => fleet.lines('shard given up').length >= 2);
+  // One of the two in flight may be the content-free shard, which is not logged. Each would ask again every second.
+  await until('a shard is given up', () => fleet.lines('shard given up').length > 0);
+  await until('neither asks any more', () => Date.now() - server.requests.at(-1).time > 3000);
 
   await server.stop();
   server.fault = undefined;
