@@ -12,6 +12,8 @@ export type { Match, ModelConfig };
 
 export interface ShardResult {
   cells: number;
+  /** Those of them that an earlier method had stored, and that proved right. */
+  reused?: number;
   tokens: number;
   note?: string;
 }

@@ -5,6 +5,8 @@ import type { Failure } from '../activities/control.js';
 export interface Tally {
   /** Cells. */
   computed: number;
+  /** Those of them whose values a worker took over from an earlier method's. */
+  reused?: number;
   tokens: number;
   /** Estimated tokens × parameters, which compares across models and gives the time left. */
   work: number;
@@ -36,6 +38,7 @@ export function emptyTally(): Tally {
 
 export function addTally(total: Tally, part: Partial<Tally>): void {
   total.computed += part.computed ?? 0;
+  if (part.reused) total.reused = (total.reused ?? 0) + part.reused;
   total.tokens += part.tokens ?? 0;
   total.work += part.work ?? 0;
   total.notes = [...new Set([...total.notes, ...(part.notes ?? [])])];

@@ -21,7 +21,7 @@ export function sweep(input: RunInput): Promise<Tally> {
   return recordingStops(input.ref, async () => {
     await scoring.pinAndFill();
     for (let round = 1; ; round++) {
-      const { computed, failures } = tally;
+      const { computed, failures } = outcomeOf(tally);
       const { damaged } = await control.finishRun(input.ref, {
         computed,
         failures,
@@ -47,7 +47,7 @@ export function select(input: RunInput): Promise<Tally> {
       tally.longest = round.longest;
       await scoring.fill([round]);
     }
-    const { computed, failures } = tally;
+    const { computed, failures } = outcomeOf(tally);
     tally.longest = undefined;
     tally.needed = await control.finishRace(input.ref, { computed, failures });
     return tally;
@@ -65,7 +65,7 @@ export function predict(input: RunInput): Promise<Tally> {
       tally.needed = stage.needed;
       tally.longest = stage.longest;
       await scoring.fill(stage.assignments);
-      const { computed, failures } = tally;
+      const { computed, failures } = outcomeOf(tally);
       const final = failures.length > 0 || stages === MOST_STAGES;
       if (!stage.isLast && !final) continue;
       const { damaged } = await control.finishPrediction(input.ref, { computed, failures, final });
@@ -73,6 +73,10 @@ export function predict(input: RunInput): Promise<Tally> {
       tally.notes.push(damageNote(damaged));
     }
   });
+}
+
+function outcomeOf({ computed, reused = 0, failures }: Tally): Pick<Tally, 'computed' | 'failures'> {
+  return { computed: computed - reused, failures };
 }
 
 function damageNote(shards: number): string {

@@ -49,14 +49,14 @@ async function scoreShards(
         await pool.scoreContentFree(ref.store, { ...plan.context, prefix: contentFreePrefix }, rectangle);
         return;
       }
-      const { cells, tokens, note } = await pool.scoreShard(
+      const { cells, reused, tokens, note } = await pool.scoreShard(
         ref.store,
         { ...plan.context, ...own },
         rectangle,
       );
       const work = estimate * pin.parameters;
       const first = { time: Date.now(), tokens, work };
-      addTally(tally, { computed: cells, tokens, work, first, notes: note ? [note] : [] });
+      addTally(tally, { computed: cells, reused, tokens, work, first, notes: note ? [note] : [] });
     } catch (error) {
       if (isCancellation(error) && hopeless()) return;
       const failure = failureOf(error, assignment.model, assignment.task);

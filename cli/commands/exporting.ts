@@ -11,6 +11,7 @@ import { tableToLatex } from '../../lib/report/tables/latex.js';
 import { joinTables, tableRecords, type ReportTable } from '../../lib/report/tables/table.js';
 import type { Summary } from '../../lib/summary/summary.js';
 import type { Run } from '../../runs/catalog/run.js';
+import { outdatedWarnings } from '../../runs/results/outdated.js';
 import { say, type ResultFlags } from '../print/output.js';
 import { describeUnfinished } from '../print/sweep.js';
 
@@ -65,6 +66,7 @@ export async function exportRuns(idsOrNames: string[], flags: ExportFlags): Prom
     const summary = await run.summary();
     if (summary.missing.length > 0)
       say(`warning: The run ${summary.run} is incomplete. ${describeUnfinished(summary)}`);
+    for (const warning of await outdatedWarnings(run, summary)) say(`warning: ${warning}`);
     runs.push({ run, summary });
   }
   if (flags.table !== undefined) return exportTables(await tablesOf(runs), flags.table, flags);

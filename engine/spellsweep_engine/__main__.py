@@ -17,6 +17,8 @@ TOKENIZER_OPERATIONS = {
     "tokenize",
     "tokenize_sides",
     "decode",
+    "unwritable",
+    "formerly",
     "cut_points",
     "render_chats",
     "alias_special_tokens",

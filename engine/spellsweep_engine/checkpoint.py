@@ -9,7 +9,7 @@ from unittest.mock import patch
 from transformers import modeling_utils
 
 from .adapters import MERGE, apply_adapter
-from .describe import DTYPES
+from .describe import DTYPES, read_config
 from .failures import UnusableModel, classify, mentions, unusable_on_failure
 from .files import ModelFiles
 from .stored_weights import check_gathered, read_shapes, read_tensors, unwrapped, wrappers_outside
@@ -74,6 +74,7 @@ def load_checkpoint(loader: Any, files: ModelFiles, options: dict[str, Any]) -> 
             model, report = loader.from_pretrained(
                 **files.source,
                 **options,
+                config=read_config(files),
                 # Or on a GPU any model's norms and activations would be swapped for code from the Hub.
                 use_kernels=False,
                 output_loading_info=True,

@@ -16,6 +16,13 @@ POSITION_LIMITS = ("max_position_embeddings", "n_positions", "max_seq_len")
 ENCODER_LIMITS = ("max_encoder_position_embeddings", "max_position_embeddings")
 # How the names end of the lengths past which attention follows another rule, such as a sliding window.
 WINDOW_ENDINGS = ("window", "window_size", "attention_chunk_size", "index_topk", "floor_scale")
+SCORING_SETTINGS = {
+    "return_dict": True,
+    "output_attentions": False,
+    "output_hidden_states": False,
+    "output_router_logits": False,
+    "_attn_implementation": None,
+}
 
 
 def stated(config: Any, names: tuple[str, ...]) -> list[int]:
@@ -33,11 +40,22 @@ def sharing_limit(config: Any) -> int | None:
     return rope["original_max_position_embeddings"] if rope.get("rope_type") == "longrope" else None
 
 
+def for_scoring(config: Any) -> Any:
+    """Undoes what a training may have left in a config and in those of its parts."""
+    for name, value in SCORING_SETTINGS.items():
+        if hasattr(config, name):
+            setattr(config, name, value)
+    for name in config.sub_configs:
+        if part := getattr(config, name, None):
+            for_scoring(part)
+    return config
+
+
 def read_config(files: ModelFiles) -> Any:
     with files.blamed(), unusable_on_failure("transformers can't read its config.json"):
         files.read_json("config.json")
         try:
-            return AutoConfig.from_pretrained(**files.source)
+            return for_scoring(AutoConfig.from_pretrained(**files.source))
         except Exception as error:
             if "trust_remote_code" in str(error):
                 raise UnusableModel(
@@ -63,6 +81,11 @@ def position_limit(config: Any) -> int | None:
     if config.is_encoder_decoder:
         return next(iter(stated(getattr(config, "encoder", config).get_text_config(), ENCODER_LIMITS)), None)
     return next(iter(stated(config.get_text_config(), POSITION_LIMITS)), None)
+
+
+def caps_attention(config: Any) -> bool:
+    parts = (config, config.get_text_config(), getattr(config, "encoder", None))
+    return any(getattr(part, "attn_logit_softcapping", None) for part in parts)
 
 
 def describe(files: ModelFiles) -> dict[str, Any]:
@@ -95,6 +118,7 @@ def describe(files: ModelFiles) -> dict[str, Any]:
         "positions": position_limit(config),
         "window": sharing_limit(config.get_text_config()),
         "encoderDecoder": bool(config.is_encoder_decoder),
+        "attentionCap": caps_attention(config),
         "dtype": dtype if dtype in DTYPES else None,
         "quantization": (getattr(config, "quantization_config", None) or {}).get("quant_method"),
     }

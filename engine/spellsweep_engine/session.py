@@ -5,6 +5,7 @@ import gc
 import platform
 import time
 from collections.abc import Callable
+from copy import copy
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
@@ -129,7 +130,23 @@ class Session:
         from .tokenizing import Tokenizer
 
         self.tokenizer = Tokenizer(self._files(model, revision))
-        return {"startToken": self.tokenizer.start_token(), "separable": self.tokenizer.is_separable()}
+        return self.tokenizer_facts()
+
+    def tokenizer_facts(self) -> dict[str, Any]:
+        return self.tokenizer.facts()
+
+    def tokenizer_changes(self, model: str, revision: str | None = None) -> dict[str, Any]:
+        from .tokenizing import Tokenizer
+
+        return Tokenizer(self._files(model, revision)).changes()
+
+    def formerly(self, op: str, args: dict[str, Any]) -> Any:
+        session = copy(self)
+        session.tokenizer = self.tokenizer.former
+        return getattr(session, op)(**args)
+
+    def unwritable(self, texts: list[str], as_targets: bool) -> list[str]:
+        return self.tokenizer.unwritable(texts, as_targets)
 
     def tokenize(self, texts: list[str]) -> list[list[int]]:
         return self.tokenizer.encode(texts)

@@ -4,7 +4,9 @@ import { PermanentError } from '../errors.js';
 import { distinct, highest, isPresent, lowest } from '../lists.js';
 import { cellPrompt, hasClasses, type CellPrompt } from '../prompts/cell-prompt.js';
 import type { Frame } from '../prompts/frame.js';
-import { answerTexts, defaultSeparator, render } from '../prompts/render.js';
+import { answerTexts, render } from '../prompts/render.js';
+import { defaultSeparator } from '../prompts/separator.js';
+import { describeLimit } from '../scoring/cuts.js';
 import { LARGE_ROUNDING } from '../scoring/grid.js';
 import { accuracyIntervals } from './benchmark.js';
 import { classBalance, labelCounts, macroF1 } from './classes.js';
@@ -74,7 +76,7 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
     },
     spell,
   };
-  return { result: { ...result, warnings: warningsFor(result) }, gainDraws };
+  return { result: { ...result, warnings: warningsFor(result, frame) }, gainDraws };
 }
 
 /** How many of the consecutive groups of `length` flags have one set. */
@@ -153,7 +155,7 @@ function isQuoted(frame: Frame, prompt: CellPrompt): boolean {
 }
 
 /** What a reader must know before trusting a result's numbers. */
-function warningsFor(result: Omit<TaskAnalysis, 'warnings'>): string[] {
+function warningsFor(result: Omit<TaskAnalysis, 'warnings'>, frame: Frame): string[] {
   const { commonestPrediction, majorityBaseline, accuracySpread, prompts, examples } = result;
   const warnings: string[] = [];
   if (!hasPerplexity(result)) {
@@ -180,9 +182,7 @@ function warningsFor(result: Omit<TaskAnalysis, 'warnings'>): string[] {
     );
   }
   if (result.truncatedInputs > 0) {
-    warnings.push(
-      `${result.truncatedInputs} of ${examples} inputs were cut to ${result.maxInputTokens} tokens.`,
-    );
+    warnings.push(`${result.truncatedInputs} of ${examples} inputs were cut to ${describeLimit(frame)}.`);
   }
   if (result.mergedCells > 0) {
     warnings.push(

@@ -2,7 +2,14 @@ import type { Dtype, Fingerprint, ModelConfig } from '../config/types.js';
 import { InputError } from '../errors.js';
 import type { AnswerPlace } from '../scoring/answer-place.js';
 import type { Cells } from '../scoring/cells.js';
+import type { Fault } from '../scoring/faults.js';
 import type { Grid } from '../scoring/grid.js';
+
+/**
+ * Raise it when a change to the method would give other numbers for the same cell. Then say in lib/scoring/faults.ts
+ * which cells those are, so that all others are reused.
+ */
+export const SCORING_VERSION = 2;
 
 /** A model fixed to one revision and dtype, with what planning needs to know of it. */
 export interface Pin {
@@ -34,6 +41,10 @@ export interface Pin {
   chat?: boolean;
   /** Absent from the first release's pins, whose chats were scored right after the template's header. */
   answerPlaces?: AnswerPlaces;
+  /** Part of its cells' identity. Absent means 1. */
+  scoringVersion?: number;
+  /** The faults that version 1 had with this revision, as far as its files tell. */
+  corrected?: Fault[];
   /** Sizes the shards in place of `device` and `parameters`, where the model runs on hardware that is not the pool's. */
   tokensPerSecond?: number;
   server?: Served;
@@ -67,6 +78,8 @@ export interface Scored {
   grid: Grid;
   /** The work done, in tokens that went through the model. */
   tokens: number;
+  /** How many of the `stored` cells proved right, and were not computed. */
+  reused?: number;
   /** Something that the user should know, such as that a slower path was taken. */
   note?: string;
   /** What did the work. It is stored with the shard. */

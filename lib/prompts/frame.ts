@@ -12,6 +12,8 @@ export interface Frame {
   /** The English name that fills `{language}`. */
   language?: string;
   maxInputTokens: number;
+  /** The model's, where the task sets no limit. Then only a text that doesn't fit is cut. */
+  positions?: number;
   /** The context is the user's message in the model's chat template. */
   chat?: true;
   /** A chat's system message. */

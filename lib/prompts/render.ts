@@ -5,7 +5,6 @@ import type { CellPrompt } from './cell-prompt.js';
 import type { TaskFrame } from './frame.js';
 
 const PLACEHOLDER = /\{(\w+)\}/g;
-const OPENS_LABEL = /(?:[“‘«([{]|(?:^|[\s([{])["'])$/u;
 
 /** Fills placeholders in one pass, so that braces and `$&` in the values stay text. Unknown names stay too. */
 export function fillPlaceholders(text: string, values: Record<string, string | undefined>): string {
@@ -85,9 +84,4 @@ function contextOf(frame: TaskFrame, prompt: CellPrompt, example: Example): stri
     options: lines,
     ...fields,
   }).trimEnd();
-}
-
-/** One space, or nothing after an opening quote or bracket. */
-export function defaultSeparator(context: string): string {
-  return OPENS_LABEL.test(context.slice(-2)) ? '' : ' ';
 }

@@ -1,12 +1,15 @@
 import type { Example } from '../datasets/sample.js';
 import { promptText, type CellPrompt } from '../prompts/cell-prompt.js';
 import type { Frame } from '../prompts/frame.js';
+import type { Grid } from './grid.js';
 
 /** Every example with every prompt. */
 export interface Cells {
   frame: Frame;
   examples: Example[];
   prompts: CellPrompt[];
+  /** What scoring version 1 stored for the cells that it `holds`. Those are right if their tokens are the same today. */
+  stored?: { frame: Frame; grid: Grid; holds: boolean[] };
 }
 
 /** One cell can't be scored. The caller knows the example's row, and names it. */

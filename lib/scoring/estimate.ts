@@ -79,7 +79,8 @@ export class TokenEstimate {
 
   /** One token, then the tokens of the input, of all options, of the target and of each field. */
   private sizesOf({ input, options = [], target = '', fields = {} }: Example): number[] {
-    const cut = (text: string) => Math.min(tokensIn(text), this.frame.maxInputTokens ?? Infinity);
+    const cut = (text: string) =>
+      Math.min(tokensIn(text), this.frame.positions ?? this.frame.maxInputTokens ?? Infinity);
     return [
       1,
       cut(input),
@@ -108,6 +109,6 @@ export class TokenEstimate {
   }
 }
 
-function tokensIn(text: string): number {
+export function tokensIn(text: string): number {
   return Buffer.byteLength(text) / BYTES_PER_TOKEN;
 }

@@ -1,6 +1,10 @@
-import { defaultSeparator, type Rendered } from '../prompts/render.js';
+import type { Rendered } from '../prompts/render.js';
+import { defaultSeparator } from '../prompts/separator.js';
 
 const BETWEEN_DEMONSTRATIONS = '\n\n';
+
+/** What joins a label to a plain context: a text, or a rule that gives one. Undefined is the default rule. */
+export type Separator = string | ((context: string) => string) | undefined;
 
 /** A chat template, as the text before, between and after its messages. */
 export interface ChatLayout {
@@ -24,12 +28,12 @@ export interface CellTexts {
 /** Joins a cell's demonstrations, context and answers, as plain text or as a chat. */
 export function layOut(
   { demonstrations, context: own, answers }: Rendered,
-  separator: string | undefined,
+  separator: Separator = defaultSeparator,
   chat?: ChatLayout,
 ): CellTexts {
   if (!chat) {
     const answered = (context: string, answer: string): string =>
-      context + (separator ?? defaultSeparator(context)) + answer;
+      context + (typeof separator === 'string' ? separator : separator(context)) + answer;
     const shown = demonstrations.map(({ context, answer }) => answered(context, answer));
     const context = [...shown, own].join(BETWEEN_DEMONSTRATIONS);
     return {

@@ -19,15 +19,19 @@ export const cellsPrefix = ({ scorer, frame }: CellsId): string => `${scorerPref
 export const contentFreePrefix = ({ scorer, frame }: CellsId): string =>
   `v1/content-free/${scorer}/${frame}/`;
 
+export const chunksPrefix = ({ scorer, frame }: CellsId): string => `v1/chunks/${scorer}/${frame}/`;
 /** A chunk has a folder of its own, so that finding its cells takes no longer in a larger file. */
-export function chunkPrefix({ scorer, frame }: CellsId, chunk: string): string {
-  return `v1/chunks/${scorer}/${frame}/${chunk}/`;
-}
+export const chunkPrefix = (id: CellsId, chunk: string): string => `${chunksPrefix(id)}${chunk}/`;
 
 /** Of a shard in any of those three folders. */
 export function cellsIdOf(shardKey: string): CellsId {
   const [, , scorer, frame] = shardKey.split('/');
   return { scorer, frame };
+}
+
+/** The same kind of folder, for other cells. */
+export function withCellsId(prefix: string, { scorer, frame }: CellsId): string {
+  return prefix.split('/').toSpliced(2, 2, scorer, frame).join('/');
 }
 
 export const damagedKey = (shardKey: string): string =>
@@ -65,6 +69,7 @@ export function parseNightKey(key: string): NightName | undefined {
 
 export const leaseKey = (name: string): string => `${LEASES}${name}.json`;
 export const pinKey = (model: string): string => `v1/pins/${model}.json`;
+export const correctionsKey = (revision: string): string => `v1/corrections/${revision}.json`;
 export const outputKey = (hash: string): string => `v1/outputs/${hash}.json`;
 
 export function generationKey(generator: string, request: string): string {

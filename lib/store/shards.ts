@@ -57,6 +57,19 @@ export async function readMetadata(
   return bytes && hashBytes(bytes) === hash ? arrow.tableFromIPC(bytes).schema.metadata : undefined;
 }
 
+export interface Provenance {
+  transformers?: string;
+  inputTruncated: Uint8Array;
+}
+
+/** What tells whether a shard's cells are still right. Undefined where it is damaged or gone. */
+export async function readProvenance(store: Store, shard: ShardKey): Promise<Provenance | undefined> {
+  const bytes = await store.objects.get(shard.key);
+  if (!bytes || hashBytes(bytes) !== shard.hash) return undefined;
+  const transformers = arrow.tableFromIPC(bytes).schema.metadata.get('transformers');
+  return { transformers, inputTruncated: decodeShard(bytes, shard, 0).inputTruncated };
+}
+
 /** Moves a damaged shard out of the cells, so that the next plan finds them missing. */
 export async function setAside(store: Store, key: string): Promise<void> {
   const bytes = await store.objects.get(key);

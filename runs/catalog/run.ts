@@ -18,6 +18,7 @@ import type { TaskSummary } from '../../lib/summary/summarise.js';
 import type { Summary } from '../../lib/summary/summary.js';
 import { taskCells, type TaskCells } from '../spec/cells.js';
 import type { ResultIndex, Spec } from '../spec/spec.js';
+import { saveCorrections } from './corrections.js';
 import { readRecord } from './records.js';
 
 export type RunState = 'running' | 'completed' | 'failed' | 'cancelled';
@@ -178,7 +179,9 @@ export class Run {
   async savePins(pins: (Pin | null)[]): Promise<void> {
     await this.write('pins', { pins });
     for (const [model, pin] of pins.entries()) {
-      if (pin) await this.store.write(lastPinKey(this.spec.models[model]), pin);
+      if (!pin) continue;
+      await this.store.write(lastPinKey(this.spec.models[model]), pin);
+      await saveCorrections(this.store, pin);
     }
   }
 

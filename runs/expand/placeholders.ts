@@ -1,4 +1,5 @@
-import { capitalize, defaultSeparator, fillPlaceholders } from '../../lib/prompts/render.js';
+import { capitalize, fillPlaceholders } from '../../lib/prompts/render.js';
+import { defaultSeparator } from '../../lib/prompts/separator.js';
 import type { StandIns, Verdict } from './plan.js';
 import { occurrences, wordsOf } from './words.js';
 

@@ -6,6 +6,7 @@ import { unlessDamaged } from '../../lib/store/store.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { conclude, isSame, type FinishedRun } from '../results/compare.js';
 import { compareNight, describePairs } from './compare-night.js';
+import { correctedBase } from './corrected-base.js';
 import {
   earlierRuns,
   hadOtherConfig,
@@ -47,7 +48,8 @@ export async function judgeNight(
   // A baseline was chosen to suit the config, so whatever the night lacks of it is a fault.
   const otherConfig =
     base && !plan.baseline && (await hadOtherConfig(catalog.store, recorded ?? begun, base.run.id));
-  const compared = await compareNight(own, models, base, plan, otherConfig);
+  const corrected = base && correctedBase(base, own.run, Boolean(plan.baseline), notes);
+  const compared = await compareNight(own, models, corrected, plan, otherConfig);
   if (otherConfig) {
     const isShared = compared?.results.some(({ baseRun }) => !baseRun);
     const effect = isShared
@@ -55,7 +57,7 @@ export async function judgeNight(
       : 'The two share nothing, so this is a new start';
     notes.push(`The config has changed since ${base.run.id}. ${effect}.`);
   }
-  if (!compared || (failed && compared.results.length === 0))
+  if (!compared || (compared.results.length === 0 && (failed || compared.missing.length === 0)))
     return { ...night, outcome: failed ? 'failed' : 'first', notes: unlessEmpty(notes) };
 
   const comparison = conclude((base ?? own).run, own.run, plan.rules, compared);

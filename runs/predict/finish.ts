@@ -3,6 +3,7 @@ import type { Pin } from '../../lib/backends/backend.js';
 import { hashValue } from '../../lib/hash.js';
 import { hasClasses } from '../../lib/prompts/cell-prompt.js';
 import type { PredictionFit } from '../../lib/selection/prediction-fit.js';
+import { describeLimit } from '../../lib/scoring/cuts.js';
 import { setAside } from '../../lib/store/shards.js';
 import { AnswerTally, type Labelling } from '../../lib/summary/labelling.js';
 import { summarise } from '../../lib/summary/summarise.js';
@@ -104,7 +105,8 @@ function labellingOf(
     ...job.warnings,
     ...(ensemble?.warnings ?? []),
     truncated > 0 &&
-      `${count(truncated)} of ${count(labelled)} inputs were cut to ${first?.measured.frame.maxInputTokens} tokens.`,
+      first &&
+      `${count(truncated)} of ${count(labelled)} inputs were cut to ${describeLimit(first.measured.frame)}.`,
     learnt > 0 &&
       !answers.evaluation &&
       'Every labelled row was learnt from, so none is left to measure the accuracy on.',

@@ -5,7 +5,6 @@ import { Store } from '../../lib/store/store.js';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Blobs } from '../spec/cells.js';
 import { Estimator, together, type Workload } from '../work/estimate.js';
-import { remainingOf } from '../work/missing.js';
 import type { Pace } from '../work/pace.js';
 import { scoresSample, type Chunk } from './job.js';
 import { pieceCells, type Piece } from './pieces.js';
@@ -51,7 +50,7 @@ export async function planPrediction(
   const workloadOf = async (piece: Piece): Promise<Workload> => {
     if (!store || !estimator.pin) return estimator.workload(blobs, { ...task, ...piece });
     const cells = await pieceCells(blobs, task, piece, estimator.pin);
-    return estimator.timed(cells.examples.length * cells.prompts.length, await remainingOf(store, cells));
+    return estimator.workloadOf(store, cells);
   };
 
   const kept = request.ensemble ? prompts.slice(0, USUALLY_KEPT) : prompts;
@@ -81,6 +80,6 @@ export async function planPrediction(
     labelling,
     learning,
     paces: [estimator.pace],
-    notes: [...(request.ensemble ? [unsure] : []), ...job.warnings],
+    notes: [...(request.ensemble ? [unsure] : []), ...estimator.notes, ...job.warnings],
   };
 }

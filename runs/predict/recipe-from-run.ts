@@ -5,10 +5,12 @@ import { resolveStore } from '../../lib/config/store-address.js';
 import type { ModelConfig, Prompt } from '../../lib/config/types.js';
 import type { Sample } from '../../lib/datasets/sample.js';
 import { InputError } from '../../lib/errors.js';
-import { Store } from '../../lib/store/store.js';
+import { Store, unlessDamaged } from '../../lib/store/store.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { damagedRecord } from '../catalog/records.js';
 import type { Run } from '../catalog/run.js';
+import { outdatedCells } from '../results/outdated.js';
+import { ONLY_RESULT } from '../spec/spec.js';
 import { flagFor } from '../start/one-task.js';
 import { logOf } from '../start/options.js';
 import { storedFit } from './answers.js';
@@ -49,6 +51,8 @@ export async function recipeFromRun(
     throw new InputError(`${run.id} is not a run of select or predict. Name one, or give --model.`);
   const [pin] = await run.pins();
   if (!pin) throw unfinished(run);
+  const outdated = await outdatedCells(run, ONLY_RESULT).catch(unlessDamaged);
+  if (outdated) logOf(options).warn(`${run.id}: ${outdated.warning}`);
   const [[model], [task]] = [run.spec.models, run.spec.tasks];
   return {
     ...(run.kind.name === 'select' ? await fromSelect(run, options) : await fromPredict(run, pin, options)),

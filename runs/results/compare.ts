@@ -1,3 +1,4 @@
+import type { MeasuredTask } from '../../lib/analysis/measured-task.js';
 import { describeResult, type ResultName } from '../../lib/analysis/results.js';
 import { compareFiles } from '../../lib/comparison/compare-files.js';
 import { compareResult } from '../../lib/comparison/compare-result.js';
@@ -17,11 +18,14 @@ import { suggest } from '../../lib/wording.js';
 import { requirePromptAnswers, type Run } from '../catalog/run.js';
 import { nameOf, resultsOf, type ResultIndex, type Spec } from '../spec/spec.js';
 import { measuredTask } from './measure.js';
+import { outdatedCells } from './outdated.js';
 
 export interface FinishedRun {
   run: Run;
   summary: Summary;
   lineup?: Lineup;
+  /** As a base: what to set against the run's `partner` in place of a result's own cells. Undefined leaves it out. */
+  measure?(result: ResultIndex, partner: ResultIndex): Promise<MeasuredTask | Uncompared | undefined>;
 }
 
 /** The models to compare: the names under which they are paired, mapped to their own. Default: all, by their own. */
@@ -73,14 +77,25 @@ export async function compareResults(
   const results: ResultComparison[] = [];
   for (const match of matches) {
     const [before, after] = await Promise.all([
-      measuredTask(base.run, match.base),
+      base.measure ? base.measure(match.base, match.run) : measuredTask(base.run, match.base),
       measuredTask(run.run, match.run),
     ]);
-    const result = compareResult(before, after, maxDrop);
-    if ('reason' in result) missing.push(result);
-    else results.push(result);
+    if (!before) continue;
+    const result = 'reason' in before ? before : compareResult(before, after, maxDrop);
+    if ('reason' in result) {
+      missing.push(result);
+      continue;
+    }
+    if (!base.measure) result.notes.push(...(await outdatedNote(base.run, match.base)));
+    result.notes.push(...(await outdatedNote(run.run, match.run)));
+    results.push(result);
   }
   return { results, missing, added };
+}
+
+async function outdatedNote(run: Run, result: ResultIndex): Promise<string[]> {
+  const outdated = await outdatedCells(run, result);
+  return outdated ? [`${run.id}: ${outdated.warning}`] : [];
 }
 
 export function conclude(

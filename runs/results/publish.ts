@@ -3,6 +3,7 @@ import { reportKey } from '../../lib/store/keys.js';
 import type { RunFacts, Summary } from '../../lib/summary/summary.js';
 import type { Failure, Records, Run } from '../catalog/run.js';
 import { nameOf, resultsOf, totalCells, type ResultIndex, type Spec } from '../spec/spec.js';
+import { outdatedWarnings } from './outdated.js';
 
 export interface ScoringOutcome {
   /** Cells that this command computed. */
@@ -53,7 +54,10 @@ export async function publish(
 /** A run's report as one HTML file. */
 export async function reportOf(run: Run, summary: Summary): Promise<string> {
   const { renderPage } = await import('../../lib/report/page/page.js');
-  return renderPage(await run.kind.report(run, summary));
+  return renderPage({
+    ...(await run.kind.report(run, summary)),
+    alerts: await outdatedWarnings(run, summary),
+  });
 }
 
 export async function storeReport(run: Run, summary: Summary): Promise<void> {

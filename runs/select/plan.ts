@@ -68,6 +68,6 @@ export async function planSelect(data: string, options: SelectOptions): Promise<
     ...(await estimator.workload(blobs, task)),
     race: raced ? await planRace() : undefined,
     paces: [estimator.pace],
-    notes,
+    notes: [...notes, ...estimator.notes],
   };
 }

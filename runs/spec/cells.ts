@@ -9,17 +9,12 @@ import { cellPrompt, hasClasses } from '../../lib/prompts/cell-prompt.js';
 import type { Frame, TaskFrame } from '../../lib/prompts/frame.js';
 import { mostAnswers } from '../../lib/prompts/render.js';
 import { movedOpening } from '../../lib/scoring/answer-place.js';
+import { defaultLimit, equalShare } from '../../lib/scoring/cuts.js';
 import { usesContentFree, type Calibration } from '../../lib/selection/choices.js';
 import type { WantedCells } from '../../lib/store/cell-index.js';
+import { FormerFolder } from '../../lib/store/former-cells.js';
 import { cellsPrefix, contentFreePrefix, type CellsId } from '../../lib/store/keys.js';
 import type { TaskSpec } from './spec.js';
-
-/** Raise it when a change to the method would give other numbers for the same cell. */
-const SCORING_VERSION = 1;
-/** Positions that the default truncation leaves for the prompt, the choices and a label. */
-const PROMPT_ROOM = 256;
-/** Positions that it leaves for the same parts of each demonstration. */
-const DEMONSTRATION_ROOM = 64;
 
 /** Inputs that say nothing, and so show a prompt's bias. CC averages over all three, and PMI reads the first. */
 const CONTENT_FREE_INPUTS = ['', 'N/A', '[MASK]'];
@@ -41,6 +36,7 @@ export interface Blobs {
 /** The cells of one model on one task. */
 export interface TaskCells extends WantedCells {
   id: CellsId;
+  former?: FormerFolder;
   pin: Pin;
   scorer: Scorer;
   frame: Frame;
@@ -76,14 +72,40 @@ export function taskFrame(task: TaskSpec, sample: Sample): TaskFrame {
   };
 }
 
-/** Whether a task is a chat and its pin too old to say where the model answers, so that its cells may be wrong. */
-export function lacksAnswerPlace(task: TaskSpec, pin: Pin): boolean {
-  return Boolean(task.chat ?? pin.chat) && !pin.answerPlaces;
+export function scorerOf(pin: Pin, salt?: string): Scorer {
+  const { id: model, revision, dtype, quantization, server, scoringVersion = 1 } = pin;
+  return {
+    model,
+    revision,
+    dtype,
+    quantization,
+    fingerprint: server?.fingerprint.logprobs,
+    scoringVersion,
+    salt,
+  };
 }
 
-export function scorerOf({ id: model, revision, dtype, quantization, server }: Pin, salt?: string): Scorer {
-  const fingerprint = server?.fingerprint.logprobs;
-  return { model, revision, dtype, quantization, fingerprint, scoringVersion: SCORING_VERSION, salt };
+/** Where and how scoring version 1 stored the same cells. Undefined for its own pins. */
+export function formerFolder(pin: Pin, scorer: Scorer, frame: Frame): FormerFolder | undefined {
+  if (scorer.scoringVersion === 1) return undefined;
+  const { positions, demonstrations = [], maxInputTokens } = frame;
+  const limit = positions ? equalShare(positions, demonstrations.length) : maxInputTokens;
+  const then = { ...frame, positions: undefined, maxInputTokens: limit };
+  const rounded = !pin.server && pin.dtype !== 'float32';
+  const faults = [...(rounded ? ['precision' as const] : []), ...(pin.corrected ?? [])];
+  const id = { scorer: hashValue({ ...scorer, scoringVersion: 1 }), frame: hashValue(then) };
+  return new FormerFolder(id, { frame: then, faults }, frame);
+}
+
+function limitsOf(task: TaskSpec, pin: Pin, shots: number): Pick<Frame, 'maxInputTokens' | 'positions'> {
+  const { positions, scoringVersion } = pin;
+  if (task.maxInputTokens !== undefined) return { maxInputTokens: task.maxInputTokens };
+  if (scoringVersion) return { maxInputTokens: defaultLimit(positions, shots), positions };
+  const maxInputTokens = equalShare(positions, shots);
+  if (maxInputTokens >= 1) return { maxInputTokens };
+  throw new InputError(
+    `An earlier version left no room for the inputs of ${task.name} on ${pin.id}. Repeat the command that began the run.`,
+  );
 }
 
 export async function taskCells(blobs: Blobs, task: TaskSpec, pin: Pin, salt?: string): Promise<TaskCells> {
@@ -92,22 +114,17 @@ export async function taskCells(blobs: Blobs, task: TaskSpec, pin: Pin, salt?: s
     blobs.getBlob<Prompt[]>(task.prompts),
   ]);
   const shots = sample.demonstrations?.length ?? 0;
-  const room = pin.positions - PROMPT_ROOM - shots * DEMONSTRATION_ROOM;
-  const maxInputTokens = task.maxInputTokens ?? Math.floor(room / (shots + 1));
-  if (maxInputTokens < 1) {
-    throw new InputError(
-      `${pin.id} takes only ${pin.positions} tokens. Set maxInputTokens on the task ${task.name}.`,
-    );
-  }
   const chat = (task.chat ?? pin.chat) || undefined;
   const place = chat && pin.answerPlaces?.[shots === 0 ? 'zeroShot' : 'fewShot'];
   const opening = place && movedOpening(place, task.separator);
-  const frame = { ...taskFrame(task, sample), maxInputTokens, chat, system: chat && task.system, opening };
+  const limits = limitsOf(task, pin, shots);
+  const frame = { ...taskFrame(task, sample), ...limits, chat, system: chat && task.system, opening };
   const scorer = scorerOf(pin, salt);
   const id = { scorer: hashValue(scorer), frame: hashValue(frame) };
   return {
     id,
     prefix: cellsPrefix(id),
+    former: formerFolder(pin, scorer, frame),
     pin,
     scorer,
     frame,
@@ -124,7 +141,7 @@ export async function taskCells(blobs: Blobs, task: TaskSpec, pin: Pin, salt?: s
  */
 export function contentFreeCells(
   { wholeGrid, calibration }: { wholeGrid: boolean; calibration: Calibration },
-  { id, frame, prompts, written, sample, examples }: TaskCells,
+  { id, former, frame, prompts, written, sample, examples }: TaskCells,
 ): WantedCells {
   const compared =
     wholeGrid &&
@@ -139,6 +156,7 @@ export function contentFreeCells(
   });
   return {
     prefix: contentFreePrefix(id),
+    former,
     examples: usesContentFree(calibration) || compared ? CONTENT_FREE_INPUTS.map(filledWith) : [],
     prompts,
   };
@@ -147,6 +165,7 @@ export function contentFreeCells(
 export function cellsOfPart(cells: TaskCells, { rows, prompts }: Part): WantedCells {
   return {
     prefix: cells.prefix,
+    former: cells.former,
     examples: distinct(rows.map((row) => cells.examples[cells.exampleOfRow[row]])),
     prompts: prompts.map((prompt) => cells.prompts[prompt]),
   };

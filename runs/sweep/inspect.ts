@@ -4,10 +4,12 @@ import { exampleKey, type SampleRow } from '../../lib/datasets/sample.js';
 import { InputError } from '../../lib/errors.js';
 import { cellRows, type Row } from '../../lib/export/rows.js';
 import { promptKey } from '../../lib/prompts/cell-prompt.js';
+import { unlessDamaged } from '../../lib/store/store.js';
 import { summarise, summariseTask } from '../../lib/summary/summarise.js';
 import type { TaskResult } from '../../lib/summary/summary.js';
 import { requirePromptAnswers, type Run } from '../catalog/run.js';
 import { measureTask, readCells } from '../results/measure.js';
+import { outdatedCells } from '../results/outdated.js';
 import { runFacts } from '../results/publish.js';
 import { distinctExamples, type TaskCells } from '../spec/cells.js';
 import { nameOf, resultsOf, type ResultIndex } from '../spec/spec.js';
@@ -54,7 +56,11 @@ export interface CellPage {
 export async function resultOf(run: Run, name: ResultName): Promise<TaskResult> {
   const isIt = (own: ResultName): boolean => describeResult(own) === describeResult(name);
   const summarised = (await run.read('summary'))?.results.find(isIt);
-  if (summarised) return summarised;
+  if (summarised) {
+    const index = resultsOf(run.spec).find((own) => isIt(nameOf(run.spec, own)));
+    const outdated = index && (await outdatedCells(run, index).catch(unlessDamaged));
+    return outdated ? { ...summarised, warnings: [outdated.warning, ...summarised.warnings] } : summarised;
+  }
   const { result, pin } = await open(run, name);
   const { measured } = await measureTask(run, result, pin);
   if (!measured) throw unfinished(run, name);

@@ -2,7 +2,6 @@ import type { ResultName } from '../../lib/analysis/results.js';
 import { loadConfig, type ConfigSource, type Overrides } from '../../lib/config/load.js';
 import { distinct, groupBy } from '../../lib/lists.js';
 import { Store } from '../../lib/store/store.js';
-import { lacksAnswerPlace } from '../spec/cells.js';
 import { nameOf, resultsOf } from '../spec/spec.js';
 import { withFolders } from '../start/globs.js';
 import { warnerOf, type JobOptions } from '../start/options.js';
@@ -38,13 +37,10 @@ export async function plan(file: ConfigSource, options: PlanOptions = {}): Promi
   const store = await Store.find(config.store);
   const estimators = await Promise.all(spec.models.map((model) => Estimator.of(store, model, spec.fresh)));
   const tasks: Plan['tasks'] = [];
-  const unchecked: string[] = [];
   for (const result of resultsOf(spec)) {
     const [task, estimator] = [spec.tasks[result.task], estimators[result.model]];
     const { pin } = estimator;
     const workload = await estimator.workload(blobs, task);
-    if (pin && workload.cells.stored > 0 && lacksAnswerPlace(task, pin))
-      unchecked.push(nameOf(spec, result).model);
     tasks.push({
       ...nameOf(spec, result),
       pool: spec.models[result.model].pool,
@@ -57,10 +53,7 @@ export async function plan(file: ConfigSource, options: PlanOptions = {}): Promi
     models: distinct(own.map(({ model }) => model)),
     ...together(own),
   }));
-  const note =
-    `An earlier version stored the chat cells of ${distinct(unchecked).join(', ')}. ` +
-    '`run` computes those again that were not scored where the model answers.';
-  const notes = unchecked.length > 0 ? [note] : [];
+  const notes = estimators.flatMap((estimator) => estimator.notes);
 
   const paces = estimators.map(({ pace }) => pace);
   const shown = options.show

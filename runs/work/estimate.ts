@@ -6,10 +6,19 @@ import type { ModelConfig, Prompt } from '../../lib/config/types.js';
 import type { Sample } from '../../lib/datasets/sample.js';
 import { isPresent, sumOf } from '../../lib/lists.js';
 import { cellPrompt } from '../../lib/prompts/cell-prompt.js';
+import type { WantedCells } from '../../lib/store/cell-index.js';
 import { estimateTokens } from '../../lib/store/plan-shards.js';
 import type { Store } from '../../lib/store/store.js';
+import { todaysPin } from '../catalog/corrections.js';
 import { lastPinKey } from '../catalog/run.js';
-import { cellsOfPart, distinctExamples, taskCells, taskFrame, type Blobs } from '../spec/cells.js';
+import {
+  cellsOfPart,
+  distinctExamples,
+  taskCells,
+  taskFrame,
+  type Blobs,
+  type TaskCells,
+} from '../spec/cells.js';
 import type { TaskSpec } from '../spec/spec.js';
 import { remainingOf, type Remaining } from './missing.js';
 import { paceOf, type Pace } from './pace.js';
@@ -24,6 +33,8 @@ export interface Workload {
 
 /** Says what work a model would have. It writes nothing, and needs neither Python, Temporal nor the model. */
 export class Estimator {
+  private unchecked = false;
+
   private constructor(
     readonly pace: Pace,
     /** The last that a run on the store resolved. Its stored cells are counted. */
@@ -48,11 +59,28 @@ export class Estimator {
     const whole = await unscored(blobs, task, this.sharing, part);
     if (!this.store || !this.pin) return this.timed(whole.missing, whole);
     const cells = await taskCells(blobs, task, this.pin);
-    return this.timed(whole.missing, await remainingOf(this.store, cells, part && cellsOfPart(cells, part)));
+    return this.workloadOf(this.store, cells, part && cellsOfPart(cells, part));
   }
 
-  /** The workload of `total` cells, for a caller that has counted what remains of them itself. */
-  timed(total: number, { missing, tokens }: Remaining): Workload {
+  /** An earlier method's cells count as stored unless they are likely to be wrong. */
+  async workloadOf(store: Store, cells: TaskCells, wanted: WantedCells = cells): Promise<Workload> {
+    const total = wanted.examples.length * wanted.prompts.length;
+    const sure = await remainingOf(store, cells, wanted);
+    const hoped = { ...wanted, former: cells.former?.within('possible') };
+    const remaining = sure.missing > 0 ? await remainingOf(store, cells, hoped) : sure;
+    this.unchecked ||= remaining.missing < (this.pin?.corrected ? sure.missing : total);
+    return this.timed(total, remaining);
+  }
+
+  /** Says so where more may be computed than its workloads count. */
+  get notes(): string[] {
+    const note =
+      `An earlier version stored cells of ${this.pace.model}, which count as stored here. ` +
+      'A run checks them, and computes those again that it would score otherwise.';
+    return this.unchecked ? [note] : [];
+  }
+
+  private timed(total: number, { missing, tokens }: Remaining): Workload {
     const { tokensPerSecond } = this.pace;
     const seconds = tokensPerSecond === null ? null : tokens / tokensPerSecond;
     return {
@@ -65,7 +93,7 @@ export class Estimator {
 
 async function lastPin(store: Store, model: ModelConfig): Promise<Pin | undefined> {
   const pin = await store.read<Pin>(lastPinKey(model));
-  return pin && { ...pin, revision: await revisionOnDisk(pin) };
+  return pin && todaysPin(store, { ...pin, revision: await revisionOnDisk(pin) });
 }
 
 /** What remains where no cell is stored. */

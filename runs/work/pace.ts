@@ -4,7 +4,7 @@ import { guessParameters } from '../../lib/backends/model-size.js';
 import { modelName, type ModelConfig } from '../../lib/config/types.js';
 import type { Example } from '../../lib/datasets/sample.js';
 import { hashValue } from '../../lib/hash.js';
-import { isPresent, sumOf } from '../../lib/lists.js';
+import { distinct, isPresent, sumOf } from '../../lib/lists.js';
 import type { CellPrompt } from '../../lib/prompts/cell-prompt.js';
 import type { Frame } from '../../lib/prompts/frame.js';
 import { cellsIdOf, scorerPrefix } from '../../lib/store/keys.js';
@@ -37,7 +37,8 @@ export async function paceOf(model: ModelConfig, store?: Store, pin?: Pin): Prom
 }
 
 async function measuredPace(store: Store, pin: Pin) {
-  const keys = await store.objects.list(scorerPrefix(hashValue(scorerOf(pin))));
+  const scorers = distinct([pin, { ...pin, scoringVersion: 1 }].map((own) => hashValue(scorerOf(own))));
+  const keys = (await Promise.all(scorers.map((scorer) => store.objects.list(scorerPrefix(scorer))))).flat();
   const newest = keys
     .flatMap((key) => parseShardKey(key) ?? [])
     .sort((a, b) => b.time - a.time)
@@ -61,7 +62,7 @@ async function measuredPace(store: Store, pin: Pin) {
 async function timingOf(store: Store, shard: ShardKey, pin: Pin) {
   const metadata = await readMetadata(store, shard);
   const seconds = Number(metadata?.get('engine_seconds'));
-  if (!(seconds > 0)) return undefined;
+  if (!(seconds > 0) || metadata?.has('reused')) return undefined;
   const read = async <T>({ list, from, to }: Slice) => (await store.getBlob<T[]>(list)).slice(from, to);
   const frame = await store.getBlob<Frame>(cellsIdOf(shard.key).frame);
   const cells = {

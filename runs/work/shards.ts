@@ -4,14 +4,16 @@ import { exampleKey, shownKey, type Example, type Sample } from '../../lib/datas
 import { InputError, PermanentError } from '../../lib/errors.js';
 import type { CellPrompt } from '../../lib/prompts/cell-prompt.js';
 import type { Frame } from '../../lib/prompts/frame.js';
-import { CellError } from '../../lib/scoring/cells.js';
-import { indexCells, type WantedCells } from '../../lib/store/cell-index.js';
+import { mostAnswers } from '../../lib/prompts/render.js';
+import { CellError, type Cells } from '../../lib/scoring/cells.js';
+import { indexCells, indexFormerCells, type WantedCells } from '../../lib/store/cell-index.js';
+import { cellsIdOf, cellsPrefix, chunksPrefix } from '../../lib/store/keys.js';
 import { planShards, type PlannedShard } from '../../lib/store/plan-shards.js';
 import type { Rectangle, Slice } from '../../lib/store/shard-key.js';
-import { writeShard } from '../../lib/store/shards.js';
+import { readShards, writeShard } from '../../lib/store/shards.js';
 import type { Store } from '../../lib/store/store.js';
 import type { Run } from '../catalog/run.js';
-import { cellsOfPart, contentFreeCells } from '../spec/cells.js';
+import { cellsOfPart, contentFreeCells, formerFolder, type Scorer } from '../spec/cells.js';
 import type { Spec } from '../spec/spec.js';
 import type { Assignment } from './missing.js';
 
@@ -64,7 +66,7 @@ export async function computeShard(
   context: ShardContext,
   rectangle: Rectangle,
   signal?: AbortSignal,
-): Promise<{ tokens: number; note?: string }> {
+): Promise<{ tokens: number; reused?: number; note?: string }> {
   const read = async <T>({ list, from, to }: Slice): Promise<T[]> =>
     (await store.getBlob<T[]>(list)).slice(from, to);
   const [frame, examples, prompts] = await Promise.all([
@@ -72,15 +74,37 @@ export async function computeShard(
     read<Example>(rectangle.examples),
     read<CellPrompt>(rectangle.prompts),
   ]);
-  const { grid, tokens, note, metadata } = await backend
-    .score(context.pin, { frame, examples, prompts }, signal)
+  const cells = { frame, examples, prompts };
+  const stored = await doubtfulCells(store, context, cells);
+  const { grid, tokens, reused, note, metadata } = await backend
+    .score(context.pin, { ...cells, stored }, signal)
     .catch(async (error: unknown) => {
       throw error instanceof CellError
         ? withRow(error, context.pin, await store.getBlob(context.sample))
         : error;
     });
-  await writeShard(store, context.prefix, rectangle, grid, { ...metadata, tokens: String(tokens) });
-  return { tokens, note };
+  const counts = { tokens: String(tokens), ...(reused && { reused: String(reused) }) };
+  await writeShard(store, context.prefix, rectangle, grid, { ...metadata, ...counts });
+  return { tokens, reused, note };
+}
+
+/** What scoring version 1 stored for those of a shard's cells that only their tokens can prove right or wrong. */
+async function doubtfulCells(
+  store: Store,
+  { pin, prefix }: ShardContext,
+  cells: Cells,
+): Promise<Cells['stored']> {
+  const { frame, examples, prompts } = cells;
+  const id = cellsIdOf(prefix);
+  const former = formerFolder(pin, await store.getBlob<Scorer>(id.scorer), frame)?.within('likely');
+  if (!former) return undefined;
+  const sharedPrefix = prefix.startsWith(chunksPrefix(id)) ? cellsPrefix(id) : undefined;
+  const wanted = { prefix, sharedPrefix, former, examples, prompts };
+  const index = await indexFormerCells(store, wanted);
+  if (index.shards.length === 0) return undefined;
+  const { grid, damaged } = await readShards(store, wanted, index, mostAnswers(frame, examples));
+  const holds = Array.from(index.sources, (at) => at >= 0 && !damaged.includes(index.shards[at].key));
+  return { frame: former.method.frame, grid, holds };
 }
 
 function withRow(error: CellError, pin: Pin, sample: Sample): Error {

@@ -10,12 +10,35 @@ import json
 import sys
 
 import torch
+from tokenizers import Tokenizer
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers.utils import cached_file
 
 
 @functools.lru_cache(maxsize=1)
 def load(name, loader=AutoModelForCausalLM):
     return AutoTokenizer.from_pretrained(name), loader.from_pretrained(name, dtype=torch.float32)
+
+
+@functools.lru_cache(maxsize=1)
+def saved_tokenizer(name):
+    """tokenizer.json itself, which AutoTokenizer may rebuild in another way."""
+    file = cached_file(name, "tokenizer.json", _raise_exceptions_for_missing_entries=False)
+    if not file:
+        return None
+    saved = Tokenizer.from_file(file)
+    saved.no_truncation()
+    saved.no_padding()
+    return saved
+
+
+def encode(name, tokenizer, text, as_text=True):
+    """With `as_text`, special tokens in the text stay text."""
+    saved = saved_tokenizer(name)
+    if not saved:
+        return tokenizer(text, add_special_tokens=False, split_special_tokens=as_text).input_ids
+    saved.encode_special_tokens = as_text
+    return saved.encode(text, add_special_tokens=False).ids
 
 
 def token_logprobs(model, ids):
@@ -29,11 +52,11 @@ def token_logprobs(model, ids):
 
 def score(name, context, labelled):
     tokenizer, model = load(name)
-    start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
+    named = (tokenizer.bos_token_id, getattr(model.config, "bos_token_id", None), tokenizer.eos_token_id)
+    start = next(token for token in named if token is not None)
 
     def logprobs(text):
-        ids = tokenizer(text, add_special_tokens=False, split_special_tokens=True).input_ids
-        return token_logprobs(model, [start, *ids])
+        return token_logprobs(model, [start, *encode(name, tokenizer, text)])
 
     own = logprobs(context)
     labels = [(logprobs(text).sum() - own.sum()).item() for text in labelled]
@@ -44,11 +67,11 @@ def score_chat(name, turns, labels):
     tokenizer, model = load(name)
     messages = [{"role": ("user", "assistant")[at % 2], "content": turn} for at, turn in enumerate(turns)]
     question = tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True)
-    encoded = tokenizer(question, add_special_tokens=False, return_offsets_mapping=True)
-    asked = token_logprobs(model, encoded.input_ids)
+    asked = token_logprobs(model, encode(name, tokenizer, question, as_text=False))
+    offsets = saved_tokenizer(name).encode(question, add_special_tokens=False).offsets
     begin = question.rindex(turns[-1])
-    own = asked[[begin <= start < begin + len(turns[-1]) for start, _ in encoded.offset_mapping[1:]]]
-    answered = (tokenizer(question + label, add_special_tokens=False).input_ids for label in labels)
+    own = asked[[begin <= start < begin + len(turns[-1]) for start, _ in offsets[1:]]]
+    answered = (encode(name, tokenizer, question + label, as_text=False) for label in labels)
     scores = [(token_logprobs(model, ids).sum() - asked.sum()).item() for ids in answered]
     return {"perplexity": (-own.mean()).exp().item(), "tokens": len(own), "labels": scores}
 
@@ -57,7 +80,7 @@ def score_written_chat(name, lead, context, question, labelled):
     tokenizer, model = load(name)
 
     def logprobs(text):
-        ids = tokenizer(text, add_special_tokens=False).input_ids
+        ids = encode(name, tokenizer, text, as_text=False)
         opened = ids[0] in tokenizer.added_tokens_decoder
         return token_logprobs(model, ids if opened else [tokenizer.bos_token_id, *ids])
 
@@ -71,14 +94,23 @@ def score_written_chat(name, lead, context, question, labelled):
 def score_answers(name, context, answers):
     """Each answer goes in as a training target would, and its special tokens are then left out of the sum."""
     tokenizer, model = load(name, AutoModelForSeq2SeqLM)
-    source = tokenizer(context, split_special_tokens=True, return_tensors="pt").input_ids
+
+    def framed(text, side):
+        """The text's tokens between the tokenizer's special ones, and where they begin and end."""
+        bare, whole = (tokenizer(**{side: "a"}, add_special_tokens=add).input_ids for add in (False, True))
+        begin = whole.index(bare[0])
+        own = encode(name, tokenizer, text)
+        if not saved_tokenizer(name):
+            own = tokenizer(**{side: text}, add_special_tokens=False, split_special_tokens=True).input_ids
+        return torch.tensor([whole[:begin] + own + whole[begin + len(bare) :]]), begin, begin + len(own)
+
+    source, *_ = framed(context, "text")
 
     def total(answer):
-        target = tokenizer(text_target=answer, return_special_tokens_mask=True, return_tensors="pt")
+        target, begin, end = framed(answer, "text_target")
         with torch.no_grad():
-            logits = model(input_ids=source, labels=target.input_ids).logits
-        logprobs = logits.double().log_softmax(-1).gather(2, target.input_ids[..., None])[..., 0]
-        return logprobs[target.special_tokens_mask == 0].sum().item()
+            logits = model(input_ids=source, labels=target).logits
+        return logits.double().log_softmax(-1).gather(2, target[..., None])[0, begin:end].sum().item()
 
     return {"perplexity": None, "tokens": source.shape[1], "labels": [total(answer) for answer in answers]}
 

@@ -39,6 +39,9 @@ export const testFolder = (name) => madeBy('folders', name);
 /** A model or an adapter as test/reference/make_checkpoints.py has trainers leave it. */
 export const testCheckpoint = (name) => madeBy('checkpoints', name);
 
+/** A model whose tokenizer has some quirk, from test/reference/make_tokenizers.py. */
+export const testTokenizer = (name) => madeBy('tokenizers', name);
+
 /** `t5`, `bart` or another model that test/reference/make_encoder_decoders.py makes. */
 export const testEncoderDecoder = (name) => madeBy('encoder_decoders', name);
 

@@ -35,7 +35,11 @@ export async function answerPlaces(
 }
 
 /** Lays a frame's chat out with the template of the model that the process holds. */
-export async function chatLayout(process: EngineProcess, id: string, frame: Frame): Promise<ChatLayout> {
+export async function chatLayout(
+  process: Pick<EngineProcess, 'call'>,
+  id: string,
+  frame: Frame,
+): Promise<ChatLayout> {
   const system = frame.system?.trim() ? frame.system : undefined;
   const render: RenderChats = (chats) => process.call('render_chats', { chats });
   const { before, place } = await readTemplate(render, frame.demonstrations?.length ?? 0, system).catch(

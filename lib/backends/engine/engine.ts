@@ -10,6 +10,7 @@ import { scoreCells } from '../tokens/score-cells.js';
 import { answerPlaces } from './chat.js';
 import { defaultDtype } from './default-dtype.js';
 import { findRevision, type NamedModel, type Source } from './find-revision.js';
+import { corrections, tokenizerChanges } from './corrections.js';
 import { gpuProblem } from './gpus.js';
 import { LoadAttempts } from './load-attempts.js';
 import { LoadedModel } from './loaded-model.js';
@@ -22,7 +23,7 @@ import { WeightsGuard } from './weights-guard.js';
 
 export const UNSTATED_POSITIONS = 2048;
 /** Raise it when `describe` changes, since its answers are cached. */
-const DESCRIPTION_VERSION = 3;
+const DESCRIPTION_VERSION = 4;
 
 export interface EngineOptions extends ProcessOptions {
   log: Log;
@@ -108,6 +109,7 @@ export class Engine implements Backend {
         device,
         chat: model.chat,
         answerPlaces: await answerPlaces(process, source, key),
+        ...corrections(await tokenizerChanges(process, source, key), described),
       };
     });
   }

@@ -13,7 +13,7 @@ export class LoadedTokenizer implements Tokenizer {
   readonly startToken: number;
 
   constructor(
-    protected readonly process: EngineProcess,
+    protected readonly process: Pick<EngineProcess, 'call'>,
     readonly pin: Pin,
     facts: TokenizerFacts,
   ) {
@@ -27,6 +27,17 @@ export class LoadedTokenizer implements Tokenizer {
 
   tokenizeSides(contexts: string[], answers: string[]): Promise<TokenizedSides> {
     return this.process.call('tokenize_sides', { contexts, answers });
+  }
+
+  async unwritable(texts: string[]): Promise<string[]> {
+    const args = { texts, as_targets: Boolean(this.pin.encoderDecoder) };
+    return texts.length === 0 ? [] : this.process.call('unwritable', args);
+  }
+
+  /** The tokenizer that scoring version 1 had for this model. */
+  async former(): Promise<LoadedTokenizer> {
+    const call = ((op, args) => this.process.call('formerly', { op, args })) as EngineProcess['call'];
+    return new LoadedTokenizer({ call }, this.pin, await call('tokenizer_facts', {}));
   }
 
   async cutPoints(texts: string[], limit: number): Promise<(number | null)[]> {

@@ -28,6 +28,20 @@ export interface Description {
   dtype: Dtype | null;
   quantization: string | null;
   encoderDecoder?: boolean;
+  /** It squashes its attention's logits, as Gemma 2 does. */
+  attentionCap?: boolean;
+}
+
+/** How a tokenizer differs from the one that scoring version 1 had for the same files. */
+export interface TokenizerChanges {
+  /** That one was built otherwise, so some texts may have had other tokens. */
+  rebuilt: boolean;
+  /** That one drew its tokens at random. */
+  sampled: boolean;
+  /** There are texts that it can't write, which version 1 didn't look for. */
+  lossy: boolean;
+  startToken: number | null;
+  formerStartToken: number | null;
 }
 
 export interface TokenizerFacts {
@@ -83,6 +97,12 @@ export interface Operations {
   load: { args: ModelSource & { dtype: Dtype; parameters: number; rates: ProductRates }; result: Loaded };
   /** Loads a tokenizer alone, for a process that holds no model. */
   load_tokenizer: { args: ModelSource; result: TokenizerFacts };
+  tokenizer_facts: { args: Record<string, never>; result: TokenizerFacts };
+  tokenizer_changes: { args: ModelSource; result: TokenizerChanges };
+  /** Runs one of the tokenizer's operations with the tokenizer of scoring version 1. */
+  formerly: { args: { op: string; args: object }; result: unknown };
+  /** The texts that have a character which the tokenizer lacks. */
+  unwritable: { args: { texts: string[]; as_targets: boolean }; result: string[] };
   tokenize: { args: { texts: string[] }; result: number[][] };
   tokenize_sides: { args: { contexts: string[]; answers: string[] }; result: TokenizedSides };
   decode: { args: { texts: number[][] }; result: string[] };
@@ -115,7 +135,6 @@ export interface Operations {
 export interface TokenizedSides {
   contexts: number[][];
   answers: number[][];
-  unknownToken: number | null;
 }
 
 export interface GeneratorFacts {

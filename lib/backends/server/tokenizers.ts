@@ -3,6 +3,7 @@ import { hashValue } from '../../hash.js';
 import { cached } from '../../processes/cache.js';
 import { ModelError, type Pin } from '../backend.js';
 import { answerPlaces } from '../engine/chat.js';
+import { corrections, tokenizerChanges } from '../engine/corrections.js';
 import { Engine, UNSTATED_POSITIONS, type EngineOptions } from '../engine/engine.js';
 import { checkUnchanged, findRevision } from '../engine/find-revision.js';
 import { asModelError, EngineError, type EngineProcess } from '../engine/process.js';
@@ -81,6 +82,7 @@ export async function describeFiles(
       'it is an encoder-decoder, whose answers no server scores. Remove its endpoint to run it on a worker.',
     );
   }
+  const changes = await tokenizerChanges(process, source, key);
   const pin = {
     ...fixed,
     dtype: model.dtype ?? described?.dtype ?? 'float32',
@@ -88,6 +90,7 @@ export async function describeFiles(
     positions: described?.positions ?? UNSTATED_POSITIONS,
     chat: model.chat,
     answerPlaces: await answerPlaces(process, source, key),
+    ...corrections(changes),
   };
   const probe = await cached('probes', [key, PROBE_TEXT], async () => {
     const held = await holdTokenizer(engine, pin);
@@ -96,7 +99,8 @@ export async function describeFiles(
       held,
       tokens.map((token) => [token]),
     );
-    return { tokens: [held.facts.startToken, ...tokens], words };
+    // A fingerprint identifies cells and fits, so its text starts as it always did.
+    return { tokens: [changes.formerStartToken ?? held.facts.startToken, ...tokens], words };
   });
   return { pin, probe };
 }

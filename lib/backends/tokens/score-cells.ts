@@ -1,11 +1,12 @@
 import pMap from 'p-map';
 import { inBatches } from '../../lists.js';
 import { mostAnswers } from '../../prompts/render.js';
-import { CellError, type Cells } from '../../scoring/cells.js';
+import type { Cells } from '../../scoring/cells.js';
 import { BATCH_TOKENS, TokenEstimate } from '../../scoring/estimate.js';
 import { emptyGrid, type Grid } from '../../scoring/grid.js';
-import type { Pin, Scored } from '../backend.js';
-import { cellEncoder, type EncodedCell } from './encode-cells.js';
+import type { Scored } from '../backend.js';
+import { CONTINUATIONS, type EncodedCell } from './encode-cells.js';
+import { cellPreparer, notFiniteError } from './prepare.js';
 import { TokenTree, type FlatTree, type ScoredTree } from './token-tree.js';
 import type { Tokenizer } from './tokenizer.js';
 
@@ -14,7 +15,7 @@ const TREES_IN_FLIGHT = 2;
 
 /** A model that reads left to right, wherever it runs. */
 export interface TreeScorer extends Tokenizer {
-  readonly pin: Pin;
+  former(): Promise<Tokenizer>;
   score(tree: FlatTree): Promise<ScoredTree>;
 }
 
@@ -30,14 +31,14 @@ export async function scoreCells(
     tokens: 0,
   };
   const window = model.pin.window ?? Infinity;
-  const { encode, startToken } = await cellEncoder(model, cells, scored.grid);
+  const prepare = await cellPreparer(model, CONTINUATIONS, cells, scored);
 
   const score = async (group: EncodedCell[]): Promise<void> => {
     if (group.length === 0) return;
-    const { tokens, note, notFinite } = await scoreTree(model, group, startToken, scored.grid);
+    const { tokens, note, notFinite } = await scoreTree(model, group, scored.grid);
     scored.tokens += tokens;
     scored.note ??= note;
-    if (group.length === 1 && notFinite.length === 1) throw notFiniteError(model, cells, group[0]);
+    if (group.length === 1 && notFinite.length === 1) throw notFiniteError(model.pin, cells, group[0].index);
     // One NaN spreads to every text of its pass, masked or not. Alone, only the cell at fault fails.
     for (const cell of notFinite) await score([cell]);
   };
@@ -47,10 +48,8 @@ export async function scoreCells(
   await pMap(
     // A batch is one tree: many passes, yet a message of less than a megabyte.
     inBatches(examples, (example) => estimate.ofExample(cost, example), BATCH_TOKENS),
-    async ({ from, to }) => {
-      const encoded = await encode(from, to);
-      const overflowing = encoded.find(({ length }) => length > model.pin.positions);
-      if (overflowing) throw overflowError(model, cells, overflowing);
+    async (batch) => {
+      const encoded = await prepare(batch);
       await score(encoded.filter(({ length }) => length <= window));
       await score(encoded.filter(({ length }) => length > window));
     },
@@ -59,37 +58,13 @@ export async function scoreCells(
   return scored;
 }
 
-export function overflowError(
-  { pin }: TreeScorer,
-  cells: Cells,
-  { index, length }: Pick<EncodedCell, 'index' | 'length'>,
-): CellError {
-  const fix = `Lower maxInputTokens (now ${cells.frame.maxInputTokens}) or shorten the prompt.`;
-  return new CellError(
-    'overflow',
-    cells,
-    index,
-    `the text has ${length} tokens, and the model takes ${pin.positions}. ${fix}`,
-  );
-}
-
-export function notFiniteError(
-  { pin }: TreeScorer,
-  cells: Cells,
-  { index }: Pick<EncodedCell, 'index'>,
-): CellError {
-  const fix = pin.dtype === 'float32' ? 'Check the weights.' : `Try dtype float32 in place of ${pin.dtype}.`;
-  return new CellError('not-finite', cells, index, `the model gave NaN or infinity. ${fix}`);
-}
-
 /** Scores cells as one tree, and writes their measurements into the grid. */
 async function scoreTree(
   model: TreeScorer,
   cells: EncodedCell[],
-  startToken: number,
   grid: Grid,
 ): Promise<{ tokens: number; note?: string; notFinite: EncodedCell[] }> {
-  const tree = new TokenTree(startToken);
+  const tree = new TokenTree(cells[0].startToken);
   const starts = new Map<number[], number>();
   const start = (tokens: number[]): number => {
     const node = starts.get(tokens) ?? tree.extend(TokenTree.ROOT, tokens);

@@ -56,13 +56,24 @@ export function renderPage(report: Report): string {
   return htmlDocument(`${summary.name}: spellsweep report`, body);
 }
 
-export function opening({ summary, finding: { headline, details }, sizes }: Report): ComponentChild {
+export function opening({
+  summary,
+  finding: { headline, details },
+  sizes,
+  alerts = [],
+}: Report): ComponentChild {
   return h(
     'header',
     null,
     h('p', { class: 'eyebrow' }, `spellsweep report · ${summary.run} · ${summary.createdAt.slice(0, 10)}`),
     h('h1', null, withMinusSigns(headline).replace('p = ', 'p\u00a0=\u00a0')),
     summary.missing.length > 0 && missingResults(summary),
+    alerts.length > 0 &&
+      h(
+        'div',
+        { class: 'alert' },
+        alerts.map((alert) => h('p', null, alert)),
+      ),
     h(
       'ul',
       null,

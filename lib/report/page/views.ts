@@ -10,6 +10,8 @@ export interface Report {
   summary: Summary;
   tables: ReportTable[];
   finding: Finding;
+  /** What a reader must know before any number. */
+  alerts?: string[];
   /** The counts under the headline, by their titles. */
   sizes: Record<string, number>;
   /** What only this kind of run shows. It comes before the sections that every report may have. */

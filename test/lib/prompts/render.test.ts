@@ -19,6 +19,9 @@ test('a word prompt gets its word, in either case, and its language', () => {
 test.each([
   ...['“', '‘', '«', '(', '[', '{', '"', "'", '("', '\n"'].map((end) => [`x is ${end}`, '']),
   ...['is', 'is:', '”', 'said"', "dogs'", ')', '“"'].map((end) => [`x ${end}`, ' ']),
+  ...[...'「『（【《〈„‚‹⟨¿：。、，？！」）'].map((end) => [`x${end}`, '']),
+  ...['「"', '："'].map((end) => [`x${end}`, '']),
+  ...[...'»›⟩は字Ａ１'].map((end) => [`x${end}`, ' ']),
   ['"', ''],
 ])('after %j the label follows %j', (context, separator) => {
   const { labelled } = layOut(render({ kind: 'word' }, '{word}', { input: context, target: 'y' }), undefined);

@@ -9,7 +9,15 @@ import { finishRun } from '../../../runs/sweep/finish.js';
 import { planTask } from '../../../runs/work/shards.js';
 
 export function pinOf(id) {
-  return { id, revision: 'r', dtype: 'float32', parameters: 1, positions: 2048, device: 'cuda' } as const;
+  return {
+    id,
+    revision: 'r',
+    dtype: 'float32',
+    parameters: 1,
+    positions: 2048,
+    device: 'cuda',
+    scoringVersion: 2,
+  } as const;
 }
 
 /** Takes a workflow's steps for these results, with made-up scores. Gives the number of shards. */

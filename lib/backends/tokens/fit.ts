@@ -1,0 +1,81 @@
+import { groupBy, range } from '../../lists.js';
+import { render, type Rendered } from '../../prompts/render.js';
+import type { Cells } from '../../scoring/cells.js';
+import { cutsToFit, type Cut } from '../../scoring/cuts.js';
+import type { Tokenizer } from './tokenizer.js';
+import { truncateInputs } from './truncate.js';
+
+/** Examples of a shard, from `from` up to `to`. */
+export interface Batch {
+  from: number;
+  to: number;
+}
+
+export interface FittedCell {
+  /** The cell's index in the grid. */
+  index: number;
+  /** The tokens of its longest text. More than the model takes, where no cut made it fit. */
+  length: number;
+  truncated: boolean;
+  answers: string[];
+}
+
+export type Encoder<T> = (batch: Batch) => Promise<(T & FittedCell)[]>;
+
+/**
+ * Encodes each cell with the first of its frame's cuts that makes it fit, whatever other cells are beside it.
+ * `encode` gets the texts of each example's cells.
+ */
+export function fittingEncoder<T extends { length: number }>(
+  tokenizer: Tokenizer,
+  { frame, examples, prompts }: Cells,
+  encode: (texts: Rendered[][]) => Promise<T[]>,
+): Encoder<T> {
+  const { maxInputTokens, positions, demonstrations = [] } = frame;
+  // A part that this cuts can't be in a text that fits, and a book needn't be tokenized for every prompt.
+  const whole = 2 * (positions ?? 0) * (1 + Object.keys(examples[0].fields ?? {}).length);
+  const cuts: Cut[] = positions
+    ? [{ shown: whole, own: whole }, { shown: maxInputTokens, own: whole }, ...cutsToFit(frame, positions)]
+    : [{ shown: maxInputTokens, own: maxInputTokens }];
+  const shownByLimit = new Map<number, Promise<typeof demonstrations>>();
+  const shownAt = (limit: number): Promise<typeof demonstrations> => {
+    const shown = shownByLimit.get(limit) ?? truncateInputs(tokenizer, demonstrations, limit);
+    shownByLimit.set(limit, shown);
+    return shown;
+  };
+  const rowOf = (index: number): number => Math.floor(index / prompts.length);
+
+  return async ({ from, to }) => {
+    const fitted: (T & FittedCell)[] = [];
+    const first = from * prompts.length;
+    let pending = range((to - from) * prompts.length).map((at) => first + at);
+    const lastTried = new Map<number, string>();
+    for (const cut of cuts) {
+      const rows = groupBy(pending, rowOf);
+      const uncut = rows.map(([index]) => examples[rowOf(index)]);
+      const shown = await shownAt(cut.shown);
+      const inputs = await truncateInputs(tokenizer, uncut, cut.own);
+      const shownCut = Boolean(positions) && shown.some((own, at) => own !== demonstrations[at]);
+      const changed = rows.flatMap((indexes, at) => {
+        const tried = JSON.stringify([shownCut && cut.shown, inputs[at]]);
+        if (lastTried.get(rowOf(indexes[0])) === tried) return [];
+        lastTried.set(rowOf(indexes[0]), tried);
+        const truncated = shownCut || inputs[at] !== uncut[at];
+        const texts = indexes.map((index) =>
+          render({ ...frame, demonstrations: shown }, prompts[index % prompts.length], inputs[at]),
+        );
+        return { indexes, texts, truncated: truncated && (!positions || cut !== cuts[0]) };
+      });
+      const encoded = (changed.length > 0 ? await encode(changed.map(({ texts }) => texts)) : []).values();
+      for (const { indexes, texts, truncated } of changed) {
+        indexes.forEach((index, at) => {
+          const facts = { index, truncated, answers: texts[at].answers };
+          fitted[index - first] = Object.assign(encoded.next().value as T, facts);
+        });
+      }
+      pending = pending.filter((index) => fitted[index - first].length > tokenizer.pin.positions);
+      if (pending.length === 0) break;
+    }
+    return fitted;
+  };
+}
