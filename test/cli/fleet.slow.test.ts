@@ -169,7 +169,7 @@ test('bad models leave the others their results, and resume computes only the me
     progress: [{ done: 0 }, { done: 0 }, { done: 48 }],
     failures: [
       { model: './absent', message: expect.stringContaining('there is no config.json') },
-      { model: './cut', message: expect.stringContaining("its weights don't load") },
+      { model: './cut', message: expect.stringContaining('is damaged or cut short') },
     ],
   });
 
