@@ -55,7 +55,8 @@ describe.each([
       name,
       ['A 🐕 said “woof” {prompt} $& </s><|endoftext|>'],
       ['Which?'],
-      ['犬', 'собака'],
+      // T5's tokenizer can't write these, and would be refused.
+      name === 'no-start' ? ['café', 'Größe'] : ['犬', 'собака'],
     );
     const model = await load(name);
     expect((await model.tokenize(['a <|endoftext|> b']))[0]).not.toContain(model.startToken);
