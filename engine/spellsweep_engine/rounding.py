@@ -28,7 +28,9 @@ def difference(one: torch.Tensor, other: torch.Tensor) -> float:
 def jittered(model: Any) -> Iterator[None]:
     """Moves the embeddings by their last bit, after which every later sum rounds afresh."""
 
-    def jitter(_module: Any, _args: Any, output: torch.Tensor) -> torch.Tensor:
+    def jitter(_module: Any, _args: Any, output: Any) -> Any:
+        if not isinstance(output, torch.Tensor):
+            return output
         signs = torch.randint(2, output.shape, generator=torch.Generator().manual_seed(0)) * 2 - 1
         return output + output * signs.to(output) * torch.finfo(output.dtype).eps
 
