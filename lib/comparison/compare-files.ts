@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import type { MeasuredModel, MeasuredTask } from '../analysis/measured-task.js';
 import { modelName, type Label } from '../config/types.js';
-import type { Example } from '../datasets/sample.js';
+import { goldFor, type Example } from '../datasets/sample.js';
 import { sumOf } from '../lists.js';
 import { count, counted } from '../wording.js';
 import { isRegression, intervalOfMean } from './compare-result.js';
@@ -30,7 +30,7 @@ interface RowAnswer {
 }
 
 export function answerAt({ measured, classes, answers, learnt }: AnsweredRows, row: number): RowAnswer {
-  const { gold } = measured.sample.rows[row];
+  const gold = goldFor(measured.sample.rows[row], answers[row]);
   return {
     answer: classes[answers[row]],
     gold: gold === undefined ? undefined : classes[gold],
@@ -58,7 +58,7 @@ export class BaseAnswers {
     for await (const batch of batches) {
       [base.model, base.labels] = [batch.measured.model, batch.labels];
       batch.measured.sample.rows.forEach((row, index) => {
-        const kind = `${batch.answers[index]} ${row.gold} ${batch.learnt[index]}`;
+        const kind = `${batch.answers[index]} ${goldFor(row, batch.answers[index])} ${batch.learnt[index]}`;
         if (!known.has(kind)) known.set(kind, answerAt(batch, index));
         base.add(rowKey(row), known.get(kind) as RowAnswer);
       });

@@ -69,6 +69,11 @@ export function goldAnswer({ gold, options, target }: SampleRow, labels: string[
   return gold === undefined ? target : (options ?? labels)[gold];
 }
 
+/** The option that counts as a row's right one, given its answer: of two with one text, the one that was chosen. */
+export function goldFor(row: SampleRow, answer: number): number | undefined {
+  return isRight(row, answer) ? answer : row.gold;
+}
+
 /** Whether an answer is the right one, or an option with the same text. */
 export function isRight({ gold, options }: SampleRow, answer: number): boolean {
   return (
@@ -105,7 +110,7 @@ function compare(a = '', b = ''): number {
 }
 
 /** Rows that share a key give each other's answer away: they ask one question, with the same options or the same answer. */
-function leakKeys(row: SampleRow): string[] {
+export function leakKeys(row: Example & { gold?: number }): string[] {
   const { options, gold } = row;
   if (!options) return [shownKey(row)];
   const question = fold(shownKey({ ...row, options: undefined }));
@@ -139,7 +144,7 @@ export function drawDemonstrations(
         ...(options && { options, gold }),
       });
   }
-  const shown = new Set([...chosen.values()].flatMap((one) => leakKeys({ ...one, row: 0 })));
+  const shown = new Set([...chosen.values()].flatMap(leakKeys));
   const rest = ordered.filter((row) => !leakKeys(row).some((key) => shown.has(key)));
   if (chosen.size < shots || rest.length === 0) {
     throw new InputError(

@@ -1,5 +1,5 @@
 import type { Interval } from '../analysis/results.js';
-import type { SampleRow } from '../datasets/sample.js';
+import { goldFor, type SampleRow } from '../datasets/sample.js';
 import { highest, sumOf } from '../lists.js';
 import type { Calibration } from '../selection/choices.js';
 import { judged } from '../selection/compare-selectors.js';
@@ -71,7 +71,8 @@ export class AnswerTally {
   add(row: SampleRow, answer: number, probability: number, isLearnt: boolean): void {
     const { classes, uncertain } = this;
     this.counts[answer]++;
-    if (row.gold !== undefined && !isLearnt) this.confusion[row.gold][answer]++;
+    const gold = goldFor(row, answer);
+    if (gold !== undefined && !isLearnt) this.confusion[gold][answer]++;
     if (probability >= (uncertain.at(UNCERTAIN_ROWS - 1)?.probability ?? Infinity)) return;
     const names = row.options ?? classes;
     const text = row.fields ? [row.input, ...Object.values(row.fields)].join(' ').trim() : row.input;

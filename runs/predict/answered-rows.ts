@@ -1,5 +1,5 @@
 import type { AnsweredRows } from '../../lib/comparison/compare-files.js';
-import { shownKey, type Sample, type SampleRow } from '../../lib/datasets/sample.js';
+import { leakKeys, shownKey, type Sample, type SampleRow } from '../../lib/datasets/sample.js';
 import { unlessInputError } from '../../lib/errors.js';
 import type { Run } from '../catalog/run.js';
 import { answeredChunks, withGolds } from './answers.js';
@@ -26,8 +26,10 @@ export async function* answeredRows(run: Run): AsyncGenerator<AnsweredRows> {
 /** Gives a function that says whether the fit or the shots have seen a row's label. */
 export async function learntRows({ store }: Run, job: Job): Promise<(row: SampleRow) => boolean> {
   const { rows, demonstrations = [] } = await store.getBlob<Sample>(job.sample);
-  const learnt = new Set([...rows.filter(({ gold }) => gold !== undefined), ...demonstrations].map(shownKey));
-  return (row) => learnt.size > 0 && learnt.has(shownKey(row));
+  const learnt = new Set(
+    [...rows.filter(({ gold }) => gold !== undefined), ...demonstrations].flatMap(leakKeys),
+  );
+  return (row) => learnt.size > 0 && leakKeys(row).some((key) => learnt.has(key));
 }
 
 /** A run without a job stored no gold answers. Its input has them, for as long as that is there. */

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { readBatches } from '../../lib/datasets/read-table.js';
 import { InputError } from '../../lib/errors.js';
 import { checkWritable, withDraft, type Chunks } from '../../lib/files.js';
+import { outputKey } from '../../lib/store/keys.js';
 import type { Store } from '../../lib/store/store.js';
 import {
   copyOf,
@@ -97,10 +98,9 @@ function checkNotInput(out: string, { files }: Outline): void {
  * aside. Gives its new name.
  */
 function replaceOutput(store: Store, out: string, chunks: Chunks): Promise<string | undefined> {
-  const keyOf = (hash: string) => `v1/outputs/${hash}.json`;
   return withDraft(out, chunks, async (draft) => {
-    await store.write(keyOf(await hashOf(draft)), { name: path.basename(out) });
-    const isEdited = existsSync(out) && !(await store.objects.get(keyOf(await hashOf(out))));
+    await store.write(outputKey(await hashOf(draft)), { name: path.basename(out) });
+    const isEdited = existsSync(out) && !(await store.objects.get(outputKey(await hashOf(out))));
     const kept = isEdited ? freeName(out) : undefined;
     if (kept) await rename(out, kept);
     await rename(draft, out);

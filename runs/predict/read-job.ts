@@ -91,7 +91,6 @@ async function readChunks(
   const { task, prompts, labels } = recipe;
   const goldsOf = await goldReader(data, labels, task.builtIn);
   const file = { source: '', chunks: [] as Chunk[], rows: { labelled: 0, skipped: 0 }, mostOptions: 0 };
-  const scoresTexts = prompts.every(({ answers }) => answers !== 'letters');
   const unknown = { rows: 0, first: '' };
   let last;
   for await (last of chunksOf(data, labels.length, options.signal)) {
@@ -100,9 +99,7 @@ async function readChunks(
     checkLetters(prompts, task.template, sample);
     const golds = goldsOf(last).map((gold, index) => {
       if (gold === undefined) return null;
-      // Options with one text have one score, and a tie goes to the first of them.
-      const { options } = rows[index];
-      if (gold !== 'unknown') return options && scoresTexts ? options.indexOf(options[gold]) : gold;
+      if (gold !== 'unknown') return gold;
       if (unknown.rows++ === 0) unknown.first = answers[index];
       return null;
     });

@@ -16,7 +16,7 @@ import { describeMissing } from '../../lib/report/tables/comparison.js';
 import type { Summary } from '../../lib/summary/summary.js';
 import { suggest } from '../../lib/wording.js';
 import { requirePromptAnswers, type Run } from '../catalog/run.js';
-import { nameOf, resultsOf, type ResultIndex, type Spec } from '../spec/spec.js';
+import { nameOf, ONLY_RESULT, resultsOf, type ResultIndex, type Spec } from '../spec/spec.js';
 import { measuredTask } from './measure.js';
 import { outdatedCells } from './outdated.js';
 
@@ -58,9 +58,9 @@ async function compareOnlyResults(
 ): Promise<Compared> {
   checkPairs(pairs, base.run.spec.models.map(modelName), run.run.spec.models.map(modelName));
   const result = [...base.summary.missing, ...run.summary.missing].at(0) ?? (await compare());
-  return 'reason' in result
-    ? { results: [], missing: [result], added: [] }
-    : { results: [result], missing: [], added: [] };
+  if ('reason' in result) return { results: [], missing: [result], added: [] };
+  for (const own of [base, run]) result.notes.push(...(await outdatedNote(own.run, ONLY_RESULT)));
+  return { results: [result], missing: [], added: [] };
 }
 
 export async function compareResults(
