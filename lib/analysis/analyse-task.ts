@@ -7,7 +7,7 @@ import type { Frame } from '../prompts/frame.js';
 import { answerTexts, render } from '../prompts/render.js';
 import { defaultSeparator } from '../prompts/separator.js';
 import { describeLimit } from '../scoring/cuts.js';
-import { LARGE_ROUNDING } from '../scoring/grid.js';
+import { roundingWarnings } from '../scoring/rounding.js';
 import { accuracyIntervals } from './benchmark.js';
 import { classBalance, labelCounts, macroF1 } from './classes.js';
 import { cellValues, classesOf, meanAt, type CellValues, type MeasuredTask } from './measured-task.js';
@@ -163,12 +163,7 @@ function warningsFor(result: Omit<TaskAnalysis, 'warnings'>, frame: Frame): stri
       'The model gives no perplexity, so there are no correlations, rankings by perplexity or SPELL.',
     );
   }
-  if (result.rounding && result.rounding > LARGE_ROUNDING) {
-    warnings.push(
-      `In ${result.dtype}, this model's rounding moves a token's log-probability by ${result.rounding} on average, ` +
-        'which can change answers. Score it with dtype: float32.',
-    );
-  }
+  warnings.push(...roundingWarnings(result.rounding));
   if (result.collapsed && commonestPrediction) {
     warnings.push(
       `Predictions collapse onto one class: ${wholePercent(commonestPrediction.share)} are "${commonestPrediction.label}", ` +

@@ -23,9 +23,6 @@ export interface Grid {
   rounding?: number;
 }
 
-/** Above this, rounding changes enough answers to matter. Pythia has 0.04 in float16, and 0.5 in bfloat16. */
-export const LARGE_ROUNDING = 0.1;
-
 export function emptyGrid(examples: number, prompts: number, labels: number): Grid {
   const cells = examples * prompts;
   return {

@@ -56,6 +56,8 @@ export interface Selection extends SelectionSpec {
   hasOptions?: true;
   /** Each `context` was scored as the user's message of a chat, and any shots in it as earlier messages. */
   chat?: true;
+  /** In half precision: the mean error in a token's log-probability. */
+  rounding?: number;
   /** A race's bound on the chance that all cells would put a prompt ahead of a selected one, beyond the tolerance. Older races have none. */
   errorRate?: number;
   /** The size of the sample. */
@@ -120,6 +122,7 @@ export function selectionOf(
     labels: sample.labels,
     ...(measured.kind === 'choice' && { hasOptions: true }),
     chat: frame.chat,
+    rounding: grid.rounding,
     examples: grid.examples,
     ...(spec.by === 'accuracy' && {
       labelledRows: sumOf(sample.rows, ({ gold }) => Number(gold !== undefined)),

@@ -53,6 +53,8 @@ export interface Labelling {
   evaluation?: Evaluation;
   /** The least certain first. */
   leastCertain: UncertainRow[];
+  /** In half precision: the mean error in a token's log-probability. */
+  rounding?: number;
   warnings: string[];
 }
 

@@ -4,6 +4,7 @@ import { hashValue } from '../../lib/hash.js';
 import { hasClasses } from '../../lib/prompts/cell-prompt.js';
 import type { PredictionFit } from '../../lib/selection/prediction-fit.js';
 import { describeLimit } from '../../lib/scoring/cuts.js';
+import { roundingWarnings } from '../../lib/scoring/rounding.js';
 import { setAside } from '../../lib/store/shards.js';
 import { AnswerTally, type Labelling } from '../../lib/summary/labelling.js';
 import { summarise } from '../../lib/summary/summarise.js';
@@ -101,7 +102,9 @@ function labellingOf(
   const answers = tally.result();
   const ensemble = 'ensemble' in fit ? fit.ensemble : undefined;
   const crowded = answers.counts.find(({ rows }) => labelled >= 10 && rows >= 0.8 * labelled);
+  const rounding = first?.measured.grid.rounding;
   const warnings = [
+    ...roundingWarnings(rounding),
     ...job.warnings,
     ...(ensemble?.warnings ?? []),
     truncated > 0 &&
@@ -127,6 +130,7 @@ function labellingOf(
     },
     rows: job.rows,
     ...answers,
+    rounding,
     warnings,
   };
 }

@@ -1,4 +1,5 @@
 import type { Finding } from '../../lib/report/page/finding.js';
+import { roundingWarnings } from '../../lib/scoring/rounding.js';
 import { canRace, SELECTORS, type Selector } from '../../lib/selection/choices.js';
 import type { RankedPrompt } from '../../lib/selection/ranked-prompts.js';
 import type { SelectedPrompt, Selection } from '../../lib/selection/selection.js';
@@ -15,6 +16,7 @@ export function selectionFinding(selection: Selection): Finding {
     details: [
       ...(raced ? [raceMethod(selection), figuresNote(selection)] : [wholeMethod(selection)]),
       ...(selection.chat ? [AS_CHAT] : []),
+      ...roundingWarnings(selection.rounding),
     ],
   };
 }

@@ -1,5 +1,5 @@
 import type { Dtype } from '../../config/types.js';
-import { LARGE_ROUNDING } from '../../scoring/grid.js';
+import { LARGE_ROUNDING } from '../../scoring/rounding.js';
 
 /** The share of the device's memory that weights may take, as in the engine's loading.py. */
 const WEIGHTS_SHARE = 0.75;

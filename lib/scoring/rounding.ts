@@ -1,0 +1,11 @@
+/** Above this mean error in a token's log-probability, rounding matters. Pythia-70m has 0.5 in bfloat16. */
+export const LARGE_ROUNDING = 0.1;
+
+/** Empty where a result's rounding is small, or it is in float32. */
+export function roundingWarnings(rounding: number | undefined): string[] {
+  if (!rounding || rounding <= LARGE_ROUNDING) return [];
+  return [
+    `In this dtype, the model's rounding moves a token's log-probability by ${rounding} on average, ` +
+      'which can change answers. Score it in float32.',
+  ];
+}
