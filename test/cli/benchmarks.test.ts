@@ -142,6 +142,6 @@ test('select and predict take fields and options, and export takes several runs'
     `${summary.run} 1`,
     `${selected.run} 0`,
   ]);
-  const table = await cliJson(['export', 'quiz', predicted.run, '--table', 'data'], { cwd });
-  expect(table.map(({ run }) => run)).toEqual([...Array(4).fill(summary.run), predicted.run]);
+  const table = await cliJson(['export', 'quiz', selected.run, '--table', 'data'], { cwd });
+  expect(table.map(({ run }) => run)).toEqual([...Array(4).fill(summary.run), selected.run]);
 });

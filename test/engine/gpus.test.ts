@@ -23,6 +23,7 @@ torch.cuda.get_arch_list = lambda: ${JSON.stringify(ARCHITECTURES)}
 from spellsweep_engine.session import Session
 Session.describe = lambda self, model: {"parameters": 1, "dtype": None}
 Session.describe_chats = lambda self, model, chats: {"templates": [], "rendered": [], "specialTokens": []}
+Session.tokenizer_changes = lambda self, model: {}
 Session.stored_dtype = lambda self, model: "bfloat16"
 Session.device_memory = lambda self: 1 << 33`;
 

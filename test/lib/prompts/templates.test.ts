@@ -18,7 +18,7 @@ const FILES = {
   ],
   'quiz.jsonl': [
     { question: 'Sky?', choices: ['red', 'blue'], label: 'B' },
-    { question: 'Sky?', choices: ['grey', 'pink', 'blue'], label: 'C' },
+    { question: 'Sea?', choices: ['grey', 'pink', 'blue'], label: 'C' },
   ],
 };
 const PAIRS =

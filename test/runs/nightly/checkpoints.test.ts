@@ -6,7 +6,7 @@ import { catalogOf } from '../../../runs/kinds.js';
 import { beginNight } from '../../../runs/nightly/begin.js';
 import { historyOf } from '../../../runs/nightly/history.js';
 import { judgeNight } from '../../../runs/nightly/judge.js';
-import { nightOf, readComparison, writeNight } from '../../../runs/nightly/night.js';
+import { endNight, nightOf, readComparison } from '../../../runs/nightly/night.js';
 import { planNights } from '../../../runs/nightly/prepare.js';
 import { reportOf } from '../../../runs/results/publish.js';
 import { finishRun } from '../../../runs/sweep/finish.js';
@@ -66,7 +66,7 @@ async function fire(steps, { fresh, baseline, failing = [], present }: any = {})
   }
   await finishRun(run, { computed: 0, failures, final: true });
   const night = await judgeNight(catalog, plan, named, present);
-  await writeNight(store, night);
+  await endNight(store, night);
   const compared = (await readComparison(store, run.id))?.results ?? [];
   return {
     ...night,
