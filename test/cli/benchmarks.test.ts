@@ -142,6 +142,8 @@ test('select and predict take fields and options, and export takes several runs'
     `${summary.run} 1`,
     `${selected.run} 0`,
   ]);
-  const table = await cliJson(['export', 'quiz', selected.run, '--table', 'data'], { cwd });
-  expect(table.map(({ run }) => run)).toEqual([...Array(4).fill(summary.run), selected.run]);
+  // A run of predict has no table of a sweep's data.
+  const again = await cliJson(['run', 'sweep.yaml'], { cwd });
+  const table = await cliJson(['export', summary.run, predicted.run, again.run, '--table', 'data'], { cwd });
+  expect(table.map(({ run }) => run)).toEqual([summary.run, again.run].flatMap((run) => Array(4).fill(run)));
 });

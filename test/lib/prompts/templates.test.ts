@@ -18,6 +18,10 @@ const FILES = {
   ],
   'quiz.jsonl': [
     { question: 'Sky?', choices: ['red', 'blue'], label: 'B' },
+    { question: 'Sky?', choices: ['grey', 'pink', 'blue'], label: 'C' },
+  ],
+  'two-questions.jsonl': [
+    { question: 'Sky?', choices: ['red', 'blue'], label: 'B' },
     { question: 'Sea?', choices: ['grey', 'pink', 'blue'], label: 'C' },
   ],
 };
@@ -72,7 +76,7 @@ test('a choice task scores texts or letters, and those are different prompts', a
 
 test("a demonstration is answered in the prompt's own way", async () => {
   const [[texts], [letters]] = await textsOf(
-    `${QUIZ}\n  shots: 1`,
+    `${QUIZ.replace('quiz', 'two-questions')}\n  shots: 1`,
     `{ template: '{choices}?' }, { template: '{choices}?', answers: letters }`,
   );
   expect([
