@@ -1,5 +1,5 @@
-/** Above this mean error in a token's log-probability, rounding matters. Pythia-70m has 0.5 in bfloat16. */
-export const LARGE_ROUNDING = 0.1;
+/** Above this mean error in a token's log-probability, rounding matters. In bfloat16, Pythia has 0.09 and more. */
+export const LARGE_ROUNDING = 0.07;
 
 /** Empty where a result's rounding is small, or it is in float32. */
 export function roundingWarnings(rounding: number | undefined): string[] {
