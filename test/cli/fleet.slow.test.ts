@@ -214,8 +214,9 @@ test("a model's own code runs only on a worker that allows it, and a stuck shard
   const attached = own.start('run', 'sweep.yaml', '--json');
   await until('a shard is done', () => worker.lines('shard').length > before);
   await freeze(worker);
+  const givenUp = worker.lines('shard given up').length;
   expect((await worker.kill('SIGTERM')).code).toBe(0);
-  expect(worker.lines('shard given up')).toMatchObject([{ reason: 'WORKER_SHUTDOWN' }]);
+  expect(worker.lines('shard given up').slice(givenUp)).toMatchObject([{ reason: 'WORKER_SHUTDOWN' }]);
   worker = await poolWorker();
   const refused = await attached.ended;
   expect(worker.lines('shard').filter(({ attempt }) => attempt === 2)).toHaveLength(1);
