@@ -77,7 +77,8 @@ export default {
     ),
     rule(
       'file-formats-have-one-home',
-      { path: SOURCE, pathNot: '^lib/tables/' },
+      // Temporal's download is a zip too, but holds no table.
+      { path: SOURCE, pathNot: ['^lib/tables/', '^infra/programs.ts'] },
       { path: 'node_modules/(csv-parse|fflate|hyparquet[^/]*|numfmt|saxes)/' },
     ),
     rule(

@@ -68,6 +68,6 @@ def settings_of(step: Any) -> Any:
     if not isinstance(step, dict):
         return step
     if step.get("type") == "Sequence":
-        parts = [settings_of(part) for part in step.get("normalizers", step.get("pretokenizers", []))]
+        parts = [settings_of(part) for part in step.get("normalizers") or step.get("pretokenizers") or []]
         return parts if len(parts) > 1 else next(iter(parts), None)
     return {key: value for key, value in step.items() if value and key != "trim_offsets"}

@@ -153,12 +153,7 @@ export function modelsTable({ results }: Summary): ReportTable {
       numberColumn('parameters', 'Parameters', parameterCount, ([{ parameters }]) => parameters),
       textColumn('dtype', 'Precision', ([{ dtype }]) => dtype),
       {
-        ...numberColumn<TaskResult[]>(
-          'rounding',
-          'Rounding a token',
-          String,
-          ([{ rounding }]) => rounding,
-        ),
+        ...numberColumn<TaskResult[]>('rounding', 'Rounding a token', String, ([{ rounding }]) => rounding),
         optional: true,
       },
       textColumn('revision', 'Revision', ([{ revision }]) => revision),
