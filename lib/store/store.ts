@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import { InputError, PermanentError } from '../errors.js';
-import { hashValue } from '../hash.js';
+import { hashBytes, hashValue } from '../hash.js';
 import { blobKey, IDENTITY_KEY } from './keys.js';
 import type { Objects } from './objects.js';
 
@@ -96,6 +96,7 @@ export class Store {
   async putBlob(value: object): Promise<string> {
     const hash = hashValue(value);
     const bytes = encode({ value });
+    wholeBlobs.set(hash, hashBytes(bytes));
     const stored = await this.objects.get(blobKey(hash));
     if (!stored || Buffer.compare(stored, bytes) !== 0) await this.objects.put(blobKey(hash), bytes);
     return hash;
@@ -106,7 +107,7 @@ export class Store {
     if (cached) return cached as T;
     const bytes = await this.objects.get(blobKey(hash));
     const value = bytes && this.decode<{ value: T }>(blobKey(hash), bytes).value;
-    if (!bytes || !value || hashValue(value) !== hash) throw this.damaged(blobKey(hash));
+    if (!bytes || !value || !isWhole(hash, bytes, value)) throw this.damaged(blobKey(hash));
     this.blobs.set(hash, value, { size: bytes.length });
     return value;
   }
@@ -122,6 +123,16 @@ export class Store {
   private damaged(key: string): Error {
     return new DamagedError(`${this.location}/${key}`);
   }
+}
+
+/** For each blob, the hash of bytes that are known to hold it. Hashing those is far quicker than hashing its value. */
+const wholeBlobs = new LRUCache<string, string>({ max: 20_000 });
+
+function isWhole(hash: string, bytes: Uint8Array, value: object): boolean {
+  const own = hashBytes(bytes);
+  if (wholeBlobs.get(hash) !== own && hashValue(value) !== hash) return false;
+  wholeBlobs.set(hash, own);
+  return true;
 }
 
 function parseJson(bytes: Uint8Array): { format?: unknown } | null {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy, range } from '../../lists.js';
 import { render, type Rendered } from '../../prompts/render.js';
 import type { Cells } from '../../scoring/cells.js';
@@ -49,21 +50,20 @@ export function fittingEncoder<T extends { length: number }>(
     const fitted: (T & FittedCell)[] = [];
     const first = from * prompts.length;
     let pending = range((to - from) * prompts.length).map((at) => first + at);
-    const lastTried = new Map<number, string>();
+    const lastTried = new Map<number, unknown>();
     for (const cut of cuts) {
       const rows = groupBy(pending, rowOf);
       const uncut = rows.map(([index]) => examples[rowOf(index)]);
       const shown = await shownAt(cut.shown);
       const inputs = await truncateInputs(tokenizer, uncut, cut.own);
       const shownCut = Boolean(positions) && shown.some((own, at) => own !== demonstrations[at]);
+      const cutFrame = { ...frame, demonstrations: shown };
       const changed = rows.flatMap((indexes, at) => {
-        const tried = JSON.stringify([shownCut && cut.shown, inputs[at]]);
-        if (lastTried.get(rowOf(indexes[0])) === tried) return [];
+        const tried = [shownCut && cut.shown, inputs[at]];
+        if (cut !== cuts[0] && isDeepStrictEqual(lastTried.get(rowOf(indexes[0])), tried)) return [];
         lastTried.set(rowOf(indexes[0]), tried);
         const truncated = shownCut || inputs[at] !== uncut[at];
-        const texts = indexes.map((index) =>
-          render({ ...frame, demonstrations: shown }, prompts[index % prompts.length], inputs[at]),
-        );
+        const texts = indexes.map((index) => render(cutFrame, prompts[index % prompts.length], inputs[at]));
         return { indexes, texts, truncated: truncated && (!positions || cut !== cuts[0]) };
       });
       const encoded = (changed.length > 0 ? await encode(changed.map(({ texts }) => texts)) : []).values();
