@@ -28,7 +28,7 @@ export default defineConfig({
       OMP_NUM_THREADS: '1',
     },
     globalSetup: 'test/support/reference-pool.ts',
-    maxWorkers: 4,
+    maxWorkers: 3,
     sequence: { sequencer: FaultsFirst },
     projects: [
       // A hook may have to install a browser.
