@@ -1,7 +1,9 @@
 import studentCdf from '@stdlib/stats-base-dists-t-cdf';
-import { sampleCorrelation, sampleRankCorrelation } from 'simple-statistics';
+import { factorial, sampleCorrelation, sampleRankCorrelation } from 'simple-statistics';
+import { exactP } from './permutation.js';
 import type { Coefficients, Correlation } from './results.js';
 import { percentileInterval, resamples } from './statistics.js';
+import { centred, ranksOf, residuals } from './vectors.js';
 
 export type Method = keyof Coefficients;
 
@@ -35,7 +37,13 @@ export function correlate(method: Method, x: Column, y: Column): Correlation {
   const constant = [x, y].find((column) => isConstant(column.values));
   if (constant) return notDefined(`every prompt has the same ${constant.name}`);
   const r = coefficient(method, x.values, y.values);
-  return { r, p: pValue(r, x.values.length - 2) };
+  if (method === 'pearson') return { r, p: pValue(r, x.values.length - 2) };
+  return { r, p: rankP(r, centred(ranksOf(x.values)), centred(ranksOf(y.values)), x.values.length - 2) };
+}
+
+/** Student's t would give a perfect order of three prompts p = 0, so the orders of up to nine are counted. */
+function rankP(r: number, x: number[], y: number[], degreesOfFreedom: number): number {
+  return exactP(x, y) ?? (Math.abs(r) === 1 ? 2 / factorial(x.length) : pValue(r, degreesOfFreedom));
 }
 
 /** Adds an interval from resampling the prompts. A resample with a constant column is left out. */
@@ -59,7 +67,9 @@ export function correlateHoldingFixed(method: Method, x: Column, y: Column, fixe
   const determined = [xz, yz].findIndex((r) => Math.abs(r) === 1);
   if (determined >= 0) return notDefined(`${fixed.name} alone decides ${[x, y][determined].name}`);
   const r = settle((plain.r - xz * yz) / Math.sqrt((1 - xz * xz) * (1 - yz * yz)));
-  return { r, p: pValue(r, x.values.length - 3) };
+  if (method === 'pearson') return { r, p: pValue(r, x.values.length - 3) };
+  const [xs, ys] = [x, y].map((column) => residuals(ranksOf(column.values), ranksOf(fixed.values)));
+  return { r, p: rankP(r, xs, ys, x.values.length - 3) };
 }
 
 function coefficient(method: Method, x: number[], y: number[]): number {

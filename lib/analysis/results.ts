@@ -238,3 +238,8 @@ export function hasPerplexity({ prompts }: Pick<TaskAnalysis, 'prompts'>): boole
 export function scoresCompare({ prompts }: { prompts: Pick<Prompt, 'words' | 'answers'>[] }): boolean {
   return new Set(prompts.map(describeAnswers)).size <= 1;
 }
+
+/** What a result's prompts are judged by: their score, or their accuracy where scores don't compare. */
+export function measureOf(result: Pick<TaskAnalysis, 'prompts'>): Measure {
+  return scoresCompare(result) ? 'score' : 'accuracy';
+}

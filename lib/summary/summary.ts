@@ -1,3 +1,5 @@
+import type { Effects } from '../analysis/effects.js';
+import type { HypothesisTest } from '../analysis/hypothesis.js';
 import type {
   LanguageOverlap,
   ModelOverlap,
@@ -34,6 +36,8 @@ export interface RunFacts {
 export interface TaskResult extends TaskAnalysis {
   /** The p below which a correlation is significant in its family. Null without perplexities, where nothing is tested. */
   bonferroni: number | null;
+  /** What the report's claims rest on. Null without a correlation, and absent from the first two releases. */
+  test?: HypothesisTest | null;
   /** Label-free ways to choose a prompt, compared. Null without classes, labelled rows or a choice to make. */
   selectors: SelectorComparison | null;
 }
@@ -46,6 +50,8 @@ export interface Summary extends Pick<
   formatVersion: 1;
   /** In the config's order, by model and then task. */
   results: TaskResult[];
+  /** Null where no result has a `test`, and absent from the first two releases. */
+  effects?: Effects | null;
   spellAverages: SpellAverage[];
   languageOverlaps: LanguageOverlap[];
   modelOverlaps: ModelOverlap[];

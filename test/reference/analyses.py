@@ -64,7 +64,17 @@ def invent(model, task, examples, labels, language=None, unlabelled=0):
 
 def correlation(method, x, y):
     found = METHODS[method](x, y)
+    if method == "spearman" and len(x) < 10:
+        return {"r": found.statistic, "p": exact_p(stats.rankdata(x), stats.rankdata(y))}
     return {"r": found.statistic, "p": found.pvalue}
+
+
+def exact_p(x, y):
+    def size(shuffled, axis):
+        return np.abs(stats.pearsonr(x, shuffled, axis=axis).statistic).round(10)
+
+    settings = {"permutation_type": "pairings", "n_resamples": np.inf, "alternative": "greater"}
+    return stats.permutation_test((y,), size, **settings).pvalue
 
 
 def with_interval(method, x, y):

@@ -109,6 +109,8 @@ const UNPINNED_CHOICES = ['raced', 'best'];
 export function promised(result) {
   return JSON.parse(JSON.stringify(result), (key, value) => {
     if (WORDING.includes(key)) return undefined;
+    // These pools are small, and their Spearman's p is now exact.
+    if (key === 'spearman') return { ...value, p: undefined };
     if (key !== 'contenders') return value;
     const pinned = value.filter(({ choice }) => !UNPINNED_CHOICES.includes(choice));
     return Object.fromEntries(pinned.map((one) => [`${one.choice} ${one.calibration}`, one]));

@@ -25,10 +25,22 @@ test('with 118 prompts, the paper’s Table 6 has exactly the two exceptions tha
   ]);
 });
 
-test.each(['pearson', 'spearman'] as const)('%s of a straight line is exactly ±1, with p = 0', (method) => {
+test.each([
+  ['pearson', 0],
+  ['spearman', 1 / 3],
+] as const)('%s of three prompts on a line is exactly ±1, with p = %d', (method, p) => {
   const x = column('x', 0.1, 0.2, 0.7);
-  expect(correlate(method, x, column('y', 0.3, 0.6, 2.1))).toEqual({ r: 1, p: 0 });
-  expect(correlate(method, x, column('y', -0.3, -0.6, -2.1))).toEqual({ r: -1, p: 0 });
+  expect(correlate(method, x, column('y', 0.3, 0.6, 2.1))).toEqual({ r: 1, p });
+  expect(correlate(method, x, column('y', -0.3, -0.6, -2.1))).toEqual({ r: -1, p });
+});
+
+test('a perfect order never has a Spearman’s p of 0', () => {
+  const ten = column('x', 0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+  expect(correlate('spearman', ten, ten).p).toBe(2 / 3_628_800);
+  const four = column('x', 1, 2, 3, 4);
+  expect(
+    correlateHoldingFixed('spearman', four, four, column('length', 2, 1, 4, 3)).p,
+  ).toBeGreaterThanOrEqual(1 / 24);
 });
 
 test('an undefined correlation gives its reason', () => {
