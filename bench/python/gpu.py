@@ -105,7 +105,7 @@ def measure(
     if DEVICE == "cuda":
         torch.cuda.reset_peak_memory_stats()
     tree, edges = Tree.of(texts)
-    scores = scorer.score(tree, path, pass_tokens, lambda: None)[0]
+    scores = scorer.score(tree, path, pass_tokens, lambda: None)[0][:, 0]
     # JSON has no NaN.
     errors = (scores[[edge for own in checked_of(edges) for edge in own]] - plain).abs().nan_to_num(1e9, 1e9)
     nodes, seconds = 0, 0.0

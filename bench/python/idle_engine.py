@@ -8,7 +8,7 @@ from spellsweep_engine.tree import Tree
 
 
 def score(_: Scorer, tree: Tree, *_rest: object) -> tuple[torch.Tensor, int]:
-    return (-1 - tree.edge_tokens.remainder(5)).float(), len(tree)
+    return (-1 - tree.edge_tokens.remainder(5)).float()[:, None].expand(-1, 1 + tree.wants_top), len(tree)
 
 
 Scorer.score = score  # type: ignore[method-assign]

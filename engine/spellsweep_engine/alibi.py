@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from .placement import Forward, send, wrap_forward
+from .tree_attention import over_blocks
 from .tree_masks import VIEW
 
 
@@ -21,15 +22,15 @@ def attend(layer: Any, slopes: torch.Tensor, usual: Forward, *args: Any, **optio
     query, key, value = layer._reshape(layer.query_key_value(states))
     key, value = options["layer_past"].update(key, value, layer.layer_idx)
     slopes, depths = send(slopes, query.device), send(view.depths, query.device)
-    outputs = []
-    for rows, seen, mask in options["attention_mask"].tree_blocks:
+
+    def of_block(rows: Any, seen: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         distances = depths[seen] - depths[-view.size :][rows, None]
         bias = torch.addcmul(mask, slopes, distances.to(query.dtype)).to(query.dtype)
         keys, values = key.index_select(2, seen), value.index_select(2, seen)
-        outputs.append(
-            torch.nn.functional.scaled_dot_product_attention(query[:, :, rows], keys, values, bias)
-        )
-    return residual + layer.dense(torch.cat(outputs, dim=2).transpose(1, 2).flatten(2)), None
+        output = torch.nn.functional.scaled_dot_product_attention(query[:, :, rows], keys, values, bias)
+        return output.transpose(1, 2)
+
+    return residual + layer.dense(over_blocks(layer, options["attention_mask"], of_block).flatten(2)), None
 
 
 def block_alibi_attention(model: Any) -> None:

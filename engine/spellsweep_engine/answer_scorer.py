@@ -8,7 +8,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from .failures import unusable_on_failure
-from .logprobs import from_logits
+from .logprobs import Edges, from_logits
 from .pass_size import pass_tokens
 from .placement import send
 from .precision import widen_output
@@ -65,15 +65,16 @@ class AnswerScorer:
         answers: list[list[Tokens]],
         pass_tokens: int,
         report_progress: Callable[[], None],
+        wants_top: bool = False,
     ) -> torch.Tensor:
-        """The log-probability of every token of every context's answers, in their order."""
+        """The `columns` of every token of every context's answers, in their order."""
         check_known(self.model, torch.tensor([*chain(*contexts), *chain(*chain(*answers))]))
         logprobs: dict[tuple[int, ...], torch.Tensor] = {}
         with torch.inference_mode():
             for cells in in_passes([len(context) for context in contexts], pass_tokens):
                 texts = [contexts[cell] for cell in cells]
                 wanted = [(row, answer) for row, cell in enumerate(cells) for answer in answers[cell]]
-                for part in self._score_batch(texts, wanted, pass_tokens):
+                for part in self._score_batch(texts, wanted, pass_tokens, wants_top):
                     logprobs.update({(cells[row], *answer): values for row, answer, values in part})
                     report_progress()
         return torch.cat(
@@ -81,7 +82,7 @@ class AnswerScorer:
         ).cpu()
 
     def _score_batch(
-        self, contexts: list[Tokens], wanted: list[tuple[int, Tokens]], pass_tokens: int
+        self, contexts: list[Tokens], wanted: list[tuple[int, Tokens]], pass_tokens: int, wants_top: bool
     ) -> Iterator[list[tuple[int, Tokens, torch.Tensor]]]:
         """One pass of the encoder, and then as many of the decoder as its answers need."""
         mask = self._padded([[1] * len(context) for context in contexts], 0)
@@ -110,7 +111,8 @@ class AnswerScorer:
             scored = [(at, answer) for at, row in enumerate(group) for answer in rows[row][2]]
             positions = [at * logits.shape[1] + step for at, answer in scored for step in range(len(answer))]
             tokens = [token for _, answer in scored for token in answer]
-            values = from_logits(logits.flatten(0, 1), torch.tensor(positions), torch.tensor(tokens))
+            edges = Edges(torch.tensor(positions), torch.tensor(tokens), wants_top)
+            values = from_logits(logits.flatten(0, 1), edges)
             parts = values.split([len(answer) for _, answer in scored])
             yield [(sources[at], answer, part) for (at, answer), part in zip(scored, parts, strict=True)]
 

@@ -1,7 +1,6 @@
 """Scores a tree's branches as rows of a batch, for models that can't take the tree whole."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,10 +8,11 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from .branches import Branch, Stem
-from .logprobs import from_output, states_for_logits
+from .logprobs import Edges, from_output, states_for_logits
 from .placement import send
 from .states import cache_name, continuation, copies, state_bytes
 from .tree import Tree
+from .wanted import forward_at
 
 # The copied states of a batch may take this much memory for each token of a pass.
 STATE_BYTES_PER_TOKEN = 1 << 19
@@ -20,23 +20,13 @@ STATE_BYTES_PER_TOKEN = 1 << 19
 STEP_TOKENS = 16
 
 
-@contextmanager
-def logits_at(model: Any, columns: slice) -> Iterator[None]:
-    """Gives the output layer only these places. `logits_to_keep` would need an index on the last GPU."""
-    layer = model.get_output_embeddings()
-    hook = layer and layer.register_forward_pre_hook(lambda _, args: (args[0][..., columns, :], *args[1:]))
-    try:
-        yield
-    finally:
-        if hook:
-            hook.remove()
-
-
 @dataclass
 class BranchScoring:
     model: Any
     # From `separable_head`.
     head: Any
+    # See `Wanted`.
+    trims: bool
     tree: Tree
     pass_tokens: int
     most_rows: int
@@ -45,15 +35,16 @@ class BranchScoring:
     report_progress: Callable[[], None]
 
     def score(self, root: Stem) -> tuple[torch.Tensor, int]:
-        """The log-probabilities of the tree's edges, and the tokens that went through the model."""
+        """The `columns` of the tree's edges, and the tokens that went through the model."""
         self.parts: list[tuple[torch.Tensor, torch.Tensor]] = []
         self.tokens = 0
+        self.has_edges = torch.bincount(self.tree.edge_nodes, minlength=len(self.tree)) > 0
         with states_for_logits(self.head):
             self._score_below(root, None)
         edges, values = map(torch.cat, zip(*self.parts, strict=True))
         # Only this waits for the device.
-        logprobs = torch.full((len(self.tree.edge_nodes),), torch.nan).index_copy_(0, edges, values.cpu())
-        return logprobs, self.tokens
+        scores = torch.full((len(self.tree.edge_nodes), values.shape[1]), torch.nan)
+        return scores.index_copy_(0, edges, values.cpu()), self.tokens
 
     def _score_below(self, stem: Stem, cache: Any) -> None:
         fitting = self.pass_tokens * STATE_BYTES_PER_TOKEN // max(1, state_bytes(cache))
@@ -77,40 +68,31 @@ class BranchScoring:
         ids = send(self.tree.tokens[nodes.clamp(min=0)], self.model.device)
         for row, branch in zip(nodes, batch, strict=True):
             row[: branch.scored - branch.start] = -1
+        nodes[~self.has_edges[nodes]] = -1
         name, width, span = cache_name(self.model), nodes.shape[1], max(1, self.pass_tokens // len(batch))
         if cache is not None or (keep and not self.in_steps):
             cache = cache if cache is None else copies(cache, len(batch), ids.device)
             span = 1 if self.in_steps else span
             for first in range(0, width, span):
-                part = ids[:, first : first + span]
-                output = self._forward(part, **continuation(self.model, cache, batch[0].start + first, part))
-                self._record(nodes[:, first : first + span], output.logits)
-                cache = output[name]
+                part, own = ids[:, first : first + span], nodes[:, first : first + span].flatten()
+                options = continuation(self.model, cache, batch[0].start + first, part)
+                cache = self._forward(part, own, torch.nonzero(own >= 0).flatten(), **options)[name]
             return cache
         # A text with more logits than a pass may hold is run again for each part of them.
-        wanted, span = torch.nonzero((nodes >= 0).any(dim=0)).flatten(), width if self.head else span
-        for first in range(int(wanted[0]), width, span):
-            columns = slice(first, first + span)
-            with logits_at(self.model, columns):
-                output = self._forward(ids, use_cache=keep)
-            # Some architectures make their logits without that layer.
-            whole = output.logits.shape[1] == width
-            self._record(nodes[:, columns], output.logits[:, columns] if whole else output.logits)
+        wanted = torch.nonzero(nodes.flatten() >= 0).flatten()
+        for places in wanted.split(nodes.numel() if self.head else self.pass_tokens):
+            output = self._forward(ids, nodes.flatten(), places, use_cache=keep)
         return output[name] if keep else None
 
-    def _forward(self, ids: torch.Tensor, **options: Any) -> Any:
+    def _forward(self, ids: torch.Tensor, nodes: torch.Tensor, places: torch.Tensor, **options: Any) -> Any:
+        """Runs a pass, and stores the scores of the edges that leave its `nodes` at `places`."""
         self.tokens += ids.numel()
-        output = self.model(input_ids=ids, **options)
+        output = forward_at(self.model, ids, places, self.trims, **options)
         self.report_progress()
+        if len(places):
+            tree, (nodes, order) = self.tree, nodes[places].sort()
+            own = torch.nonzero(torch.isin(tree.edge_nodes, nodes)).flatten()
+            rows = order[torch.searchsorted(nodes, tree.edge_nodes[own])]
+            edges = Edges(rows, tree.edge_tokens[own], tree.wants_top)
+            self.parts.append((own, from_output(self.head, output.logits, edges)))
         return output
-
-    def _record(self, nodes: torch.Tensor, output: torch.Tensor) -> None:
-        """Stores the log-probabilities of the edges that leave `nodes`, in which -1 is no node."""
-        wanted = nodes >= 0
-        if not wanted.any():
-            return
-        nodes, order = nodes[wanted].sort()
-        edges = torch.nonzero(torch.isin(self.tree.edge_nodes, nodes)).flatten()
-        rows = order[torch.searchsorted(nodes, self.tree.edge_nodes[edges])]
-        output = output[send(torch.nonzero(wanted).T, output.device).unbind()]
-        self.parts.append((edges, from_output(self.head, output, rows, self.tree.edge_tokens[edges])))

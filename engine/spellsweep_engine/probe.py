@@ -34,7 +34,9 @@ def probe_texts(sentence: Tokens, longest: int, window: int, count: int) -> tupl
     trunk = [start, *words_from(0, reach)]
     far, *filling = ([*trunk, *words_from(branch, BRANCH_TOKENS)][:longest] for branch in range(count))
     if not window:
-        return [far, sentence[: min(longest, SENTENCE_TOKENS)]], filling
+        # A fork with a root of its own: RoBERTa, for one, counts its positions by the tokens that it gets.
+        fork = ([*words[: TRUNK_TOKENS // 2], *words_from(branch, 2)][:longest] for branch in range(2))
+        return [far, *fork, sentence[: min(longest, SENTENCE_TOKENS)]], filling
     # This one ends within the window, though its place in the pass lies beyond it.
     within = [*trunk[: 1 + max(0, window - 2 * BRANCH_TOKENS)], *words_from(1, BRANCH_TOKENS)][:longest]
     return [within, far], filling
@@ -57,10 +59,18 @@ def probe(
     checked, filling = probe_texts(sentence, longest, window, max(2, pass_tokens // BRANCH_TOKENS))
     compared = BRANCH_TOKENS if window else SENTENCE_TOKENS
 
-    def scores(path: str, texts: list[Tokens], size: int, others: list[Tokens]) -> torch.Tensor:
+    def scores(
+        path: str, texts: list[Tokens], size: int, others: list[Tokens], turns: int = 1
+    ) -> torch.Tensor:
+        """With two `turns`, each asks for every other token, so that the rest skip what they can."""
         tree, edges = Tree.of(texts + others)
         wanted = [edge for own in edges[: len(texts)] for edge in own[-compared:]]
-        return scorer.score(tree, path, size, report_progress)[0][wanted]
+        found = torch.empty(len(wanted))
+        for turn in range(turns):
+            own = wanted[turn::turns]
+            asking, places = tree.asking([*own, *(along[-1] for along in edges)])
+            found[turn::turns] = scorer.score(asking, path, size, report_progress)[0][places[: len(own)], 0]
+        return found
 
     def in_full_pass(path: str, arithmetic: Arithmetic) -> torch.Tensor:
         # Float32 takes twice the memory.
@@ -68,7 +78,8 @@ def probe(
         return scores(path, checked, max(1, pass_tokens // share), filling[::share])
 
     def in_small_passes(path: str, _: Arithmetic) -> torch.Tensor:
-        return scores(path, checked, min(pass_tokens, 2 * BRANCH_TOKENS), [])
+        turns = 2 if path in scorer.trimming else 1
+        return scores(path, checked, min(pass_tokens, 2 * BRANCH_TOKENS), [], turns)
 
     def with_two_endings() -> tuple[torch.Tensor, torch.Tensor]:
         text, half = checked[-1], len(checked[-1]) // 2
@@ -78,13 +89,22 @@ def probe(
         return one[: half - 1], other[: half - 1]
 
     def fault_of(path: str) -> str | None:
-        trials = (in_full_pass,) if window else (in_full_pass, in_small_passes)
+        trials = (in_full_pass,) if window else (in_small_passes, in_full_pass)
         try:
             return next(filter(None, (yardstick.fault(partial(trial, path)) for trial in trials)), None)
         except Exception as error:
             if (failure := classify(error))["kind"] != "permanent":
                 raise
             return failure["message"]
+
+    def fault_even_untrimmed(path: str) -> str | None:
+        if not (fault := fault_of(path)) or path not in scorer.trimming:
+            return fault
+        scorer.trimming.remove(path)
+        if fault := fault_of(path):
+            # Trimming is not to blame, and texts within a window may still take this path.
+            scorer.trimming.add(path)
+        return fault
 
     alone = partial(scores, "alone", checked, pass_tokens, [])
     yardstick = Yardstick(scorer.model, alone)
@@ -97,7 +117,7 @@ def probe(
         )
     last_fault = None
     for path in PATHS[PATHS.index(first_path) :]:
-        if path == "alone" or not (fault := fault_of(path)):
+        if path == "alone" or not (fault := fault_even_untrimmed(path)):
             break
         last_fault = fault
     return {"path": path, "fault": last_fault, "rounding": yardstick.rounding}

@@ -11,6 +11,7 @@ from .alibi import block_alibi_attention
 from .branch_scoring import BranchScoring
 from .branches import plan_stems
 from .failures import UnusableModel
+from .last_layer import trim_last_layer
 from .logprobs import separable_head
 from .pass_size import pass_tokens
 from .precision import widen_output, widen_slow_products
@@ -19,6 +20,7 @@ from .states import needs_steps, shorten_scan_chunks
 from .tree import Tree
 from .tree_attention import block_eager_attention
 from .tree_scoring import score_tree
+from .wanted import narrow_output
 
 # The ways to score a tree, fastest first. protocol.ts explains them.
 PATHS = ("tree", "states", "batches", "alone")
@@ -56,7 +58,10 @@ class Scorer:
         shorten_scan_chunks(model)
         block_eager_attention(model)
         block_alibi_attention(model)
+        narrow_output(model)
         self.head = separable_head(model)
+        # The paths that trim the last layer. The probe takes out any on which that is not exact.
+        self.trimming = set(PATHS[:-1] if trim_last_layer(model) else ())
 
     def pass_tokens(self) -> int:
         return pass_tokens(self.model, holds_logits=not self.head)
@@ -65,19 +70,20 @@ class Scorer:
     def score(
         self, tree: Tree, path: str, pass_tokens: int, report_progress: Callable[[], None]
     ) -> tuple[torch.Tensor, int]:
-        """The edges' log-probabilities, and the tokens that were run."""
+        """The edges' `columns`, and the tokens that were run."""
         check_known(self.model, torch.cat([tree.tokens, tree.edge_tokens]))
+        trims = path in self.trimming
         if path == "tree":
             parts = []
-            for part in score_tree(self.model, tree, pass_tokens, self.head):
-                parts.append(part)
+            for part in score_tree(self.model, tree, pass_tokens, self.head, trims):
+                parts += [] if part is None else [part]
                 report_progress()
             return torch.cat(parts).cpu(), len(tree)
         shares = path == "states"
         root = plan_stems(tree, pass_tokens * STEM_SHARE if shares else math.inf)
         most_rows, in_steps = 1 if path == "alone" else pass_tokens, shares and self._needs_steps
         scoring = BranchScoring(
-            self.model, self.head, tree, pass_tokens, most_rows, in_steps, report_progress
+            self.model, self.head, trims, tree, pass_tokens, most_rows, in_steps, report_progress
         )
         return scoring.score(root)
 

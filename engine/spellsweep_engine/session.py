@@ -21,10 +21,12 @@ if TYPE_CHECKING:
     from .tokenizing import Tokenizer
 
 
-def timed_reply(logprobs: Any, began: float) -> dict[str, Any]:
+def timed_reply(columns: Any, began: float) -> dict[str, Any]:
     # As base64 float32, which carries NaN where JSON can't.
-    encoded = base64.b64encode(logprobs.numpy().tobytes()).decode()
-    return {"logprobs": encoded, "seconds": time.perf_counter() - began}
+    logprobs, *top = columns.T
+    values = {"logprobs": logprobs, **({"top": top[0].byte()} if top else {})}
+    encoded = {name: base64.b64encode(own.numpy().tobytes()).decode() for name, own in values.items()}
+    return {**encoded, "seconds": time.perf_counter() - began}
 
 
 class Session:
@@ -183,19 +185,24 @@ class Session:
 
         return probe_answers(self.answer_scorer, report_progress=self.report_progress, **options)
 
-    def score(self, tree: list[str], path: str, pass_tokens: int) -> dict[str, Any]:
+    def score(self, tree: list[str], path: str, pass_tokens: int, wants_top: bool = False) -> dict[str, Any]:
         from .tree import Tree
 
         began = time.perf_counter()
-        logprobs, tokens = self.scorer.score(Tree.decode(tree), path, pass_tokens, self.report_progress)
-        return {**timed_reply(logprobs, began), "tokens": tokens}
+        decoded = Tree.decode(tree, wants_top)
+        columns, tokens = self.scorer.score(decoded, path, pass_tokens, self.report_progress)
+        return {**timed_reply(columns, began), "tokens": tokens}
 
     def score_answers(
-        self, contexts: list[list[int]], answers: list[list[list[int]]], pass_tokens: int
+        self,
+        contexts: list[list[int]],
+        answers: list[list[list[int]]],
+        pass_tokens: int,
+        wants_top: bool = False,
     ) -> dict[str, Any]:
         began = time.perf_counter()
-        logprobs = self.answer_scorer.score(contexts, answers, pass_tokens, self.report_progress)
-        return timed_reply(logprobs, began)
+        columns = self.answer_scorer.score(contexts, answers, pass_tokens, self.report_progress, wants_top)
+        return timed_reply(columns, began)
 
     def load_generator(self, model: str, revision: str | None = None) -> dict[str, Any]:
         from .generation import Generator

@@ -39,9 +39,12 @@ def tensors_in(value: Any) -> list[torch.Tensor]:
     return [value] if isinstance(value, torch.Tensor) else []
 
 
+def held_in(cache: Any) -> list[torch.Tensor]:
+    return [tensor for layer in getattr(cache, "layers", []) for tensor in tensors_in(vars(layer))]
+
+
 def state_bytes(cache: Any) -> int:
-    layers = getattr(cache, "layers", [])
-    return sum(tensor.nbytes for layer in layers for tensor in tensors_in(vars(layer)))
+    return sum(tensor.nbytes for tensor in held_in(cache))
 
 
 def needs_steps(model: Any) -> bool:

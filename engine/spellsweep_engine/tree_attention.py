@@ -10,9 +10,18 @@ from transformers import AttentionInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward as sdpa
 
 from .devices import avoid_cudnn_attention
+from .last_layer import spread
 
 Attention = Callable[..., Any]
 LEAST_SHARED_KEYS = 256
+
+
+def over_blocks(module: Any, mask: Any, of_block: Callable[..., torch.Tensor]) -> torch.Tensor:
+    """Joins the blocks' outputs, which have the nodes before the heads."""
+    if not (mask.last_blocks and hasattr(module, "in_last_layer")):
+        return torch.cat([of_block(*block) for block in mask.tree_blocks], dim=1)
+    outputs = torch.cat([of_block(*block)[0] for block in mask.last_blocks])
+    return spread(outputs, torch.cat([rows for rows, *_ in mask.last_blocks]), mask.shape[2])[None]
 
 
 def in_blocks(whole: Attention, block: Attention) -> Attention:
@@ -24,11 +33,12 @@ def in_blocks(whole: Attention, block: Attention) -> Attention:
         per_pair = any(getattr(option, "ndim", 0) > 2 for option in (*rest, *options.values()))
         if not hasattr(attention_mask, "tree_blocks") or per_pair:
             return whole(module, query, key, value, attention_mask, *rest, **options)
-        outputs = []
-        for rows, seen, mask in attention_mask.tree_blocks:
+
+        def of_block(rows: Any, seen: torch.Tensor, mask: torch.Tensor) -> Any:
             keys, values = key.index_select(2, seen), value.index_select(2, seen)
-            outputs.append(block(module, query[:, :, rows], keys, values, mask, *rest, **options)[0])
-        return torch.cat(outputs, dim=1), None
+            return block(module, query[:, :, rows], keys, values, mask, *rest, **options)[0]
+
+        return over_blocks(module, attention_mask, of_block), None
 
     return attend
 

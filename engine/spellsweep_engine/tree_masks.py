@@ -4,16 +4,20 @@ A model asks transformers for a mask for each kind of layer, with a rule over po
 window. During a tree's pass that request comes here, and the rule is applied to the nodes' depths.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
 from transformers import AttentionMaskInterface
 
+from .placement import send
+
 # Some neighbouring nodes of a pass, and the places in its keys of the nodes that any of them sees.
-Block = tuple[slice, torch.Tensor]
+Block = tuple[slice | torch.Tensor, torch.Tensor]
+# A block with its own part of the mask.
+MaskedBlock = tuple[slice | torch.Tensor, torch.Tensor, torch.Tensor]
 # Whether a query sees a key, from their batch, head and two positions.
 Rule = Callable[[Any, Any, torch.Tensor, torch.Tensor], torch.Tensor]
 
@@ -23,14 +27,17 @@ class TreeMask(torch.Tensor):  # type: ignore[misc]
 
     # Whatever is computed from it is a plain tensor.
     __torch_function__ = torch._C._disabled_torch_function_impl
-    # Each block with its own part of the mask.
-    tree_blocks: list[tuple[slice, torch.Tensor, torch.Tensor]]
+    tree_blocks: list[MaskedBlock]
+    last_blocks: list[MaskedBlock]
     copies: dict[torch.device, "TreeMask"]
 
     @staticmethod
-    def of(mask: torch.Tensor, blocks: list[Block]) -> "TreeMask":
+    def of(mask: torch.Tensor, blocks: list[Block], last_blocks: list[Block]) -> "TreeMask":
         marked: TreeMask = mask.as_subclass(TreeMask)
-        marked.tree_blocks = [(rows, seen, mask[:, :, rows].index_select(3, seen)) for rows, seen in blocks]
+        marked.tree_blocks, marked.last_blocks = (
+            [(rows, seen, mask[:, :, rows].index_select(3, seen)) for rows, seen in own]
+            for own in (blocks, last_blocks)
+        )
         marked.copies = {}
         return marked
 
@@ -41,16 +48,24 @@ class TreeMask(torch.Tensor):  # type: ignore[misc]
             return super().to(*args, **options)
         device = target.device
         if device != self.device and device not in self.copies:
-            blocks = [(rows, seen.to(device)) for rows, seen, _ in self.tree_blocks]
-            self.copies[device] = TreeMask.of(super().to(device), blocks)
+            blocks = (
+                [sent(block[:2], device) for block in own] for own in (self.tree_blocks, self.last_blocks)
+            )
+            self.copies[device] = TreeMask.of(super().to(device), *blocks)
         return self.copies.get(device, self)
 
 
-def plan_blocks(keys: torch.Tensor, ends: torch.Tensor, size: int, block_tokens: int) -> Iterator[Block]:
-    queries = keys[-size:]
-    for first in range(0, size, block_tokens):
-        rows = slice(first, first + block_tokens)
-        yield rows, torch.nonzero((keys <= queries[rows][-1]) & (ends > queries[first])).flatten()
+def sent(block: Block, device: torch.device) -> Block:
+    rows, seen = block
+    return rows if isinstance(rows, slice) else send(rows, device), send(seen, device)
+
+
+def plan_blocks(
+    keys: torch.Tensor, ends: torch.Tensor, size: int, groups: Iterable[slice | torch.Tensor]
+) -> Iterator[Block]:
+    for rows in groups:
+        queries = keys[-size:][rows]
+        yield rows, torch.nonzero((keys <= queries[-1]) & (ends > queries[0])).flatten()
 
 
 @dataclass
@@ -62,6 +77,8 @@ class View:
     depths: torch.Tensor
     size: int
     blocks: list[Block]
+    # Of the wanted nodes alone, where the last layer is trimmed.
+    last_blocks: list[Block] = field(default_factory=list)
     masks_made: int = 0
 
     def dense_mask(self, rule: Rule, dtype: torch.dtype) -> TreeMask:
@@ -73,7 +90,7 @@ class View:
         if visible.is_cpu:
             # Leaves out the keys beyond a window. On a GPU, that would wait for the device.
             blocks = [(rows, seen[visible[rows].any(dim=0)[seen]]) for rows, seen in blocks]
-        return TreeMask.of(mask.masked_fill_(visible, 0), blocks)
+        return TreeMask.of(mask.masked_fill_(visible, 0), blocks, self.last_blocks)
 
     def flex_mask(self, rule: Rule, _dtype: torch.dtype) -> Any:
         """The same mask for FlexAttention, which skips the tiles in which nothing is seen."""

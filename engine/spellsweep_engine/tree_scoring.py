@@ -15,30 +15,29 @@ from .placement import send
 from .states import cache_name
 from .tree import Tree
 from .tree_masks import VIEW, View
+from .wanted import forward_at
 
 
-def score_tree(model: Any, tree: Tree, pass_tokens: int, head: Any = None) -> Iterator[torch.Tensor]:
-    """Yields the log-probabilities of the tree's edges, a pass at a time. `head` is from `separable_head`."""
+def score_tree(
+    model: Any, tree: Tree, pass_tokens: int, head: Any, trims: bool
+) -> Iterator[torch.Tensor | None]:
+    """Yields the `columns` of each pass's edges, if it has any. `head` is from `separable_head`."""
     device = model.device
-    tokens, depths, ends, edge_nodes, edge_tokens = (send(column, device) for column in vars(tree).values())
+    tokens, depths, ends = (send(column, device) for column in (tree.tokens, tree.depths, tree.ends))
     cache = cache_name(model)
 
-    def score(step: Pass) -> torch.Tensor:
-        size = step.nodes.stop - step.nodes.start
-        view = View(step.keys, ends[step.keys], depths[step.keys], size, step.blocks)
+    def score(step: Pass) -> torch.Tensor | None:
+        size, last_blocks = step.nodes.stop - step.nodes.start, step.last_blocks if trims else []
+        view = View(step.keys, ends[step.keys], depths[step.keys], size, step.blocks, last_blocks)
+        options = {"position_ids": depths[None, step.nodes], "use_cache": True, cache: step.cache}
         before = VIEW.set(view)
         try:
-            output = model(
-                input_ids=tokens[None, step.nodes],
-                position_ids=depths[None, step.nodes],
-                use_cache=True,
-                **{cache: step.cache},
-            ).logits[0]
+            output = forward_at(model, tokens[None, step.nodes], step.wanted, trims, **options).logits
         finally:
             VIEW.reset(before)
         if not view.masks_made:
             raise ValueError("it makes its own attention mask")
-        return from_output(head, output, edge_nodes[step.edges] - step.nodes.start, edge_tokens[step.edges])
+        return from_output(head, output, step.edges) if len(output) else None
 
     with states_for_logits(head):
         yield from run_passes(tree, pass_tokens, device, score)

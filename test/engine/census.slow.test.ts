@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { scoreCells } from '../../lib/backends/tokens/score-cells.js';
 import { classification, sharedEngine } from '../support/engine.js';
+import { forestCheck } from '../support/forest.js';
 import { classificationTexts, expectGridToMatch } from '../support/reference.js';
 import { censusFolder } from '../support/tools.js';
 
@@ -20,9 +21,11 @@ const WINDOW = 24;
 /** Scores in one pass and in many, and gives the path that was taken. */
 async function exactPath(model, id) {
   const expected = await plain(id, classificationTexts(INPUTS, PROMPTS, LABELS));
+  const checkForest = await forestCheck((texts) => plain(id, texts), 60);
   for (const passTokens of [model.passTokens, 40]) {
     model.passTokens = passTokens;
     expectGridToMatch((await scoreCells(model, classification(INPUTS, PROMPTS, LABELS))).grid, expected);
+    await checkForest((tree) => model.score(tree));
   }
   return (await model.verdictPast(WINDOW)).path;
 }

@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scoreCells } from '../../lib/backends/tokens/score-cells.js';
 import { classification, sharedEngine, words } from '../support/engine.js';
+import { forestCheck } from '../support/forest.js';
 import { classificationTexts, expectGridToMatch } from '../support/reference.js';
 
 // With two threads, passes overlap. The other files' engines have one.
@@ -81,6 +82,20 @@ describe('scores equal one plain forward pass for each text', () => {
     onTestFinished(() => verdict.mockRestore());
     for (const passTokens of [768, 16]) expect((await expectExact('capped', passTokens)).note).toMatch(note);
   });
+});
+
+test.each([
+  ['capped', ['tree', 'states', 'batches']],
+  ['recurrent', ['states']],
+  ['tiny', ['tree', 'states', 'batches', 'alone']],
+])('%s scores a forest with few edges, and flags its top tokens, by %s', async (name, paths) => {
+  const model = await load(name);
+  // That is one token more than its positions.
+  const check = await forestCheck((texts) => plain(name, texts), name === 'tiny' ? 513 : 60);
+  for (const passTokens of [768, name === 'tiny' ? 200 : 24]) {
+    model.passTokens = passTokens;
+    for (const path of paths) await check((tree) => model.scoreBy(path, tree));
+  }
 });
 
 test('each distinct token is computed once', async () => {

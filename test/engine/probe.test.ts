@@ -2,6 +2,7 @@ import { mean } from 'simple-statistics';
 import { describe, expect, test } from 'vitest';
 import { scoreCells } from '../../lib/backends/tokens/score-cells.js';
 import { classification } from '../support/engine.js';
+import { forestCheck } from '../support/forest.js';
 import { patchedEngine, SMALL_PASSES } from '../support/patched-engine.js';
 import { classificationTexts, expectGridToMatch } from '../support/reference.js';
 
@@ -87,6 +88,53 @@ replace(rounding, "Widened", lambda: 1 / 0)`;
   expect(await model.probe(48)).toMatchObject({ path: 'tree', rounding: expect.any(Number) });
   await patch(narrow + IGNORED_WINDOW);
   expect(await model.probe(48)).toMatchObject(CAUGHT);
+});
+
+test.each([
+  // Of two layers' products, GPT-2 keeps the one that gives queries, keys and values.
+  ['tiny', 15 / 24],
+  ['capped', 10 / 18],
+])('%s skips the output layer and most of the last one where a node has no edge', async (name, share) => {
+  await load(name);
+  const [one, longer, whole] = await patch(`
+from spellsweep_engine.tree import Tree
+from torch.utils.flop_counter import FlopCounterMode
+def products(length):
+    tree = Tree.of([list(range(5, 6 + length))])[0].asking([length - 1])[0]
+    with FlopCounterMode(display=False) as counter:
+        session.scorer.score(tree, "tree", 48, lambda: None)
+    return sum(count for op, count in counter.get_flop_counts()["Global"].items() if str(op) in ("aten.mm", "aten.addmm"))
+layers = [weight for name, weight in session.scorer.model.named_parameters() if ".0." in name or ".1." in name]
+result = [products(2), products(42), 2 * sum(weight.numel() for weight in layers if weight.ndim > 1)]`);
+  expect((longer - one) / 40 / whole).toBeCloseTo(share, 5);
+});
+
+test('a model on which trimming the last layer is wrong keeps the tree, and runs that layer whole', async () => {
+  const model = await load('bloom');
+  await patch(`
+from spellsweep_engine import last_layer
+usual = last_layer.spread
+replace(last_layer, "spread", lambda *args: usual(*args).roll(1, 0))
+replace(session.scorer, "trimming", {"tree"})`);
+  expect(await model.probe(0)).toMatchObject({ path: 'tree', fault: null });
+  await (
+    await forestCheck((texts) => plain('bloom', texts), 40)
+  )((tree) => model.scoreBy('tree', tree));
+});
+
+test('of tokens that tie, the first is the top one, in any slice of the vocabulary', async () => {
+  const flags = await patch(`
+from spellsweep_engine import logprobs
+replace(logprobs, "CPU_SLICE", 64)
+head, states = torch.nn.Linear(4, 200, bias=False).requires_grad_(False), torch.ones(1, 4)
+tied = torch.tensor([70, 71, 199])
+head.weight[tied] = 1
+edges = logprobs.Edges(tied * 0, tied, True)
+result = [own[:, 1].tolist() for own in (logprobs.from_states(head, states, edges), logprobs.from_logits(head(states), edges))]`);
+  expect(flags).toEqual([
+    [1, 0, 0],
+    [1, 0, 0],
+  ]);
 });
 
 test('a Mamba whose large weights magnify rounding goes on from its states', async () => {

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { scoreAnswers } from '../../lib/backends/engine/score-answers.js';
 import { scoreCells } from '../../lib/backends/tokens/score-cells.js';
 import { classification } from '../support/engine.js';
+import { forestCheck } from '../support/forest.js';
 import { patchedEngine, SMALL_PASSES } from '../support/patched-engine.js';
 import { classificationSides, classificationTexts, expectGridToMatch } from '../support/reference.js';
 import { testEncoderDecoder } from '../support/tools.js';
@@ -34,6 +35,8 @@ test.each([
   const expected = await plain(name, classificationTexts(...GRID));
   for (const path of PATHS.slice(PATHS.indexOf(first)))
     expectGridToMatch(await scoreBy(model, path), expected);
+  const checkForest = await forestCheck((texts) => plain(name, texts), 40);
+  await checkForest((tree) => model.scoreBy(first, tree));
 });
 
 test.each([
@@ -63,14 +66,23 @@ test('so does an encoder-decoder', async () => {
   const model = await load(id, { folder: id, dtype: 'float32' });
   expect(model.warnings).toEqual([]);
   expectGridToMatch((await scoreAnswers(model, CELLS)).grid, await plain(id, classificationSides(...GRID)));
+  const source = [40, 41, 42];
+  const [{ top }] = await plain(id, [{ source, ids: [0, 7] }]);
+  const answers = [[top[0], 9], [top[0] + 1]];
+  const [{ top: after }] = await plain(id, [{ source, ids: [0, ...answers[0]] }]);
+  expect([...(await model.scoreAnswers([source], [answers], true)).top]).toEqual([
+    1,
+    Number(after[1] === 9),
+    0,
+  ]);
 });
 
 test('an index on the first card for states on the last fails at load', async () => {
   await patch(`
 from spellsweep_engine.branch_scoring import BranchScoring
 usual = BranchScoring._forward
-replace(BranchScoring, "_forward", lambda self, ids, **options: usual(
-    self, ids, **options, logits_to_keep=torch.arange(ids.shape[1], device=ids.device)))`);
+replace(BranchScoring, "_forward", lambda self, ids, *rest, **options: usual(
+    self, ids, *rest, **options, logits_to_keep=torch.arange(ids.shape[1], device=ids.device)))`);
   await expect(load('sliding', { dtype: 'float32' })).rejects.toThrow(/indices should be .* cuda:1.* cuda:0/);
 });
 

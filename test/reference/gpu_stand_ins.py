@@ -16,7 +16,7 @@ from transformers.masking_utils import causal_mask_function
 
 def mask_on_another_device():
     keys, ends = torch.arange(8), torch.full((8,), 8)
-    blocks = list(tree_masks.plan_blocks(keys, ends, 8, 4))
+    blocks = list(tree_masks.plan_blocks(keys, ends, 8, [slice(0, 4), slice(4, 8)]))
     mask = tree_masks.View(keys, ends, keys, 8, blocks).dense_mask(causal_mask_function, torch.float32)
     moved, states = send_to_device(mask, "meta"), torch.empty((1, 2, 8, 4), device="meta")
     with patch.object(tree_attention, "sdpa", wraps=tree_attention.sdpa) as sdpa:

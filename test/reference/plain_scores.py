@@ -2,7 +2,7 @@
 
 Reads one JSON request a line, {model, contexts: [...]}, and answers each with a line.
 A context is {context, labelled}, a chat's {turns, labels}, or a chat written out as
-{lead, context, question, labelled}. An encoder-decoder's is {context, answers}.
+{lead, context, question, labelled}. An encoder-decoder's is {context, answers}. Tokens are {ids}.
 """
 
 import functools
@@ -115,7 +115,22 @@ def score_answers(name, context, answers):
     return {"perplexity": None, "tokens": source.shape[1], "labels": [total(answer) for answer in answers]}
 
 
+def score_ids(name, ids, source=None):
+    """Each token after the first, and the top token in its place. An encoder reads `source`."""
+    model = load(name, AutoModelForSeq2SeqLM)[1] if source else load(name)[1]
+    read = torch.tensor([ids[:-1]])
+    inputs = (
+        {"input_ids": torch.tensor([source]), "decoder_input_ids": read} if source else {"input_ids": read}
+    )
+    with torch.no_grad():
+        logits = model(**inputs, use_cache=False).logits[0]
+    logprobs = logits.double().log_softmax(-1)[range(len(logits)), ids[1:]]
+    return {"logprobs": logprobs.tolist(), "top": logits.argmax(-1).tolist()}
+
+
 def scorer_of(context):
+    if "ids" in context:
+        return score_ids
     if "answers" in context:
         return score_answers
     return score_chat if "turns" in context else score_written_chat if "lead" in context else score

@@ -4,7 +4,14 @@ import type { Pin } from '../backend.js';
 import type { FlatTree, ScoredTree } from '../tokens/token-tree.js';
 import { LoadedTokenizer } from './loaded-tokenizer.js';
 import { EngineError, type EngineProcess } from './process.js';
-import { sourceOf, type Loaded, type Path, type ProductRates, type Verdict } from './protocol.js';
+import {
+  sourceOf,
+  type EncodedScores,
+  type Loaded,
+  type Path,
+  type ProductRates,
+  type Verdict,
+} from './protocol.js';
 
 export const PROBE_TEXT =
   'The harbour closed at noon because of the storm, and the ferry company told its passengers to wait. ' +
@@ -15,6 +22,8 @@ const SLOWER_PATHS: Partial<Record<Path, string>> = {
   batches: 'in batches of whole texts',
   alone: 'one text at a time',
 };
+
+type Scores = Pick<ScoredTree, 'logprobs' | 'top'>;
 
 /** A model in the engine's memory. */
 export class LoadedModel extends LoadedTokenizer {
@@ -56,8 +65,8 @@ export class LoadedModel extends LoadedTokenizer {
 
   /** Scores a tree by the fastest path that is exact for it. */
   async score(tree: FlatTree): Promise<ScoredTree> {
-    // The longest text also has a last token, which is no node.
-    const longest = tree.depths.reduce((most, depth) => Math.max(most, depth)) + 2;
+    // A text's last token is no node, so the model never reads it, and it needs no position.
+    const longest = tree.depths.reduce((most, depth) => Math.max(most, depth)) + 1;
     const { id, window = Infinity } = this.pin;
     if (longest > window) {
       const note = `${id}: texts of more than ${window} tokens can't share their starts, and are scored one at a time.`;
@@ -81,12 +90,15 @@ export class LoadedModel extends LoadedTokenizer {
     return verdict;
   }
 
-  /** An encoder-decoder's log-probability of each token of each context's answers, in their order. */
-  async scoreAnswers(contexts: number[][], answers: number[][][]): Promise<Float32Array> {
+  /**
+   * An encoder-decoder's log-probability of each token of each context's answers, in their order. With `wantsTop`,
+   * `top` has a flag for each of the same tokens.
+   */
+  async scoreAnswers(contexts: number[][], answers: number[][][], wantsTop = false): Promise<Scores> {
     const reply = await this.withinMemory((passTokens) =>
-      this.process.call('score_answers', { contexts, answers, pass_tokens: passTokens }),
+      this.process.call('score_answers', { contexts, answers, pass_tokens: passTokens, wants_top: wantsTop }),
     );
-    return this.logprobsOf(reply);
+    return this.scoresOf(reply);
   }
 
   private async probe(window: number): Promise<Verdict> {
@@ -127,15 +139,22 @@ export class LoadedModel extends LoadedTokenizer {
       Buffer.from(column.buffer, column.byteOffset, column.byteLength).toString('base64'),
     );
     const reply = await this.withinMemory(
-      (passTokens) => this.process.call('score', { tree: columns, path, pass_tokens: passTokens }),
+      (passTokens) =>
+        this.process.call('score', {
+          tree: columns,
+          path,
+          pass_tokens: passTokens,
+          wants_top: tree.wantsTop,
+        }),
       tree.tokens.length,
     );
-    return { tokens: reply.tokens, logprobs: this.logprobsOf(reply) };
+    return { tokens: reply.tokens, ...this.scoresOf(reply) };
   }
 
-  private logprobsOf({ logprobs, seconds }: { logprobs: string; seconds: number }): Float32Array {
+  private scoresOf({ logprobs, top, seconds }: EncodedScores): Scores {
     this.busySeconds += seconds;
-    return new Float32Array(new Uint8Array(Buffer.from(logprobs, 'base64')).buffer);
+    const bytes = (encoded: string): Uint8Array => new Uint8Array(Buffer.from(encoded, 'base64'));
+    return { logprobs: new Float32Array(bytes(logprobs).buffer), ...(top && { top: bytes(top) }) };
   }
 
   /** Makes a call that scores so many `tokens`. Out of memory, the passes are halved. */

@@ -76,6 +76,14 @@ export interface Verdict {
 /** Operations a second, by library. */
 export type ProductRates = Record<string, number>;
 
+export interface EncodedScores {
+  /** Base64 float32. */
+  logprobs: string;
+  /** Base64 bytes, where `wants_top` asked for them. */
+  top?: string;
+  seconds: number;
+}
+
 /** The methods of engine/spellsweep_engine/session.py. */
 export interface Operations {
   environment: { args: Record<string, never>; result: Environment };
@@ -117,15 +125,15 @@ export interface Operations {
     result: Verdict;
   };
   probe_answers: { args: { contexts: number[][]; answer: number[]; pass_tokens: number }; result: Verdict };
-  /** The tree's columns are base64 int32, and the log-probabilities base64 float32. */
+  /** The tree's columns are base64 int32. */
   score: {
-    args: { tree: string[]; path: Path; pass_tokens: number };
-    result: { logprobs: string; tokens: number; seconds: number };
+    args: { tree: string[]; path: Path; pass_tokens: number; wants_top?: boolean };
+    result: EncodedScores & { tokens: number };
   };
   /** An encoder-decoder's log-probability of each token of each context's answers, in their order. */
   score_answers: {
-    args: { contexts: number[][]; answers: number[][][]; pass_tokens: number };
-    result: { logprobs: string; seconds: number };
+    args: { contexts: number[][]; answers: number[][][]; pass_tokens: number; wants_top?: boolean };
+    result: EncodedScores;
   };
   load_generator: { args: ModelSource; result: GeneratorFacts };
   generate: { args: { texts: string[]; options: GenerateOptions }; result: string[] };

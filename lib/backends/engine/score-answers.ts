@@ -95,7 +95,7 @@ function checkAnswers({ pin }: LoadedModel, cells: Cells, { index, answers, endi
 
 /** Writes the scores of the cells' answers into the grid. */
 async function measure(model: LoadedModel, cells: Cells, encoded: EncodedCell[], grid: Grid): Promise<void> {
-  const logprobs = await model.scoreAnswers(
+  const { logprobs } = await model.scoreAnswers(
     encoded.map(({ context }) => context),
     encoded.map(({ endings }) => endings),
   );

@@ -10,11 +10,15 @@ export interface FlatTree {
   edgeTokens: Int32Array;
   /** The `TokenTree` node that each edge leads to. */
   edgeTargets: Int32Array;
+  /** Asks for `ScoredTree.top`. */
+  wantsTop?: boolean;
 }
 
 export interface ScoredTree {
   /** For each edge. */
   logprobs: Float32Array;
+  /** For each edge, 1 where its token is the model's top token after its node: the first of them on a tie. */
+  top?: Uint8Array;
   /** The tokens that went through the model. */
   tokens: number;
   /** That a slower path was taken, and why. */
