@@ -29,7 +29,10 @@ export function formatPlan(planned: Plan): string {
 export function formatSelectPlan(planned: SelectPlan): string {
   const { model, task, k, by, prompts, examples, race } = planned;
   const stages: [string, Workload | undefined][] = [
-    ['At least: the first round', race?.firstRound],
+    [
+      by === 'perplexity' ? 'At least: the first round and a scout' : 'At least: the first round',
+      race?.firstRound,
+    ],
     [`If ${k + 1} prompts stay close to the end`, race?.closeFinish],
     [race ? 'At most: every cell' : 'Every cell', planned],
   ];

@@ -52,6 +52,8 @@ export class Race {
     private readonly k: number,
     /** As a share of a prompt's mean loss. */
     private readonly tolerance = 0,
+    /** A row that a prompt may lose by this many times its mean loss, where such rows have been seen. */
+    private readonly spike = 0,
   ) {
     this.active = range(prompts);
     this.reached = this.active.map(() => 0);
@@ -85,7 +87,8 @@ export class Race {
       k,
     ));
     const passes = (ahead: number, behind: number, tolerance: number) =>
-      chanceOfUpset(losses[ahead], losses[behind], this.allRows, tolerance) < level * shares[ahead];
+      chanceOfUpset(losses[ahead], losses[behind], this.allRows, tolerance, this.spike) <
+      level * shares[ahead];
     const matches: Test = (ahead, behind) => passes(ahead, behind, this.tolerance);
     // To beat implies to match, so a pair has one way to be wrong, and its two tests need not split their level.
     const beats: Test = (ahead, behind) => passes(ahead, behind, 0) && matches(ahead, behind);
@@ -158,7 +161,13 @@ function promptShares(firstRow: number[], k: number): number[] {
  * significant. The first row chose the test's level, so it is no evidence: it adds only its own part of the whole gap.
  * The losses that are `behind` are first made worse by the tolerance.
  */
-function chanceOfUpset(ahead: number[], behind: number[], allRows: number, tolerance: number): number {
+function chanceOfUpset(
+  ahead: number[],
+  behind: number[],
+  allRows: number,
+  tolerance: number,
+  spike: number,
+): number {
   const gap = (row: number) => behind[row] + tolerance * Math.abs(behind[row]) - ahead[row];
   const drawn = ahead.length - 1;
   let total = 0;
@@ -172,6 +181,6 @@ function chanceOfUpset(ahead: number[], behind: number[], allRows: number, toler
   const lead = mean + gap(0) / (allRows - 1);
   const scale = (1 - drawn / (allRows - 1)) / (drawn * (drawn - 1));
   if (lead / Math.sqrt(squares * scale) < LEAST_T) return 1;
-  const upset = UPSET_SHARE * (max(ahead) - min(ahead));
+  const upset = Math.max(UPSET_SHARE * (max(ahead) - min(ahead)), (spike * sum(ahead)) / ahead.length);
   return studentCdf(-(lead - upset / drawn) / Math.sqrt((squares + upset ** 2) * scale), drawn - 1);
 }

@@ -1,18 +1,20 @@
 import type { MeasuredTask, Part } from '../analysis/measured-task.js';
 import { shownKey, type SampleRow } from '../datasets/sample.js';
 import { distinct, groupBy, range } from '../lists.js';
+import { cellPerplexity } from '../scoring/grid.js';
 import { methodsFor, type Calibration, type SelectionSpec } from './choices.js';
 import { compareSelectors, hitsOf, judged, picksOf } from './compare-selectors.js';
-import { ERROR_RATE, FIRST_ROUND, Race, type Losses } from './race.js';
+import { ERROR_RATE, FIRST_ROUND, type Race } from './race.js';
 import { selectionOf, type Contender, type Selection, type SelectorComparison } from './selection.js';
 import { CRITERIA, evidenceOf } from './selectors.js';
+import { raceWithTails, type Course } from './tails.js';
 
 /** Limits the cost of comparing selectors: each such row is scored with every prompt that a selector chose. */
 const MOST_JUDGING_ROWS = 40;
 
 /** A part of the grid that a race reads next. */
 export interface Step extends Part {
-  /** All that the race may still read, this part included. */
+  /** All that the race may still read, this part included, unless a spike makes it start again. */
   atMost: Part[];
 }
 
@@ -25,35 +27,52 @@ interface ChosenPrompt extends Pick<Contender, 'choice' | 'calibration'> {
 }
 
 export function* racedSelection(measured: MeasuredTask, spec: SelectionSpec): Steps<Selection> {
-  const rows = racingOrder(measured.sample.rows);
-  const judging = judgingRows(measured.sample.rows, rows);
-  const race = new Race(measured.grid.prompts, rows.length, spec.k, spec.tolerance);
+  const order = racingOrder(measured.sample.rows);
+  const candidates = judgingRows(measured.sample.rows, order);
+  const { k, tolerance, by } = spec;
+  const course = { prompts: measured.grid.prompts, rows: order, k, tolerance, hasTails: by === 'perplexity' };
+  const legs = raceWithTails({ ...course, lossesOf: lossesOf(measured, spec) });
   let picks: ChosenPrompt[] | undefined;
-  while (race.active.length > 0) {
-    const prompts = race.active;
-    const toJudge = distinct([race.ranking[0], ...(picks ?? []).map(({ prompt }) => prompt)]);
+  let leg = legs.next();
+  for (; !leg.done; leg = legs.next()) {
+    const { active, leader, ...part } = leg.value;
+    const toJudge = distinct([leader, ...(picks ?? []).map(({ prompt }) => prompt)]);
     const atMost = [
-      { rows, prompts },
-      { rows: judging, prompts: toJudge.filter((prompt) => !prompts.includes(prompt)) },
+      { rows: order, prompts: active },
+      { rows: candidates, prompts: toJudge.filter((prompt) => !active.includes(prompt)) },
     ];
-    yield { rows: rows.slice(0, race.rows), prompts, atMost };
-    race.finishRound(lossesOf(measured, rows, spec));
-    picks ??= judging.length > 0 ? firstRoundPicks(measured, rows, spec.calibration) : [];
+    yield { ...part, atMost };
+    picks ??= candidates.length > 0 ? firstRoundPicks(measured, order, spec.calibration) : [];
   }
-  const evidence = race.reached.map(
-    (reached, prompt) => evidenceOf(measured, [prompt], rows.slice(0, reached), spec.calibration)[0],
-  );
-  const comparison = race.reached.every((reached) => reached === rows.length)
+  const finish = leg.value;
+  const { race, rows, extreme, scout, hasSpikes } = finish;
+  const reached = race.reached.map((count, prompt) => (prompt === scout ? rows.length : count));
+  const evidence = reached.map((count, prompt) => {
+    const [own] = evidenceOf(measured, [prompt], rows.slice(0, count), spec.calibration);
+    return extreme.length > 0
+      ? { ...own, perplexity: new Float64Array(finish.lossesOf(prompt, count)) }
+      : own;
+  });
+  const judging = candidates.filter(unseenIn(measured.sample.rows, extreme));
+  const comparison = reached.every((count) => count === rows.length)
     ? compareSelectors(measured)
-    : yield* roughComparison(measured, { rows, judging }, race, picks ?? []);
-  const selection = selectionOf(measured, spec, { ranking: race.ranking, rows, evidence }, comparison);
-  return { ...selection, errorRate: ERROR_RATE };
+    : yield* roughComparison(measured, { order, rows, judging }, race, picks ?? []);
+  const standings = { ranking: race.ranking, rows, evidence, extremeRows: extreme.length };
+  const isExact = race.reached.every((count) => count === rows.length);
+  return {
+    ...selectionOf(measured, spec, standings, comparison),
+    // The bound has been measured to hold only on perplexities without spikes.
+    errorRate: isExact || (course.hasTails && !hasSpikes) ? ERROR_RATE : undefined,
+    tails: { extremeRows: extreme.length, hasSpikes },
+  };
 }
 
-function lossesOf(measured: MeasuredTask, rows: number[], { by, calibration }: SelectionSpec): Losses {
-  return (prompt, count) => {
-    const [evidence] = evidenceOf(measured, [prompt], rows.slice(0, count), calibration);
-    return range(count).map((row) => -CRITERIA[by](evidence, [row]));
+function lossesOf(measured: MeasuredTask, { by, calibration }: SelectionSpec): Course['lossesOf'] {
+  const { grid } = measured;
+  return (prompt, rows) => {
+    if (by === 'perplexity') return rows.map((row) => cellPerplexity(grid, row * grid.prompts + prompt));
+    const [evidence] = evidenceOf(measured, [prompt], rows, calibration);
+    return rows.map((_, at) => -CRITERIA[by](evidence, [at]));
   };
 }
 
@@ -99,12 +118,12 @@ function firstRoundPicks(measured: MeasuredTask, rows: number[], asked: Calibrat
 /** Judges the selectors' picks after a race, and its winner too if the race never reached the judging rows. */
 function* roughComparison(
   measured: MeasuredTask,
-  { rows, judging }: { rows: number[]; judging: number[] },
+  { order, rows, judging }: Record<'order' | 'rows' | 'judging', number[]>,
   race: Race,
   picks: ChosenPrompt[],
 ): Steps<SelectorComparison | null> {
   if (judging.length === 0) return null;
-  const choosing = rows.slice(0, FIRST_ROUND);
+  const choosing = order.slice(0, FIRST_ROUND);
   const [winner] = race.ranking;
   const winnerIsBlind = judging.every(unseenIn(measured.sample.rows, rows.slice(0, race.reached[winner])));
   const choices = groupBy(picks, ({ calibration }) => calibration).flatMap((own): ChosenPrompt[] =>

@@ -22,7 +22,7 @@ export interface RankedPrompt extends Omit<Prompt, 'text'> {
   value: number;
   /** Its value less the best prompt's. */
   gap: number;
-  /** In a race: the plain means over its own rows. Older races lack this, and have those means in place of estimates. */
+  /** In a race: the means over its own rows, with extreme ones at their true weight. Older races lack this, and have those means in place of estimates. */
   measured?: Pick<RankedPrompt, 'perplexity' | 'value'>;
 }
 
@@ -31,6 +31,8 @@ export interface Standings {
   ranking: number[];
   rows: number[];
   evidence: Evidence[];
+  /** How many further rows every prompt was scored on. The evidence's perplexities have those worked in. */
+  extremeRows?: number;
 }
 
 /** A prompt's mean of some quantity over the first `rows` rows. */
@@ -47,7 +49,7 @@ const byDifference: Link = (own, same, all) => own + (all - same);
 export function rankedPrompts(
   measured: MeasuredTask,
   { by, k, raced }: SelectionSpec,
-  { ranking: found, rows, evidence }: Standings,
+  { ranking: found, rows, evidence, extremeRows = 0 }: Standings,
 ): { ranking: number[]; ranked: RankedPrompt[] } {
   const { grid } = measured;
   const reached = evidence.map(({ perplexity }) => perplexity.length);
@@ -76,7 +78,7 @@ export function rankedPrompts(
     const examples = reached[prompt];
     return {
       prompt: text,
-      examples,
+      examples: examples + extremeRows,
       ...figures(perplexities[prompt], merits[prompt]),
       tokens: tokens[prompt],
       gap: sign * merits[prompt] - sign * merits[ranking[0]],
@@ -89,9 +91,8 @@ export function rankedPrompts(
 
 /**
  * For each prompt, an estimate of its mean on the most rows that a race reached. Rows differ far more than prompts do,
- * so means over different rows don't compare. A prompt that stopped early is therefore set against one that went at
- * least as far, on the same rows: a selected prompt against its neighbour, and any other against the last selected.
- * The race ordered neighbours on those very rows, so the selected prompts' estimates keep its order.
+ * so means over different rows don't compare. A prompt that stopped early is therefore set against another, on the
+ * rows that both saw: a selected prompt against its neighbour, and any other against the last selected.
  */
 function comparableMeans(
   { ranking, reached, k }: { ranking: number[]; reached: number[]; k: number },
@@ -99,15 +100,22 @@ function comparableMeans(
   link: Link,
 ): number[] {
   const means: number[] = [];
-  const setAgainst = (prompt: number, other: number) =>
-    (means[prompt] = link(meanOf(prompt, reached[prompt]), meanOf(other, reached[prompt]), means[other]));
+  const [longest] = highest(reached, 1);
+  means[longest] = meanOf(longest, reached[longest]);
+  const setAgainst = (prompt: number, other: number): void => {
+    const shared = Math.min(reached[prompt], reached[other]);
+    means[prompt] =
+      reached[prompt] === reached[longest]
+        ? meanOf(prompt, reached[prompt])
+        : link(meanOf(prompt, shared), meanOf(other, shared), means[other]);
+  };
 
   // Down the ranking, the rows reached rise to a peak and then fall, since ranks are filled from both ends.
   const [peak] = highest(
     ranking.slice(0, k).map((prompt) => reached[prompt]),
     1,
   );
-  means[ranking[peak]] = meanOf(ranking[peak], reached[ranking[peak]]);
+  setAgainst(ranking[peak], longest);
   for (let rank = peak - 1; rank >= 0; rank--) setAgainst(ranking[rank], ranking[rank + 1]);
   for (let rank = peak + 1; rank < ranking.length; rank++)
     setAgainst(ranking[rank], ranking[Math.min(rank, k) - 1]);

@@ -58,8 +58,10 @@ export interface Selection extends SelectionSpec {
   chat?: true;
   /** In half precision: the mean error in a token's log-probability. */
   rounding?: number;
-  /** A race's bound on the chance that all cells would put a prompt ahead of a selected one, beyond the tolerance. Older races have none. */
+  /** A race's bound on the chance that all cells would put a prompt ahead of a selected one, beyond the tolerance. Absent where none is known to hold. */
   errorRate?: number;
+  /** What a race found of rare, large losses. The races of the first two releases didn't look. */
+  tails?: { extremeRows: number; hasSpikes: boolean };
   /** The size of the sample. */
   examples: number;
   /** When selecting by accuracy: how many of those rows have a label. */

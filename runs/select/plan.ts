@@ -49,9 +49,11 @@ export async function planSelect(data: string, options: SelectOptions): Promise<
   const planRace = async (): Promise<SelectPlan['race']> => {
     const work = (some: number[], count: number) =>
       estimator.workload(blobs, task, { rows: some, prompts: range(count) });
-    const firstRound = await work(rows.slice(0, FIRST_ROUND), prompts);
-    if (prompts <= k + 1 || rows.length <= FIRST_ROUND) return { firstRound };
-    return { firstRound, closeFinish: together([firstRound, await work(rows.slice(FIRST_ROUND), k + 1)]) };
+    const [first, rest] = [await work(rows.slice(0, FIRST_ROUND), prompts), rows.slice(FIRST_ROUND)];
+    const scouts = by === 'perplexity' && prompts > 1 && rest.length > 0;
+    const firstRound = scouts ? together([first, await work(rest, 1)]) : first;
+    if (prompts <= k + 1 || rest.length === 0) return { firstRound };
+    return { firstRound, closeFinish: together([first, await work(rest, k + 1)]) };
   };
   const notes = options.expand
     ? ['This leaves out --expand: neither its time, nor the prompts that it would add.']

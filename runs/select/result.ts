@@ -34,15 +34,23 @@ function wholeMethod(selection: Selection): string {
   return `${whole}: ${by}${calibrated(selection)} is no plain mean over rows, so it can't be raced.`;
 }
 
-function raceMethod({ examples, errorRate, tolerance }: Selection): string {
+function raceMethod({ examples, errorRate, tolerance, tails }: Selection): string {
   const tied = tolerance ? `, or clearly within ${asPercent(tolerance)} of the best that remained` : '';
-  const race = `A race over ${counted(examples, 'row')} stopped scoring each prompt once it was clearly ahead or behind${tied}.`;
-  if (errorRate === undefined)
-    return `${race} It ran under an older rule, with no bound on its chance of error.`;
+  const extreme = tails?.extremeRows
+    ? ` Every prompt was scored on the ${counted(tails.extremeRows, 'row')} of extreme perplexity.`
+    : '';
+  const race = `A race over ${counted(examples, 'row')} stopped scoring each prompt once it was clearly ahead or behind${tied}.${extreme}`;
+  if (!tails) return `${race} It ran under an older rule, which a few extreme rows could mislead.`;
+  if (errorRate === undefined) {
+    const why = tails.hasSpikes
+      ? 'Single cells had far higher perplexities than the rest, so it scored more, and'
+      : 'By this selector,';
+    return `${race} ${why} its chance of error is not known. --exhaustive makes sure.`;
+  }
   const error = tolerance
     ? `find a selected prompt over ${asPercent(tolerance)} worse than one ranked below it`
     : 'select other prompts, or another order,';
-  return `${race} The chance that --exhaustive would ${error} is at most ${asPercent(errorRate)}, unless a few rows have extreme values.`;
+  return `${race} The chance that --exhaustive would ${error} is at most ${asPercent(errorRate)}.`;
 }
 
 /** Says what the values of a race are. */

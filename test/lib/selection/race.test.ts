@@ -69,7 +69,7 @@ test('where prompts differ, a race needs a small part of the grid', () => {
     spread: 0.12,
   });
   expect(wrong).toBeLessThanOrEqual(0.05);
-  expect(cells).toBeLessThan(0.05);
+  expect(cells).toBeLessThan(0.06);
 });
 
 test('a prompt is dropped on either side of the threshold that SciPy gives', () => {
@@ -89,6 +89,41 @@ test('a race states its error rate', () => {
   const { selection } = play(task(20, 4, 0));
   expect(selection.errorRate).toBe(0.05);
   expect(selectionFinding(selection).details[0]).toContain('or another order, is at most 5%');
+});
+
+test('garbled rows that no round would reach decide a race as they decide the whole sample', () => {
+  // The first prompt leads by 10% on every sound row, and loses all that on two garbled ones.
+  const perplexity = range(200).map((row) =>
+    row % 100 === 99 ? [9000, 3000, 4000] : [90, 100, 130].map((own, prompt) => own + ((row + prompt) % 3)),
+  );
+  const measured = measuredOf({ scores: perplexity.map((row) => row.map(() => [0, 0])), perplexity });
+  const { selection } = play(measured, { ...SPEC, k: 1 });
+  const whole = wholeSelection(measured, { ...SPEC, k: 1 }, null);
+  expect(selection.ranking.map(({ prompt }) => prompt)).toEqual(whole.ranking.map(({ prompt }) => prompt));
+  expect(selection.selected[0].value / whole.selected[0].value).toBeCloseTo(1, 2);
+  expect(selection.ranking.map(({ examples }) => examples)).toEqual([10, 10, 200]);
+  expect(selection).toMatchObject({ errorRate: 0.05, tails: { extremeRows: 2, hasSpikes: false } });
+});
+
+test('a race that sees spikes scores more, is seldom wrong, and states no error rate', () => {
+  const pool = {
+    shape: 'rare spikes',
+    prompts: 20,
+    rows: 300,
+    k: 1,
+    races: 30,
+    spread: 0.05,
+    tolerance: 0.01,
+  } as const;
+  expect(simulate(pool).wrong).toBeLessThanOrEqual(0.05);
+  const measured = task(400, 12, 0);
+  const cells = ({ ranking }) => ranking.reduce((sum, { examples }) => sum + examples, 0);
+  const calm = cells(play(measured).selection);
+  measured.grid.contextLogprob[14] *= 1.5;
+  const { selection } = play(measured);
+  expect([selection.errorRate, cells(selection) > 1.5 * calm]).toEqual([undefined, true]);
+  expect(selectionFinding(selection).details[0]).toContain('its chance of error is not known');
+  expect(play(task(200, 12, 0), { ...SPEC, by: 'le' }).selection.errorRate).toBeUndefined();
 });
 
 test('any race ends with every prompt ranked once, and ties follow the pool', () => {
@@ -158,18 +193,18 @@ function hardStart() {
   return measuredOf({ scores: perplexity.map((row) => row.map(() => [0, 0])), perplexity });
 }
 
-test('a winner that stopped on hard rows shows what all rows would give it', () => {
+test('a prompt that stopped on hard rows shows what all rows would give it', () => {
   const measured = hardStart();
   const { selection } = play(measured, { ...SPEC, k: 2 });
   const { ranking, selected } = selection;
-  expect(ranking.map(({ examples }) => examples)).toEqual([8, 200, 200, 8, 8]);
-  expect(ranking[0].measured.value).toBeCloseTo(241.5);
+  expect(ranking.map(({ examples }) => examples)).toEqual([200, 200, 200, 8, 8]);
+  expect(ranking[3].measured.value).toBeCloseTo(390);
   // Over all rows, each prompt's mean is 1.08 times that on the easy ones.
   const expected = [80.5, 100, 100.1, 130, 160].map((mean) => expect.closeTo(1.08 * mean, 3));
   expect(ranking.map(({ value }) => value)).toEqual(expected);
   expect(ranking.map(({ perplexity }) => perplexity)).toEqual(expected);
   expect(ranking[3].gap).toBeCloseTo(1.08 * 49.5);
-  expect(standingOf(selection, selected[0])).toMatch(/^perplexity 86.94, estimated from 8 rows, ahead/);
+  expect(standingOf(selection, selected[0])).toMatch(/^perplexity 86.94 on 200 rows, ahead/);
   expect(standingOf(selection, selected[1])).toMatch(/^perplexity 108.00 on 200 rows, ahead/);
 });
 

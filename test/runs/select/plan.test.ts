@@ -20,10 +20,10 @@ const planOf = (file, options = {}) =>
 test('a race is planned from its first round up to every cell, and nothing is written', async () => {
   const planned = await planOf('partly.csv');
   const stages = [planned.race.firstRound, planned.race.closeFinish, planned];
-  expect(stages.map(({ cells }) => cells.missing)).toEqual([8 * 24, 8 * 24 + 92 * 4, 100 * 24]);
+  expect(stages.map(({ cells }) => cells.missing)).toEqual([8 * 24 + 92, 8 * 24 + 92 * 4, 100 * 24]);
   for (const { tokens, seconds } of stages)
     expect(seconds).toBeCloseTo(tokens / planned.paces[0].tokensPerSecond);
-  expect(planned.race.firstRound.tokens / planned.tokens).toBeCloseTo(0.08, 2);
+  expect(planned.race.firstRound.tokens / planned.tokens).toBeGreaterThan(284 / 2400);
   expect(formatSelectPlan(planned)).toMatch(
     /would race 24 prompts on 100 rows.*At least.*If 4 prompts.*At most/s,
   );

@@ -15,7 +15,7 @@ test('a raced summary of format 1 still gives its rows and its report, with prom
   summary.selection.selected[0].context = '<img src=x>';
   const page = renderPage(await kind.report(undefined, summary));
   expect(page).toContain('The best 3 of 5 prompts for lab/tiny on tickets, by perplexity.');
-  expect(page).toContain('older rule, with no bound on its chance of error');
+  expect(page).toContain('older rule, which a few extreme rows could mislead');
   expect(page).not.toContain('at most 5%');
   expect(page).toContain('values over different rows don’t compare');
   expect(page).toContain('&lt;img src=x');
