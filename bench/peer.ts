@@ -1,9 +1,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { buildEnvironment } from '../lib/backends/engine/python.js';
 import { hashBytes } from '../lib/hash.js';
 import { packagePath } from '../lib/paths.js';
 import { installOnce } from '../lib/processes/cache.js';
+import { buildEnvironment } from '../lib/processes/python.js';
 import { render } from '../lib/prompts/render.js';
 import type { Cells } from '../lib/scoring/cells.js';
 import type { Grid } from '../lib/scoring/grid.js';

@@ -43,8 +43,9 @@ export async function precision(bench: Bench): Promise<void> {
       const model = await engine.load(await engine.pin({ id, dtype, pool: 'default' }));
       const [words] = await model.tokenize([PROBE_TEXT]);
       plain ??= await plainScores(bench, id, [[model.startToken, ...words]], ['float64', ...DTYPES]);
-      const tree = new TokenTree(model.startToken);
-      tree.extend(TokenTree.ROOT, words);
+      const tree = new TokenTree();
+      tree.extend(TokenTree.ROOT, [model.startToken, ...words]);
+      tree.wantAll();
       const { logprobs } = await model.score(tree.flatten());
       const [own, usual] = [logprobs, plain[dtype][0]].map((values) =>
         meanError(values, plain?.float64[0] ?? []),

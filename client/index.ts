@@ -8,7 +8,7 @@ import * as results from './results.js';
 import * as running from './run.js';
 import * as statuses from './status.js';
 
-export type { PromptResult, ResultName } from '../lib/analysis/results.js';
+export type { GroupResult, PromptResult, ResultName, SuiteResult } from '../lib/analysis/results.js';
 export type { Comparison } from '../lib/comparison/comparison.js';
 export type { Prompt } from '../lib/config/types.js';
 export { ExplainedError, InputError } from '../lib/errors.js';

@@ -12,8 +12,8 @@ import { planNights, scheduleSettings, type ScheduleOptions } from '../runs/nigh
 import { writeSchedule } from '../runs/nightly/stored-schedule.js';
 import { recordConfigs } from '../runs/nightly/upgrade.js';
 import type { Spec } from '../runs/spec/spec.js';
-import { logOf, starting, warnerOf } from '../runs/start/options.js';
-import { freeze, type Prepared } from '../runs/start/snapshot.js';
+import { logOf, starting } from '../runs/start/options.js';
+import { freeze, readingOf, type Prepared } from '../runs/start/snapshot.js';
 import { endOutdatedFirings } from './temporal/outdated.js';
 import { findWorkers, missingWorkerWarnings } from './temporal/pools.js';
 import { entryOf, type ScheduleEntry } from './temporal/schedule-entry.js';
@@ -136,7 +136,7 @@ async function read(
   options: ScheduleOptions,
   open: OpenStore,
 ): Promise<Prepared> {
-  return freeze(await loadConfig(file, { ...overrides, store }), warnerOf(options), open);
+  return freeze(await loadConfig(file, { ...overrides, store }), readingOf(options), open);
 }
 
 /** While Temporal may have either plan, the store keeps what both need. */

@@ -37,7 +37,7 @@ export interface ExportFlags extends ResultFlags {
   level?: 'prompts' | 'cells';
   table?: string;
   figure?: string;
-  format?: Format;
+  format?: Format | 'tensorboard' | 'lm-eval';
   out?: string;
 }
 
@@ -68,6 +68,18 @@ export async function exportRuns(idsOrNames: string[], flags: ExportFlags): Prom
       say(`warning: The run ${summary.run} is incomplete. ${describeUnfinished(summary)}`);
     for (const warning of await outdatedWarnings(run, summary)) say(`warning: ${warning}`);
     runs.push({ run, summary });
+  }
+  if (flags.format === 'tensorboard' || flags.format === 'lm-eval') {
+    if (flags.table ?? flags.figure ?? flags.level)
+      throw new InputError(
+        `--format ${flags.format} writes all of a run's metrics. Leave out --table, --figure and --level.`,
+      );
+    const { exportMetrics } = await import('./export-metrics.js');
+    return exportMetrics(
+      runs.map(({ summary }) => summary),
+      flags.format,
+      flags.out,
+    );
   }
   if (flags.table !== undefined) return exportTables(await tablesOf(runs), flags.table, flags);
   if (flags.figure !== undefined) return exportFigures(runs, flags.figure, flags);

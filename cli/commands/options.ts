@@ -43,16 +43,17 @@ export const remoteCodeOption = new Option(
   '--allow-remote-code',
   'let models run the code that comes with them',
 );
-export const examplesOption = new Option('--examples <n>', 'examples for each task').argParser(
-  positiveInteger,
+export const examplesOption = new Option('--examples <n>', 'examples for each task, or all').argParser(
+  (written) => (written === 'all' ? written : positiveInteger(written)),
 );
 export const modelsOption = new Option(
   '--models <ids...>',
   "these models in place of the config's: names, ids or globs",
 ).argParser((written, earlier: string[] = []) => [...earlier, written]);
-export const tasksOption = new Option('--tasks <names...>', "these tasks in place of the config's").argParser(
-  commaList,
-);
+export const tasksOption = new Option(
+  '--tasks <names...>',
+  "these tasks in place of the config's: names, or lm-eval:NAME",
+).argParser(commaList);
 
 export interface ComparisonFlags {
   maxDrop?: number;

@@ -28,7 +28,19 @@ export function exportCommand(program: Command): void {
         '--format <format>',
         "default: by --out's ending, else csv; latex and markdown are for tables",
       )
-        .choices(['csv', 'jsonl', 'json', 'arrow', 'parquet', 'xlsx', 'latex', 'markdown', 'svg'])
+        .choices([
+          'csv',
+          'jsonl',
+          'json',
+          'arrow',
+          'parquet',
+          'xlsx',
+          'latex',
+          'markdown',
+          'svg',
+          'tensorboard',
+          'lm-eval',
+        ])
         .conflicts('json'),
     )
     .option('--out <file>', 'default: stdout; a folder where "all" makes several files')

@@ -48,17 +48,19 @@ export function formatSelectPlan(planned: SelectPlan): string {
 }
 
 function formatCell({ row, plain, chat, gold, ...name }: ShownCell): string[] {
-  const block = (form: string, text: string, answers: string[]): string =>
+  const block = (form: string, text: string, answers: string[], first = 0): string =>
     [
       `--- ${taskName(name)}, row ${row}, first prompt${form} ---`,
       text,
       '--- answers ---',
       // In quotes, so that the space before an answer shows.
-      ...answers.map((answer, index) => JSON.stringify(answer) + (index === gold ? '  (right)' : '')),
+      ...answers.map((answer, index) => JSON.stringify(answer) + (first + index === gold ? '  (right)' : '')),
     ].join('\n');
   const messages = chat?.messages.map(({ role, content }) => `[${role}]\n${content}`).join('\n');
   return [
-    ...(plain ? [block('', plain.context, plain.answers)] : []),
+    ...(plain?.contexts?.map((context, at) =>
+      block(`, option ${at + 1}`, context, [plain.answers[at]], at),
+    ) ?? (plain ? [block('', plain.context, plain.answers)] : [])),
     ...(chat && messages ? [block(', as a chat', messages, chat.answers)] : []),
   ];
 }

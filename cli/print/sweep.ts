@@ -6,6 +6,7 @@ import { unlikeScoresNote } from '../../lib/report/tables/correlations.js';
 import { saysAnything } from '../../lib/report/tables/table.js';
 import type { Summary, TaskResult } from '../../lib/summary/summary.js';
 import { count, percent } from '../../lib/wording.js';
+import { formatMetrics } from './metrics.js';
 import { describeCells, EXIT, printResult, say, type ResultFlags } from './output.js';
 import { formatRows, formatTable } from './table.js';
 
@@ -32,7 +33,8 @@ export function describeUnfinished({ missing }: Summary): string {
 
 function formatRunResult(result: RunResult): string {
   const { run, cells, results, report } = result;
-  const all = summaryTables(result);
+  const pools = results.filter(({ prompts }) => prompts.length > 1);
+  const all = summaryTables({ ...result, results: pools });
   const tables = (...ids: string[]) =>
     all.filter((table) => ids.includes(table.id) && saysAnything(table)).map(formatTable);
   const correlations = tables('correlations', 'translation');
@@ -40,11 +42,12 @@ function formatRunResult(result: RunResult): string {
     task.warnings.map((warning) => `${describeResult(task)}: ${warning}`),
   );
   return [
+    ...formatMetrics(result),
     ...tables('benchmark', 'seed-spread', 'wins'),
     ...correlations,
     ...(correlations.length > 0 ? ['* p < 0.05; ** also after Bonferroni correction'] : []),
     ...unlikeScoresNote(results),
-    ...results.flatMap(formatLeaders),
+    ...pools.flatMap(formatLeaders),
     ...(warnings.length > 0 ? [warnings.join('\n')] : []),
     `Run ${run}: ${describeCells(cells)}.\nReport: ${report}`,
   ].join('\n\n');

@@ -150,8 +150,8 @@ class Session:
     def unwritable(self, texts: list[str], as_targets: bool) -> list[str]:
         return self.tokenizer.unwritable(texts, as_targets)
 
-    def tokenize(self, texts: list[str]) -> list[list[int]]:
-        return self.tokenizer.encode(texts)
+    def tokenize(self, texts: list[str], special: bool = False) -> list[list[int]]:
+        return self.tokenizer.encode_special(texts) if special else self.tokenizer.encode(texts)
 
     def tokenize_sides(self, contexts: list[str], answers: list[str]) -> dict[str, Any]:
         return self.tokenizer.encode_sides(contexts, answers)

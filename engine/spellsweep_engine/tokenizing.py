@@ -62,7 +62,21 @@ class Tokenizer:
         start = self.start_token()
         if start is None:
             raise UnusableModel(NO_START)
-        return {"startToken": start, "separable": self.is_separable()}
+        named = self.named_start()
+        return {
+            "startToken": start,
+            "addedStart": self.added_start(),
+            "namedStart": start if named is None else named,
+            "separable": self.is_separable(),
+        }
+
+    def named_start(self) -> int | None:
+        named = (self.tokenizer.bos_token_id, self.tokenizer.eos_token_id)
+        return next((int(token) for token in named if token is not None), None)
+
+    def added_start(self) -> list[int]:
+        plain, framed = (self.tokenizer("a", add_special_tokens=add).input_ids for add in (False, True))
+        return list(framed[: framed.index(plain[0])]) if plain and plain[0] in framed else []
 
     def changes(self) -> dict[str, Any]:
         """How it differs from the former tokenizer. One that doesn't load has scored no cell."""
@@ -128,6 +142,22 @@ class Tokenizer:
         real = self.chat.real_ids
         return [[real.get(token, token) for token in text] for text in ids] if real else ids
 
+    def encode_special(self, texts: list[str]) -> list[list[int]]:
+        """Reads a special token's name as that token, as lm-evaluation-harness does."""
+        return [
+            self.reading_special.encode(text, add_special_tokens=False) if self.special.search(text) else ids
+            for text, ids in zip(texts, self.encode(texts), strict=True)
+        ]
+
+    @cached_property
+    def special(self) -> re.Pattern[str]:
+        added = (token.content for token in self.tokenizer.added_tokens_decoder.values() if token.special)
+        return re.compile("|".join(map(re.escape, {*added, *self.tokenizer.all_special_tokens})) or "(?!)")
+
+    @cached_property
+    def reading_special(self) -> Any:
+        return load_tokenizer(self.files)
+
     def encode_sides(self, contexts: list[str], answers: list[str]) -> dict[str, Any]:
         """For an encoder-decoder, whose two sides may each have a vocabulary of their own."""
         return {"contexts": self.tokenizer(contexts).input_ids, "answers": self._encode_targets(answers)}
@@ -176,8 +206,7 @@ class FormerTokenizer(Tokenizer):
     """Gives the tokens of scoring version 1, which tell whether a cell that it stored is still right."""
 
     def start_token(self) -> int | None:
-        named = (self.tokenizer.bos_token_id, self.tokenizer.eos_token_id)
-        return next((int(token) for token in named if token is not None), None)
+        return self.named_start()
 
     def _encodings(self, texts: list[str]) -> Any:
         return self.tokenizer(texts, add_special_tokens=False, return_attention_mask=False).encodings

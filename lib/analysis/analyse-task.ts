@@ -1,18 +1,21 @@
-import { modelName, type Prompt } from '../config/types.js';
+import { hasAccuracy, modelName, type Prompt } from '../config/types.js';
 import { isRight } from '../datasets/sample.js';
 import { PermanentError } from '../errors.js';
 import { distinct, highest, isPresent, lowest } from '../lists.js';
 import { cellPrompt, hasClasses, type CellPrompt } from '../prompts/cell-prompt.js';
 import type { Frame } from '../prompts/frame.js';
-import { answerTexts, render } from '../prompts/render.js';
+import { render } from '../prompts/render.js';
 import { defaultSeparator } from '../prompts/separator.js';
 import { describeLimit } from '../scoring/cuts.js';
 import { roundingWarnings } from '../scoring/rounding.js';
+import { listed } from '../wording.js';
 import { accuracyIntervals } from './benchmark.js';
 import { classBalance, labelCounts, macroF1 } from './classes.js';
 import { cellValues, classesOf, meanAt, type CellValues, type MeasuredTask } from './measured-task.js';
+import { measureMetrics, type Values } from './metrics.js';
 import { promptCorrelations } from './prompt-correlations.js';
 import { hasPerplexity, type AnalysedTask, type PromptResult, type TaskAnalysis } from './results.js';
+import { metricsOf } from './row-metrics.js';
 import { analyseSpell } from './spell.js';
 import { bestHalfMean, meanOfPresent, spreadOf } from './statistics.js';
 
@@ -25,9 +28,10 @@ const NO_CLASSES = {
 };
 
 export function analyseTask(measured: MeasuredTask): AnalysedTask {
-  const { model, kind, frame, sample, grid } = measured;
+  const { model, kind, frame, sample, grid, harness } = measured;
   const cells = cellValues(measured);
-  const prompts = promptResults(measured, cells);
+  const { prompts: promptValues, draws, ...metrics } = measureMetrics(measured, cells);
+  const prompts = promptResults(measured, cells, promptValues);
   const perplexities = prompts.map((prompt) => prompt.perplexity).filter(isPresent);
   const accuracies = prompts.map((prompt) => prompt.accuracy).filter(isPresent);
   const { spell, gainDraws } = analyseSpell(prompts, cells);
@@ -43,6 +47,8 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
     seed: measured.seed,
     sampleSeed: measured.sampleSeed,
     builtIn: measured.builtIn,
+    lmEval: harness && { task: harness.task, version: harness.version, leftOut: harness.leftOut },
+    shots: harness?.shots || frame.demonstrations?.length,
     kind,
     revision: model.revision,
     dtype: model.dtype,
@@ -60,6 +66,7 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
     truncatedInputs: flaggedGroups(grid.inputTruncated, grid.prompts),
     mergedCells: flaggedGroups(grid.labelMerged, grid.labels),
     garbledCells: flaggedGroups(grid.answerGarbled, 1) || undefined,
+    ...metrics,
     prompts,
     ...promptCorrelations(kind, prompts),
     averageAccuracy: meanOfPresent(accuracies),
@@ -76,7 +83,11 @@ export function analyseTask(measured: MeasuredTask): AnalysedTask {
     },
     spell,
   };
-  return { result: { ...result, warnings: warningsFor(result, frame) }, gainDraws };
+  return {
+    result: { ...result, warnings: [...metricWarnings(result, measured), ...warningsFor(result, frame)] },
+    gainDraws,
+    draws,
+  };
 }
 
 /** How many of the consecutive groups of `length` flags have one set. */
@@ -94,7 +105,7 @@ function poolSizes(prompts: Prompt[]): TaskAnalysis['poolSizes'] {
 }
 
 /** Each prompt's means over the examples. */
-function promptResults(measured: MeasuredTask, values: CellValues): PromptResult[] {
+function promptResults(measured: MeasuredTask, values: CellValues, metrics: Values[]): PromptResult[] {
   const { grid, sample, frame } = measured;
   const rows = values.labelled.concat(values.unlabelled);
   const onLabelled = (column: Float64Array) =>
@@ -103,12 +114,14 @@ function promptResults(measured: MeasuredTask, values: CellValues): PromptResult
   return measured.prompts.map((prompt, index) => {
     const { text, ...origin } = prompt;
     const cells = values.prompts[index];
+    const { acc, acc_norm, bitsPerByte } = metrics.at(index) ?? {};
     const result: PromptResult = {
       prompt: text,
       perplexity: measured.model.noPerplexity ? null : meanAt(cells.perplexity, rows),
       score: onLabelled(cells.score),
       accuracy: null,
       macroF1: null,
+      bitsPerByte: Number.isFinite(bitsPerByte) ? bitsPerByte : undefined,
       tokens: meanAt(cells.tokens, rows),
       ...origin,
     };
@@ -119,9 +132,9 @@ function promptResults(measured: MeasuredTask, values: CellValues): PromptResult
       );
     }
     if (measured.kind === 'word') return { ...result, quoted: isQuoted(frame, cellPrompt(prompt)) };
-    if (grid.labels === 0) return result;
-    result.accuracy = onLabelled(cells.accuracy);
-    if (measured.kind === 'choice') result.accuracyNorm = onLabelled(hitsByLength(measured, index));
+    if (grid.labels === 0 || !hasAccuracy(measured.kind)) return result;
+    result.accuracy = acc ?? null;
+    if (measured.kind === 'choice') result.accuracyNorm = acc_norm ?? null;
     if (!hasClasses(measured.kind, prompt)) return result;
     const predicted = [...cells.prediction];
     return {
@@ -136,29 +149,39 @@ function promptResults(measured: MeasuredTask, values: CellValues): PromptResult
   });
 }
 
-/** For each row, 1 where the right answer has the highest score for each of its characters. */
-function hitsByLength({ frame, sample, prompts, grid }: MeasuredTask, prompt: number): Float64Array {
-  const own = cellPrompt(prompts[prompt]);
-  return Float64Array.from(sample.rows, (row, index) => {
-    const first = (index * grid.prompts + prompt) * grid.labels;
-    const scores = answerTexts(frame, own, row).map(
-      (text, answer) => grid.labelLogprobs[first + answer] / [...text].length,
-    );
-    return Number(isRight(row, highest(scores, 1)[0]));
-  });
-}
-
 /** Whether the label directly follows an opening quotation mark. */
 function isQuoted(frame: Frame, prompt: CellPrompt): boolean {
   const beforeLabel = render(frame, prompt, { input: 'word' }).context + (frame.separator ?? '');
   return /[“‘«"']$/u.test(beforeLabel) && defaultSeparator(beforeLabel) === '';
 }
 
+/** Says which of a task's metrics the result lacks, and why. */
+function metricWarnings(
+  { metrics, labelledExamples }: Omit<TaskAnalysis, 'warnings'>,
+  measured: MeasuredTask,
+): string[] {
+  const { leftOut = [] } = measured.harness ?? {};
+  const lacking =
+    labelledExamples === 0 ? [] : metricsOf(measured).filter((name) => metrics?.[name] === undefined);
+  const reasons: Partial<Record<string, string>> = {
+    acc: "the server doesn't say which token is the model's top one",
+    f1: 'it needs two classes',
+  };
+  return [
+    ...(leftOut.length > 0
+      ? [
+          `Left out: ${listed(leftOut)}, which the task computes with its own Python, or which spellsweep lacks.`,
+        ]
+      : []),
+    ...lacking.map((name) => `Left out: ${name}, since ${reasons[name] ?? 'it is not a finite number'}.`),
+  ];
+}
+
 /** What a reader must know before trusting a result's numbers. */
 function warningsFor(result: Omit<TaskAnalysis, 'warnings'>, frame: Frame): string[] {
   const { commonestPrediction, majorityBaseline, accuracySpread, prompts, examples } = result;
   const warnings: string[] = [];
-  if (!hasPerplexity(result)) {
+  if (!hasPerplexity(result) && !frame.noPerplexity) {
     warnings.push(
       'The model gives no perplexity, so there are no correlations, rankings by perplexity or SPELL.',
     );
@@ -177,7 +200,9 @@ function warningsFor(result: Omit<TaskAnalysis, 'warnings'>, frame: Frame): stri
     );
   }
   if (result.truncatedInputs > 0) {
-    warnings.push(`${result.truncatedInputs} of ${examples} inputs were cut to ${describeLimit(frame)}.`);
+    warnings.push(
+      `${result.truncatedInputs} of ${examples} inputs were cut to ${describeLimit(frame)}${frame.harness ? ', from the left' : ''}.`,
+    );
   }
   if (result.mergedCells > 0) {
     warnings.push(

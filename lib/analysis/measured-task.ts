@@ -1,6 +1,7 @@
-import type { Prompt, TaskKind } from '../config/types.js';
+import type { HarnessTask } from '../config/metrics.js';
+import { choosesAnswer, type Prompt, type TaskKind } from '../config/types.js';
 import { LETTERS } from '../datasets/gold-options.js';
-import { isRight, type Sample, type SampleRow } from '../datasets/sample.js';
+import { goldIndex, isRight, type Sample, type SampleRow } from '../datasets/sample.js';
 import { range } from '../lists.js';
 import type { Frame } from '../prompts/frame.js';
 import { cellPerplexity, cellPrediction, gridPart, type Grid } from '../scoring/grid.js';
@@ -16,7 +17,7 @@ export interface MeasuredModel {
   dtype: string;
   /** Counted from the architecture, without loading weights. */
   parameters: number;
-  /** It gives no probability of a context, so each cell's perplexity is NaN. */
+  /** It gives no probability of a context, or the task asks for none, so each cell's perplexity is NaN. */
   noPerplexity?: true;
 }
 
@@ -32,6 +33,7 @@ export interface MeasuredTask {
   /** Where the task lists several seeds. */
   seed?: number;
   sampleSeed?: number;
+  harness?: HarnessTask;
   frame: Frame;
   sample: Sample;
   prompts: Prompt[];
@@ -47,9 +49,9 @@ export interface PromptCells {
   tokens: Float64Array;
   /** The gold label's score. Like `accuracy`, it has a meaning only on labelled rows. */
   score: Float64Array;
-  /** Classification and choice: 1 where the prediction is right. */
+  /** 1 where the prediction or the completion is right. NaN where a server didn't tell the top tokens. */
   accuracy: Float64Array;
-  /** Classification and choice: the index of the predicted answer. */
+  /** The index of the predicted answer. A completion's is −1 where the model would write something else. */
   prediction: Float64Array;
 }
 
@@ -62,7 +64,8 @@ export interface CellValues {
 
 export function cellValues({ grid, sample, kind, prompts }: MeasuredTask): CellValues {
   const rows = sample.rows.map((_, row) => row);
-  const isLabelled = (row: number) => sample.rows[row][kind === 'word' ? 'target' : 'gold'] !== undefined;
+  const isLabelled = (row: number) => goldIndex(sample.rows[row]) !== undefined;
+  const predict = (cell: number): number => predictionOf(kind, grid, cell);
   return {
     labelled: rows.filter(isLabelled),
     unlabelled: rows.filter((row) => !isLabelled(row)),
@@ -73,11 +76,21 @@ export function cellValues({ grid, sample, kind, prompts }: MeasuredTask): CellV
         perplexity: column((cell) => cellPerplexity(grid, cell)),
         tokens: column((cell) => grid.contextTokens[cell]),
         score: column((cell, { gold = 0 }) => grid.labelLogprobs[cell * grid.labels + gold]),
-        accuracy: column((cell, row) => Number(isRight(row, cellPrediction(grid, cell)))),
-        prediction: column((cell) => cellPrediction(grid, cell)),
+        accuracy: column((cell, row) => hitOf(kind, grid, cell, row)),
+        prediction: column(predict),
       };
     }),
   };
+}
+
+export function predictionOf(kind: TaskKind, grid: Grid, cell: number): number {
+  return kind === 'completion' && grid.labelTop[cell] !== 1 ? -1 : cellPrediction(grid, cell);
+}
+
+function hitOf(kind: TaskKind, grid: Grid, cell: number, row: SampleRow): number {
+  if (choosesAnswer(kind)) return Number(isRight(row, cellPrediction(grid, cell)));
+  if (kind !== 'completion') return 0;
+  return grid.labelTop[cell] < 0 && row.target !== undefined ? NaN : Number(grid.labelTop[cell] === 1);
 }
 
 /** What the answers are called where they are classes: the labels' words, or the options' letters. */

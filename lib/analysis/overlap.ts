@@ -1,4 +1,5 @@
 import { combinations, mean } from 'simple-statistics';
+import { hasAccuracy } from '../config/types.js';
 import { distinct, groupBy, highest, isPresent, lowest } from '../lists.js';
 import {
   hasPerplexity,
@@ -31,7 +32,7 @@ export function languageOverlaps(results: TaskAnalysis[]): LanguageOverlap[] {
 }
 
 export function modelOverlaps(results: TaskAnalysis[]): ModelOverlap[] {
-  const classifications = results.filter((result) => result.kind !== 'word' && hasChoice(result));
+  const classifications = results.filter((result) => hasAccuracy(result.kind) && hasChoice(result));
   const models = groupBy(classifications, (result) => result.model);
   return combinations(models, 2).flatMap(([first, second]): ModelOverlap[] => {
     const pairs = groupBy([...first, ...second], (result) => [result.task, result.seed]).filter(

@@ -1,4 +1,4 @@
-import type { TaskKind } from '../config/types.js';
+import { hasAccuracy, type TaskKind } from '../config/types.js';
 import { isPresent } from '../lists.js';
 import {
   byMethod,
@@ -59,7 +59,7 @@ function againstMeasures(kind: TaskKind, prompts: PromptResult[], statistic: Sta
         ? notDefined('no labelled row')
         : statistic(method, column(prompts, 'perplexity'), column(prompts, measure)),
     );
-  return { score: against('score'), accuracy: kind === 'word' ? null : against('accuracy') };
+  return { score: against('score'), accuracy: hasAccuracy(kind) ? against('accuracy') : null };
 }
 
 function column(prompts: PromptResult[], name: Measure | 'perplexity'): Column {

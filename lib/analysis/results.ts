@@ -1,3 +1,4 @@
+import type { HarnessTask } from '../config/metrics.js';
 import type { Prompt, TaskKind } from '../config/types.js';
 
 // These are parts of a summary, which is stored for ever and printed by `run --json`: add fields, never rename them.
@@ -34,6 +35,8 @@ export interface PromptResult extends Omit<Prompt, 'text'> {
   macroF1: number | null;
   /** Choice tasks only: the accuracy when each score is divided by its answer's length in characters. */
   accuracyNorm?: number | null;
+  /** Of the right answers. Absent without a labelled row, and from earlier releases. */
+  bitsPerByte?: number;
   /** The mean length of its contexts. */
   tokens: number;
   /** Where its answers are classes: how many rows it gave each of the result's `labels`. */
@@ -83,8 +86,54 @@ export interface SpellComparison {
   gainOverPool: Gain;
 }
 
-/** One model on one task, or on one language of a translation task. */
-export interface TaskAnalysis extends ResultName {
+/** Over all of a result's prompts together. */
+export interface Metrics {
+  /** Under the names that lm-evaluation-harness gives them. */
+  metrics: Partial<Record<string, number>>;
+  /** Over resamples of the rows, of which there must be two. */
+  metricIntervals: Partial<Record<string, Interval>>;
+  /** The right answers' bits, divided by their bytes. Null without a labelled row. */
+  bitsPerByte: number | null;
+  bitsPerByteInterval?: Interval;
+}
+
+/** The rows of a task that have one value in its `data.group`. */
+export interface GroupMetrics extends Metrics {
+  group: string;
+  examples: number;
+  accuracy: number | null;
+}
+
+/** One model on a group of the harness's tasks, averaged as the group says. */
+export interface GroupResult
+  extends Metrics, Pick<TaskAnalysis, 'model' | 'seed' | 'series' | 'trainingStep'> {
+  name: string;
+  /** Its own tasks and groups. */
+  children: string[];
+  /** All tasks below it. */
+  tasks: string[];
+  examples: number;
+}
+
+/** One model's means over its labelled tasks. A group counts as one, and so do a task's seeds or languages. */
+export interface SuiteResult
+  extends
+    Pick<Metrics, 'bitsPerByte' | 'bitsPerByteInterval'>,
+    Pick<TaskAnalysis, 'model' | 'series' | 'trainingStep'> {
+  tasks: string[];
+  /** Of (accuracy − chance) / (1 − chance), so 0 is a blind guess. Null where no task has an accuracy. */
+  accuracy: number | null;
+  accuracyInterval?: Interval;
+}
+
+/** One model on one task, or on one language of a translation task. Earlier releases gave it no `Metrics`. */
+export interface TaskAnalysis extends ResultName, Partial<Metrics> {
+  /** Where lm-evaluation-harness built the task. */
+  lmEval?: Pick<HarnessTask, 'task' | 'version' | 'leftOut'>;
+  /** The demonstrations before each example. Absent where there is none, and from earlier releases. */
+  shots?: number;
+  /** Where its data names a `group`. */
+  byGroup?: GroupMetrics[];
   /** The Hub id or the folder, where `model` is another name. */
   modelId?: string;
   /** Where the model is one of several checkpoints of a training: their common name. */
@@ -205,6 +254,15 @@ export interface AnalysedTask {
   result: TaskAnalysis;
   /** The resampled gains of SPELL over the seeds, for the interval of an average over tasks. */
   gainDraws: number[];
+  /** Absent without a labelled row. */
+  draws?: Draws;
+}
+
+/** Some numbers of a task, and the same on each resample of its rows. */
+export interface Draws {
+  values: Partial<Record<string, number>>;
+  resampled: Draws['values'][];
+  rows: number;
 }
 
 export interface ResultName {
@@ -226,8 +284,12 @@ export function taskName({ task, language, seed }: Omit<ResultName, 'model'>): s
 }
 
 /** What tells apart prompts that have the same text: their own words, or that they score letters. */
-export function describeAnswers({ words, answers }: Pick<Prompt, 'words' | 'answers'>): string | undefined {
-  return words?.join(', ') ?? answers;
+export function describeAnswers({
+  words,
+  answers,
+  answer,
+}: Pick<Prompt, 'words' | 'answers' | 'answer'>): string | undefined {
+  return words?.join(', ') ?? answers ?? answer;
 }
 
 export function hasPerplexity({ prompts }: Pick<TaskAnalysis, 'prompts'>): boolean {

@@ -2,7 +2,7 @@ import { extent, mean, standardDeviation } from 'simple-statistics';
 import { classesOf, meanAt, type MeasuredTask } from '../analysis/measured-task.js';
 import type { Interval, Measure } from '../analysis/results.js';
 import { percentileInterval, resamples } from '../analysis/statistics.js';
-import { modelName } from '../config/types.js';
+import { hasAccuracy, modelName } from '../config/types.js';
 import { goldAnswer } from '../datasets/sample.js';
 import { hashValue } from '../hash.js';
 import { sumOf } from '../lists.js';
@@ -33,7 +33,7 @@ export function compareResult(
   if (rows.length === 0) return { ...name, reason: 'The runs share no example. Use the same data and seed.' };
   if (prompts.length === 0) return { ...name, reason: 'The runs share no prompt.' };
 
-  const classifies = run.kind !== 'word';
+  const classifies = hasAccuracy(run.kind);
   const score = labelled.length > 0 ? pairedDifference(shared, labelled, 'score') : null;
   const accuracy = score && classifies ? pairedDifference(shared, labelled, 'accuracy') : null;
   const changed = classifies && hasSameLabels(shared) ? changedPredictions(shared) : null;

@@ -18,6 +18,8 @@ function placeholdersOf(shape: TaskShape): string[] {
     classification: ['choices'],
     choice: ['options', 'choices'],
     word: shape.hasLanguages ? ['language'] : [],
+    completion: [],
+    text: [],
   };
   return [...rowPlaceholders(shape), ...ofKind[shape.kind]];
 }
@@ -52,9 +54,13 @@ export function checkTaskTemplate(template: string, shape: TaskShape, place: Pla
 }
 
 export function checkPrompts({ value, place }: Placed<WrittenPrompt[]>, shape: TaskShape): void {
-  for (const [index, { text, template, labels, answers }] of value.map(toPrompt).entries()) {
+  for (const [index, { text, template, labels, answers, answer }] of value.map(toPrompt).entries()) {
     const own = place.at(index);
-    if (template !== undefined) checkTemplate(template, shape, own.at('template'));
+    if (answer !== undefined) checkAnswer(answer, shape, own.at('answer'));
+    if (answers && shape.answer !== undefined)
+      throw own.at('answers').error("can't be letters in a task that has an answer. Remove one.");
+    if (template !== undefined)
+      checkTemplate(template, { ...shape, answer: answer ?? shape.answer }, own.at('template'));
     else if (shape.kind === 'word') checkWordPrompt(text, shape, own);
     if (labels && shape.kind !== 'classification')
       throw own.at('labels').error('applies only to classification. Remove it.');
@@ -64,8 +70,29 @@ export function checkPrompts({ value, place }: Placed<WrittenPrompt[]>, shape: T
   }
 }
 
+/** Checks the text that is scored after each option's context. */
+export function checkAnswer(answer: string, shape: TaskShape, place: Place): void {
+  if (shape.kind !== 'choice')
+    throw place.error('applies only to choice tasks. Remove it, or add "kind: choice".');
+  if (shape.fields.includes('option'))
+    throw place.error('needs {option} for each option. Give the field of that name another one.');
+  checkPlaceholders(answer, [...rowPlaceholders(shape), 'option'], place);
+}
+
 function checkTemplate(template: string, shape: TaskShape, place: Place, more: string[] = []): void {
-  const known = [...placeholdersOf(shape), ...more];
+  const perOption = shape.answer !== undefined;
+  const hasOption = placeholdersIn(template).includes('option') && !shape.fields.includes('option');
+  if (perOption && !hasOption)
+    throw place.error('has an answer, and so needs {option}. Write it where each option belongs.');
+  if (shape.kind === 'choice' && hasOption && !perOption)
+    throw place.error('has {option}, and so needs an "answer": the text that is scored after each option.');
+  checkPlaceholders(template, [...placeholdersOf(shape), ...more, ...(perOption ? ['option'] : [])], place);
+  const shown = [...rowPlaceholders(shape), ...(shape.kind === 'choice' ? ['options', 'choices'] : [])];
+  if (!perOption && !placeholdersIn(template).some((name) => shown.includes(name)))
+    throw place.error(`is the same for every row. Write {${shown[0]}} where that text belongs.`);
+}
+
+function checkPlaceholders(template: string, known: string[], place: Place): void {
   for (const [written, name] of template.matchAll(BRACES)) {
     if (written.length === 1)
       throw place.error(`has a ${written} that belongs to no placeholder. ${LITERAL_BRACES}`);
@@ -75,9 +102,6 @@ function checkTemplate(template: string, shape: TaskShape, place: Place, more: s
       `has the unknown placeholder ${quote(written)}. This task has ${choices}. To use a column, list it among the fields. ${LITERAL_BRACES}`,
     );
   }
-  const shown = [...rowPlaceholders(shape), ...(shape.kind === 'choice' ? ['options', 'choices'] : [])];
-  if (!placeholdersIn(template).some((name) => shown.includes(name)))
-    throw place.error(`is the same for every row. Write {${shown[0]}} where that text belongs.`);
 }
 
 function checkWordPrompt(text: string, { hasText, hasLanguages }: TaskShape, place: Place): void {

@@ -50,6 +50,9 @@ const keys = z.strictObject({
     .optional()
     .describe("With kind choice: the column that holds a row's list of options, or a column for each."),
   label: name.optional().describe('The column of the label, or of the word to predict. Default: label.'),
+  group: name
+    .optional()
+    .describe("A column, such as a subject. A result's numbers are also given for each value."),
   unlabelled: z.boolean().optional().describe('Read no labels, whatever columns the data has.'),
   firstClass: z
     .literal([0, 1])

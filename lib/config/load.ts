@@ -2,21 +2,19 @@ import path from 'node:path';
 import { InputError } from '../errors.js';
 import { resolveModels } from './models.js';
 import { Place, type Placed } from './place.js';
-import { configSchema, count, MAX_NAME_LENGTH } from './schema.js';
+import { configSchema, MAX_NAME_LENGTH, sampleSize } from './schema.js';
 import { resolveStore, storeAddress } from './store-address.js';
-import { resolveTasks } from './tasks.js';
+import { resolveTasks, sizeOf } from './tasks.js';
 import type { Config } from './types.js';
 import { validate } from './validate.js';
 import { readYamlFile } from './yaml-file.js';
 
-const DEFAULT_EXAMPLES = 1000;
-
 /** Command-line flags, which win over the config. Their paths are relative to the working directory. */
 export interface Overrides {
-  examples?: number;
+  examples?: number | 'all';
   /** Picks the config's models by name, or else by id. Any other id is a new model. */
   models?: string[];
-  /** Picks the config's tasks by name. Any other name is a built-in task. */
+  /** Picks the config's tasks by name. Any other name is a built-in task, or `lm-eval:NAME`. */
   tasks?: string[];
   store?: string;
 }
@@ -49,7 +47,7 @@ async function resolve(
   flags: Overrides,
 ): Promise<Config> {
   const { value: config, place } = validate(configSchema, written);
-  const examples = validate(count.optional(), {
+  const examples = validate(sampleSize.optional(), {
     value: flags.examples,
     place: new Place('--examples'),
   }).value;
@@ -62,13 +60,7 @@ async function resolve(
   );
   const tasks = await resolveTasks(
     { value: config.tasks ?? [], place: place.at('tasks') },
-    {
-      folder,
-      examples: config.examples ?? DEFAULT_EXAMPLES,
-      seed: config.seed ?? 0,
-      shots: config.shots,
-      system: config.system,
-    },
+    { ...config, folder },
     flags.tasks,
   );
   const chats = models.some(({ chat }) => chat ?? config.chat);
@@ -82,7 +74,7 @@ async function resolve(
     name: config.name ?? safeName(name),
     store: flags.store === undefined && writtenStore ? writtenStore : resolveStore(flags.store),
     models: config.chat ? models.map((model) => ({ chat: true, ...model })) : models,
-    tasks: tasks.map((task) => ({ ...task, examples: examples ?? task.examples })),
+    tasks: tasks.map((task) => ({ ...task, examples: sizeOf(examples) ?? task.examples })),
     shard: config.shard,
     familySize: config.familySize,
     fresh: config.fresh,

@@ -38,21 +38,26 @@ const promptSchema = section({
     .enum(['texts', 'letters'])
     .optional()
     .describe('What a template scores in a choice task. Default: texts.'),
+  answer: promptText
+    .optional()
+    .describe('With {option} in a template of a choice task: the text that is scored after each option.'),
   step: z.int().min(0).optional().describe('0: a seed. 1: a paraphrase. 2: a backtranslation.'),
   parent: looseText.optional().describe('The text of the prompt that this one was made from.'),
   generator: looseText.optional().describe('Who or what wrote it.'),
   noisy: z.boolean().optional().describe('Marks it as not a reasonable prompt for the task.'),
-}).transform(({ text, template, labels, answers, ...origin }, context): Prompt => {
+}).transform(({ text, template, labels, answers, answer, ...origin }, context): Prompt => {
   const refuse = (message: string, ...path: string[]) =>
     void context.addIssue({ code: 'custom', message, path, continue: true });
   if (text === undefined && template === undefined) refuse('needs a text or a template. Write one.');
   if (text !== undefined && template !== undefined && text !== template)
     refuse('has both a text and a template. Remove one.');
-  if (template === undefined && (labels || answers))
+  if (template === undefined && (labels || answers || answer))
     refuse(
       'applies only to a whole template. Write template in place of text.',
-      labels ? 'labels' : 'answers',
+      labels ? 'labels' : answers ? 'answers' : 'answer',
     );
+  if (answer && answers === 'letters')
+    refuse('scores letters, and so takes no answer. Remove one.', 'answer');
   return {
     text: template ?? text ?? '',
     ...(template !== undefined && { template }),
@@ -60,6 +65,7 @@ const promptSchema = section({
       labels: [...labels].map(([value, word]) => ({ value: value.trim(), word: word.trim() })),
     }),
     ...(answers === 'letters' && { answers }),
+    ...(answer && { answer }),
     ...origin,
   };
 });
@@ -80,7 +86,7 @@ export function toPrompt(written: WrittenPrompt): Prompt {
 export function distinctPrompts(written: readonly WrittenPrompt[]): Prompt[] {
   const prompts = new Map<string, Prompt>();
   for (const prompt of written.map(toPrompt)) {
-    const key = JSON.stringify([prompt.text, prompt.template, prompt.labels, prompt.answers]);
+    const key = JSON.stringify([prompt.text, prompt.template, prompt.labels, prompt.answers, prompt.answer]);
     if (!prompts.has(key)) prompts.set(key, prompt);
   }
   return [...prompts.values()];
@@ -130,14 +136,15 @@ async function readLines(file: string): Promise<Placed<string[]>> {
 export function formatPromptFile(prompts: readonly Prompt[], extra: Record<string, unknown> = {}): string {
   const earlier = new Map<string | undefined, Scalar>();
   let anchors = 0;
-  const entries = prompts.map(({ text, template, labels, answers, step, parent, generator, noisy }) => {
+  const entries = prompts.map(({ text, template, labels, answers, answer, ...origin }) => {
+    const { step, parent, generator, noisy } = origin;
     const source = earlier.get(parent);
     const parentNode = source ? new Alias((source.anchor ??= `p${++anchors}`)) : parent;
     const textNode = new Scalar(text);
     earlier.set(text, textNode);
     const words = labels && new Map(labels.map(({ value, word }) => [value, word]));
     const key = template === undefined ? 'text' : 'template';
-    return { [key]: textNode, labels: words, answers, step, parent: parentNode, generator, noisy };
+    return { [key]: textNode, labels: words, answers, answer, step, parent: parentNode, generator, noisy };
   });
   return stringify({ format: FORMAT, ...extra, prompts: entries }, { lineWidth: 0, singleQuote: true });
 }

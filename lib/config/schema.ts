@@ -21,6 +21,9 @@ const taskName = nameSchema(
 );
 
 export const count = z.int().min(1);
+export const sampleSize = z.union([count, z.literal('all')]);
+const startToken = z.boolean().optional();
+const perplexity = z.boolean().optional();
 const chat = z.boolean().optional();
 const shots = z.int().min(0).max(1_000).optional();
 const seed = z.union([z.int(), z.array(z.int()).min(1).max(100)]).optional();
@@ -46,6 +49,8 @@ const modelSchema = section({
 export const taskSchema = section({
   name: taskName.optional().describe('Names the task in results. Needed unless it extends a built-in task.'),
   extends: z.string().optional().describe('A built-in task. Each key written here replaces its whole key.'),
+  lmEval: filledText.optional().describe('A task, tag or group of lm-evaluation-harness.'),
+  include: filledText.optional().describe('With lmEval: a folder of your own task files.'),
   kind: z.enum(TASK_KINDS).optional().describe('Default: classification.'),
   data: typedScalars(dataSourceSchema).optional().describe('Where the examples come from.'),
   labels: z
@@ -55,16 +60,21 @@ export const taskSchema = section({
   prompts: z
     .union([z.string().min(1), promptListSchema])
     .optional()
-    .describe('A prompt file, or a list.'),
+    .describe('A prompt file, a list, or customary: the first prompt of a built-in task.'),
   template: z
     .string()
     .optional()
     .describe('The context around each prompt that is no whole template, with {prompt} where it goes.'),
+  answer: filledText
+    .optional()
+    .describe('With {option} in the templates of a choice task: the text that is scored after each.'),
   separator: z
     .string()
     .optional()
     .describe('Joins context and label. Default: a space, or nothing after a quote.'),
-  examples: count.optional().describe("The size of this task's sample."),
+  examples: sampleSize.optional().describe("The size of this task's sample, or all."),
+  startToken: startToken.describe('False leaves out the start token, unless the tokenizer adds one itself.'),
+  perplexity: perplexity.describe('False gives the context no probability, which is faster.'),
   seed: seed.describe("Chooses this task's sample and demonstrations. A list gives a result for each."),
   maxInputTokens: count
     .optional()
@@ -82,7 +92,11 @@ export const configSchema = section({
   $schema: z.string().optional().describe('For editors: the address of this schema.'),
   name: keyName.optional().describe("Names the run. Default: the file's name."),
   store: looseText.optional().describe('A folder or s3://bucket/prefix. Default: .spellsweep.'),
-  examples: count.optional().describe("The size of each task's sample. Default: 1000."),
+  examples: sampleSize
+    .optional()
+    .describe("The size of each task's sample, or all. Default: 1000, and all of a text or lmEval task."),
+  startToken: startToken.describe('False leaves out the start token, unless the tokenizer adds one itself.'),
+  perplexity: perplexity.describe('False gives contexts no probability, which is faster.'),
   seed: seed.describe('Chooses the samples and demonstrations. A list gives a result for each. Default: 0.'),
   chat: chat.describe("Makes the context the user's turn in each model's chat template."),
   shots: shots.describe(

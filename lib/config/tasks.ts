@@ -1,24 +1,40 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { distinct, firstRepeat } from '../lists.js';
 import { resolvePath } from '../paths.js';
 import { suggest } from '../wording.js';
 import { BUILT_IN_FOLDER, BUILT_IN_TASKS, readBuiltInTask } from './built-in-tasks.js';
-import { checkFieldNames, checkLabels, checkPrompts, checkTaskTemplate } from './check-templates.js';
+import {
+  checkAnswer,
+  checkFieldNames,
+  checkLabels,
+  checkPrompts,
+  checkTaskTemplate,
+} from './check-templates.js';
 import { fieldsOf, textColumnsOf, type DataSource } from './data-source.js';
 import { checkLanguages } from './languages.js';
 import { Place, type Placed } from './place.js';
 import { distinctPrompts, readWrittenPrompts, type WrittenPrompt } from './prompt-file.js';
 import type { WrittenTask } from './schema.js';
+import { checkKeysFitKind, checkLmEvalKeys } from './task-keys.js';
 import { defaultTemplate } from './templates.js';
-import type { Label, TaskConfig, TaskKind } from './types.js';
+import type { ContextSettings, Label, TaskConfig } from './types.js';
+
+const DEFAULT_EXAMPLES = 1000;
+/** In place of a prompt file: only the first prompt of a built-in task. */
+const CUSTOMARY = 'customary';
+/** Before a name in `--tasks`. */
+const LM_EVAL = 'lm-eval:';
+/** The seed of the harness's demonstrations. */
+const LM_EVAL_SEED = 1234;
+/** A document is scored as it stands. */
+const NO_PROMPT = { text: '', template: '' };
 
 /** What the top level of a config gives to the tasks that don't set their own. */
-interface TopLevel {
+interface TopLevel extends Pick<
+  WrittenTask,
+  'examples' | 'seed' | 'shots' | 'system' | 'startToken' | 'perplexity'
+> {
   folder: string;
-  examples: number;
-  seed: TaskConfig['seed'];
-  shots?: number;
-  system?: string;
 }
 
 export async function resolveTasks(
@@ -27,7 +43,7 @@ export async function resolveTasks(
   flag?: string[],
 ): Promise<TaskConfig[]> {
   const written = value.map((task, index) => ({
-    value: typeof task === 'string' ? { extends: task } : task,
+    value: typeof task === 'string' ? taskNamed(task) : task,
     place: place.at(index),
   }));
   const names = written.map((task) => nameOf(task.value));
@@ -36,29 +52,90 @@ export async function resolveTasks(
     throw place.at(repeat).error(`two tasks are named "${names[repeat]}". Give one of them another "name".`);
   }
 
-  const known = distinct([...written.flatMap((task) => task.value.name ?? []), ...BUILT_IN_TASKS]);
+  const known = distinct([
+    ...written.flatMap((task) =>
+      nameOf(task.value) === task.value.extends ? [] : (nameOf(task.value) ?? []),
+    ),
+    ...BUILT_IN_TASKS,
+  ]);
   const chosen = flag ? chooseTasks(written, flag) : written;
   if (chosen.length === 0) throw place.error('lists no task. Add one, such as "tasks: [antonyms]".');
   const tasks = [];
   for (const task of chosen) {
     const name = nameOf(task.value);
-    if (name !== undefined && !known.includes(name)) {
+    if (name !== undefined && !task.value.lmEval && !known.includes(name)) {
       throw task.place.error(`unknown task "${name}". ${suggest(name, known)}`);
     }
-    tasks.push(await resolveTask(task, topLevel));
+    tasks.push(
+      task.value.lmEval
+        ? resolveLmEval(task, task.value.lmEval, topLevel)
+        : await resolveTask(task, topLevel),
+    );
   }
   return tasks;
 }
 
 /** `--tasks` keeps the tasks that it names, in the config's order and with their settings, and adds the others. */
 function chooseTasks(tasks: Placed<WrittenTask>[], flag: string[]): Placed<WrittenTask>[] {
-  const kept = tasks.filter(({ value }) => flag.some((name) => name === nameOf(value)));
-  const added = distinct(flag).filter((name) => !kept.some(({ value }) => nameOf(value) === name));
-  return [...kept, ...added.map((name) => ({ value: { extends: name }, place: new Place('--tasks') }))];
+  const isNamed = (task: WrittenTask, name: string): boolean =>
+    name === nameOf(task) || (task.lmEval !== undefined && name === LM_EVAL + task.lmEval);
+  const kept = tasks.filter(({ value }) => flag.some((name) => isNamed(value, name)));
+  const added = distinct(flag).filter((name) => !kept.some(({ value }) => isNamed(value, name)));
+  return [...kept, ...added.map((name) => ({ value: taskNamed(name), place: new Place('--tasks') }))];
+}
+
+function taskNamed(name: string): WrittenTask {
+  return name.startsWith(LM_EVAL) && name !== LM_EVAL
+    ? { lmEval: name.slice(LM_EVAL.length) }
+    : { extends: name };
 }
 
 function nameOf(task: WrittenTask): string | undefined {
-  return task.name ?? task.extends;
+  return task.name ?? task.extends ?? task.lmEval;
+}
+
+export function sizeOf(examples: WrittenTask['examples']): number | undefined {
+  return examples === 'all' ? Infinity : examples;
+}
+
+function checkedSeed(seed: TaskConfig['seed'], place: Place): TaskConfig['seed'] {
+  if (Array.isArray(seed) && firstRepeat(seed) >= 0)
+    throw place.at('seed').error(`lists ${seed[firstRepeat(seed)]} twice. Remove one.`);
+  return seed;
+}
+
+function contextSettings(task: WrittenTask, topLevel: TopLevel, usual: boolean): ContextSettings {
+  return {
+    noStart: !(task.startToken ?? topLevel.startToken ?? usual) || undefined,
+    noPerplexity: !(task.perplexity ?? topLevel.perplexity ?? usual) || undefined,
+  };
+}
+
+function resolveLmEval(
+  { value: task, place }: Placed<WrittenTask>,
+  name: string,
+  topLevel: TopLevel,
+): TaskConfig {
+  checkLmEvalKeys(task, place);
+  const include = task.include && resolvePath(topLevel.folder, task.include);
+  if (include && !statSync(include, { throwIfNoEntry: false })?.isDirectory())
+    throw place
+      .at('include')
+      .error(`there is no folder ${include}. Name the one that holds your task files.`);
+  return {
+    name: task.name ?? name,
+    lmEval: { name, include },
+    kind: 'choice',
+    data: {},
+    prompts: [],
+    examples: sizeOf(task.examples ?? topLevel.examples) ?? Infinity,
+    // Not the top level's, which is there for other tasks' samples and would change published numbers.
+    seed: checkedSeed(task.seed ?? LM_EVAL_SEED, place),
+    maxInputTokens: task.maxInputTokens,
+    chat: false,
+    shots: task.shots ?? topLevel.shots,
+    ...contextSettings(task, topLevel, false),
+  };
 }
 
 async function resolveTask(
@@ -67,49 +144,75 @@ async function resolveTask(
 ): Promise<TaskConfig> {
   const builtIn: WrittenTask =
     own.extends === undefined ? {} : await readBuiltInTask(own.extends, place.at('extends'));
-  const task = { ...withAbsolutePaths(builtIn, BUILT_IN_FOLDER), ...withAbsolutePaths(own, topLevel.folder) };
+  const { prompts: ownPrompts, ...withoutPrompts } = own;
+  const customary = ownPrompts === CUSTOMARY;
+  if (customary && own.extends === undefined)
+    throw place.at('prompts').error('can be customary only in a built-in task. Name one with "extends".');
+  const task = {
+    ...withAbsolutePaths(builtIn, BUILT_IN_FOLDER),
+    ...withAbsolutePaths(customary ? withoutPrompts : own, topLevel.folder),
+  };
   const name = nameOf(own);
   if (name === undefined)
     throw place.error('has no "name". Add one, or name a built-in task with "extends".');
   if (!task.data) throw missingKey(name, 'data: { file: examples.csv }', place.at('data'));
-  if (!task.prompts) throw missingKey(name, 'prompts: prompts.txt', place.at('prompts'));
 
   const kind = task.kind ?? 'classification';
   // A user's copy of a built-in task's data has that task's fields and options, unless it names its own.
   const data = { fields: builtIn.data?.fields, options: builtIn.data?.options, ...task.data };
   checkKeysFitKind({ ...task, data }, kind, place);
   if (task.languages) checkLanguages(task.languages, place.at('languages'));
-  const seed = task.seed ?? topLevel.seed;
-  if (Array.isArray(seed) && firstRepeat(seed) >= 0)
-    throw place.at('seed').error(`lists ${seed[firstRepeat(seed)]} twice. Remove one.`);
+  const seed = checkedSeed(task.seed ?? topLevel.seed ?? 0, place);
+  const examples = sizeOf(task.examples ?? topLevel.examples);
+  const common = {
+    name,
+    builtIn: own.extends,
+    kind,
+    data: task.data,
+    seed,
+    maxInputTokens: task.maxInputTokens,
+  };
+  if (kind === 'text') {
+    const prompts = [NO_PROMPT];
+    return {
+      ...common,
+      prompts,
+      separator: '',
+      examples: examples ?? Infinity,
+      chat: false,
+      noPerplexity: true,
+    };
+  }
+  if (!task.prompts) throw missingKey(name, 'prompts: prompts.txt', place.at('prompts'));
 
   const shape = {
     kind,
     hasText: textColumnsOf(data).length > 0,
     fields: fieldsOf(data).map(([field]) => field),
     hasLanguages: task.languages !== undefined,
+    answer: task.answer,
   };
   const written = await readPrompts(task.prompts, place.at('prompts'));
-  const prompts = distinctPrompts(written.value);
+  const prompts = distinctPrompts(written.value).slice(0, customary ? 1 : undefined);
   const wrapsPrompts = kind !== 'word' && prompts.some(({ template }) => template === undefined);
   checkFieldNames(shape, wrapsPrompts, place.at('data', 'fields'));
+  if (task.answer !== undefined) checkAnswer(task.answer, shape, place.at('answer'));
+  if (task.answer !== undefined && wrapsPrompts && task.template === undefined)
+    throw place.at('answer').error('needs a template with {option}. Write each prompt as "template: …".');
   if (task.template !== undefined) checkTaskTemplate(task.template, shape, place.at('template'));
   checkPrompts(written, shape);
   const hasNoLabels = kind === 'classification' && Boolean(task.data.unlabelled) && !task.labels;
-  const needsDefault = wrapsPrompts && (kind === 'choice' || shape.fields.length > 0 || hasNoLabels);
+  const needsDefault = wrapsPrompts && (kind !== 'classification' || shape.fields.length > 0 || hasNoLabels);
 
   return {
-    name,
-    builtIn: own.extends,
-    kind,
-    data: task.data,
+    ...common,
+    ...contextSettings(task, topLevel, true),
     labels: task.labels && resolveLabels(task.labels, place.at('labels')),
     prompts,
     template: task.template ?? (needsDefault ? defaultTemplate(shape, !hasNoLabels) : undefined),
+    answer: task.answer,
     separator: task.separator,
-    examples: task.examples ?? topLevel.examples,
-    seed,
-    maxInputTokens: task.maxInputTokens,
+    examples: examples ?? DEFAULT_EXAMPLES,
     chat: task.chat,
     shots: task.shots ?? topLevel.shots,
     // A user's own copy brings its own demonstrations, and so needs no download.
@@ -117,24 +220,6 @@ async function resolveTask(
     system: task.system ?? topLevel.system,
     languages: task.languages,
   };
-}
-
-function checkKeysFitKind(task: WrittenTask, kind: TaskKind, place: Place): void {
-  const misplaced = (keys: string[], tasks: string, fix: string): Error =>
-    place.at(...keys).error(`applies only to ${tasks}. Remove it, or ${fix}.`);
-  if (kind !== 'classification' && task.labels)
-    throw misplaced(['labels'], 'classification', `remove "kind: ${kind}"`);
-  if (kind === 'word' && task.template !== undefined)
-    throw misplaced(['template'], 'classification and choice tasks', 'remove "kind: word"');
-  if (kind !== 'word' && task.languages) throw misplaced(['languages'], 'word tasks', 'add "kind: word"');
-  if (kind !== 'choice' && task.data?.options)
-    throw misplaced(['data', 'options'], 'choice tasks', 'add "kind: choice"');
-  if (kind === 'choice' && !task.data?.options)
-    throw place
-      .at('data')
-      .error(
-        'has no options. Add the column that lists them, as in "options: choices", or a list of columns.',
-      );
 }
 
 async function readPrompts(value: string | WrittenPrompt[], place: Place): Promise<Placed<WrittenPrompt[]>> {

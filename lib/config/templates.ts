@@ -24,11 +24,14 @@ export interface TaskShape {
   hasText: boolean;
   fields: string[];
   hasLanguages: boolean;
+  /** What is scored after each option's context, where a template doesn't say. */
+  answer?: string;
 }
 
 /** The template of a task that gives none: a line for each part of the example, the prompt, and any answers. */
 export function defaultTemplate({ kind, hasText, fields }: TaskShape, hasAnswers: boolean): string {
   const lines = [...(hasText ? ['input'] : []), ...fields].map((name) => `{${name}}\n`).join('');
+  if (kind === 'completion') return `${lines}{prompt}`;
   const ending = kind === 'choice' ? '\n{options}\nAnswer:' : LABELS_ENDING;
   return `${lines}{prompt}${hasAnswers ? ending : ''}`;
 }

@@ -11,6 +11,8 @@ export interface Prompt {
   words?: string[];
   /** Scores the options' letters in place of their texts. */
   answers?: 'letters';
+  /** In a choice task: each option fills `{option}` to make a context of its own, and this is scored after each. */
+  answer?: string;
   /** 0 for a seed, 1 for a paraphrase, 2 for a backtranslation. Absent where the pool doesn't say. */
   step?: number;
   /** The text of the prompt that this one was made from. */
@@ -21,8 +23,19 @@ export interface Prompt {
   noisy?: boolean;
 }
 
-export const TASK_KINDS = ['classification', 'word', 'choice'] as const;
+export const TASK_KINDS = ['classification', 'word', 'choice', 'completion', 'text'] as const;
 export type TaskKind = (typeof TASK_KINDS)[number];
+
+/** Whether a row has several answers, of which the likeliest is the prediction. */
+export function choosesAnswer(kind: TaskKind): boolean {
+  return kind === 'classification' || kind === 'choice';
+}
+
+/** Whether a cell is right or wrong. A completion is right where each of its tokens is the model's top one. */
+export function hasAccuracy(kind: TaskKind): boolean {
+  return choosesAnswer(kind) || kind === 'completion';
+}
+
 export const DTYPES = ['float32', 'float16', 'bfloat16'] as const;
 export type Dtype = (typeof DTYPES)[number];
 
@@ -71,8 +84,25 @@ export interface Label {
   word: string;
 }
 
-export interface TaskConfig {
+/** A task, tag or group of lm-evaluation-harness. */
+export interface LmEvalSource {
   name: string;
+  /** A folder of the user's own task files. */
+  include?: string;
+}
+
+/** How a task's contexts are read. Each is undefined unless it is set, so that other cells keep their identity. */
+export interface ContextSettings {
+  /** No start token, unless the tokenizer adds one itself. */
+  noStart?: true;
+  /** The context gets no probability. */
+  noPerplexity?: true;
+}
+
+export interface TaskConfig extends ContextSettings {
+  name: string;
+  /** The harness then gives its kind, data and prompt, and may make many tasks of it. */
+  lmEval?: LmEvalSource;
   /** The built-in task that this one is or extends. */
   builtIn?: string;
   kind: TaskKind;
@@ -83,7 +113,10 @@ export interface TaskConfig {
   prompts: Prompt[];
   /** Where a prompt that is no whole template goes. Absent: the default for plain classification. */
   template?: string;
+  /** The `answer` of the prompts that have none of their own. */
+  answer?: string;
   separator?: string;
+  /** Infinity for all. */
   examples: number;
   /** A list gives a result for each seed. */
   seed: number | number[];

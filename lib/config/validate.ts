@@ -97,6 +97,7 @@ function narrow(issue: Issue): Issue[] {
 function expectedTypes([issue]: Issue[]): string[] {
   if (!issue || issue.path.length > 0) return [];
   if (issue.code === 'invalid_type') return [issue.expected];
+  if (issue.code === 'invalid_value') return issue.values.map(String);
   if (issue.code !== 'invalid_union') return [];
   const forms = issue.errors.map(expectedTypes);
   // A union inside a union is a text, which numbers and booleans may stand for.

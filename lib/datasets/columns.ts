@@ -3,7 +3,7 @@ import { InputError, type Wording } from '../errors.js';
 import type { Table, TableRow } from '../tables/core/table.js';
 import { fold } from '../tables/core/text.js';
 import { quote, quoteAll } from '../wording.js';
-import { cellText, cellValue, nestedNames, type Column } from './cells.js';
+import { cellText, cellValue, classText, nestedNames, type Column } from './cells.js';
 
 const LOOKS_LIKE_LABEL = /(^|[^a-z])(label|lable|labl|lbl)|labels?$/;
 const ROWS_FOR_HINT = 20;
@@ -82,6 +82,17 @@ export function inputReader(table: Table, text: DataSource['text'] = 'text'): (r
       .join(' ');
 }
 
+/** Gives a row's group, where the source has a column of them. */
+export function groupReader(table: Table, { group }: DataSource): (row: TableRow) => string | undefined {
+  if (group === undefined) return () => undefined;
+  const column = findColumn(table, group, (key) => `Correct ${key('data.group')}.`);
+  const names = classNamesOf(table, column);
+  return (row) => {
+    const value = classText(table, row, column, cellValue(row, column));
+    return (value !== '' && names?.[Number(value)]) || value;
+  };
+}
+
 /** Undefined where the data is unlabelled. */
 export function findLabelColumn(table: Table, source: DataSource): Column | undefined {
   if (source.unlabelled) return undefined;
@@ -107,5 +118,11 @@ export function findLabelColumn(table: Table, source: DataSource): Column | unde
 /** The names of the columns that a source reads. */
 export function columnNames(source: DataSource): string[] {
   const { options = [], label = 'label' } = source;
-  return [textColumnsOf(source), fieldsOf(source).map(([, column]) => column), options, label].flat();
+  return [
+    textColumnsOf(source),
+    fieldsOf(source).map(([, column]) => column),
+    options,
+    label,
+    source.group ?? [],
+  ].flat();
 }

@@ -4,7 +4,8 @@ import { InputError } from '../errors.js';
 import type { Table } from '../tables/core/table.js';
 import { layoutColumnNames, readBuiltInLayout, withBuiltInColumns } from './built-in-layout.js';
 import { classText, labelText, spacedText, valueText, type Column } from './cells.js';
-import { classNamesOf, columnNames, findColumn, findLabelColumn } from './columns.js';
+import { classNamesOf, columnNames, findColumn, findLabelColumn, groupReader } from './columns.js';
+import { loadDocuments, type Packs } from './documents.js';
 import { exampleReader } from './examples.js';
 import { goldOptions } from './gold-options.js';
 import { marksNoLabel, matchClasses } from './labels.js';
@@ -20,6 +21,8 @@ export interface TaskSample {
   sample: Sample;
   /** The values in the data behind the sample's labels. */
   labels: Label[];
+  /** A text task's long documents. */
+  packs?: Packs;
 }
 
 /** All rows of a source that have text, for one language where the task has several. */
@@ -34,9 +37,11 @@ interface SourceRows {
 interface WrittenExample extends Example {
   row: number;
   answer: string;
+  group?: string;
 }
 
 export async function loadSamples(task: TaskConfig, warn?: Warn): Promise<TaskSample[]> {
+  if (task.kind === 'text') return loadDocuments(task);
   const parts = await readRows(task, warn);
   const candidates =
     task.shots && task.shotsFrom ? await readShots(task, task.shotsFrom, parts[0].labels) : parts;
@@ -74,8 +79,9 @@ async function readRows(task: TaskConfig, warn?: Warn): Promise<SourceRows[]> {
     table,
     source,
     column,
-    { classification: classText, choice: spacedText, word: valueText }[task.kind],
+    task.kind === 'classification' ? classText : task.kind === 'choice' ? spacedText : valueText,
   );
+  if (task.kind === 'completion') return [{ table, rows: toCompletionRows(table, examples), labels: [] }];
   if (task.kind === 'word') return [{ table, rows: examples.map(toWordRow), labels: [] }];
 
   const classNames = column && classNamesOf(table, column);
@@ -116,12 +122,12 @@ function readExamples(
   spell = valueText,
 ): WrittenExample[] {
   const exampleIn = exampleReader(table, source);
+  const groupOf = groupReader(table, source);
   const examples = table.rows.flatMap((row) => {
     const example = exampleIn(row);
     if (!example) return [];
-    return [
-      { ...example, row: row.row, answer: answerColumn ? labelText(table, row, answerColumn, spell) : '' },
-    ];
+    const answer = answerColumn ? labelText(table, row, answerColumn, spell) : '';
+    return [{ ...example, row: row.row, answer, group: groupOf(row) }];
   });
   if (examples.length === 0) {
     throw new InputError(
@@ -131,14 +137,27 @@ function readExamples(
   return examples;
 }
 
-function toRow({ input, fields, options, row }: WrittenExample, gold?: number): SampleRow {
+function toRow({ input, fields, options, row, group }: WrittenExample, gold?: number): SampleRow {
   return {
     input,
     ...(fields && { fields }),
     ...(options && { options }),
     ...(gold !== undefined && { gold }),
     row,
+    ...(group !== undefined && { group }),
   };
+}
+
+/** Any text is an answer here, and so is -1. */
+function toCompletionRows({ source }: Table, examples: WrittenExample[]): SampleRow[] {
+  if (examples.every(({ answer }) => answer === ''))
+    throw new InputError(
+      (key) => `${source} has no answer to score. Name its column in ${key('data.label')}.`,
+    );
+  return examples.map((example) => ({
+    ...toRow(example),
+    ...(example.answer && { target: example.answer }),
+  }));
 }
 
 function toWordRow(example: WrittenExample): SampleRow {

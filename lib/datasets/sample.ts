@@ -10,16 +10,33 @@ export interface Example {
   fields?: Record<string, string>;
   /** Choice tasks only. */
   options?: string[];
-  /** Word prediction: the word to predict. Absent on an unlabelled row. */
+  /** Word and completion tasks: the text to predict. Absent on an unlabelled row. */
   target?: string;
+  /** What stands before the prompt: the description and the demonstrations that the harness gave this row. */
+  lead?: string;
+  /** A text task's long document, of which `input` is then only the start. */
+  document?: StoredDocument;
+}
+
+export interface StoredDocument {
+  hash: string;
+  bytes: number;
+  /** The blob that holds it, among others. That is no part of its identity. */
+  pack: string;
 }
 
 /** One sampled row. A repeated example stays as several rows. */
 export interface SampleRow extends Example {
   /** The index of the right answer in `Sample.labels`, or in `options`. Absent on an unlabelled row. */
   gold?: number;
+  /** The options that count as right, where those are not all that have the text of `gold`. */
+  right?: number[];
   /** Where the row stands in its source, for messages and exports, counted from 1. */
   row: number;
+  /** Its value in the column `data.group`. */
+  group?: string;
+  /** What a text task divides a document's log-probability by. */
+  size?: { words: number; bytes: number };
 }
 
 /** A solved example that is shown before the one that is scored. */
@@ -45,21 +62,22 @@ export interface Sample {
   demonstrations?: Demonstration[];
 }
 
-export function exampleOf({ input, fields, options, target }: Example): Example {
-  return { input, fields, options, target };
+export function exampleOf({ input, fields, options, target, lead, document }: Example): Example {
+  return { input, fields, options, target, lead, document };
 }
 
 /** All that the model is shown of an example, as one text. For an example that is only an input, it is that input. */
-export function shownKey({ input, fields, options }: Example): string {
-  if (!fields && !options) return input;
+export function shownKey({ input, fields, options, lead, document }: Example): string {
+  if (document) return document.hash;
+  if (!fields && !options && !lead) return input;
   const named = Object.entries(fields ?? {}).sort(([a], [b]) => compare(a, b));
-  return JSON.stringify([input, named, options ?? []]);
+  return JSON.stringify([input, named, options ?? [], ...(lead ? [lead] : [])]);
 }
 
-/** Tells examples apart in memory. A plain input, which never starts with a space, is its own key: that is much quicker. */
+/** Tells examples apart in memory. A plain input that starts with no space is its own key, which is much quicker. */
 export function exampleKey(example: Example): string {
-  const { input, fields, options, target } = example;
-  return fields || options || target !== undefined
+  const { input, fields, options, target, lead, document } = example;
+  return fields || options || target !== undefined || lead || document || input.startsWith(' ')
     ? ` ${JSON.stringify([shownKey(example), target])}`
     : input;
 }
@@ -69,13 +87,19 @@ export function goldAnswer({ gold, options, target }: SampleRow, labels: string[
   return gold === undefined ? target : (options ?? labels)[gold];
 }
 
+/** The index of the right answer among a row's answers. Undefined on an unlabelled row. */
+export function goldIndex({ gold, target }: SampleRow): number | undefined {
+  return target === undefined ? gold : 0;
+}
+
 /** The option that counts as a row's right one, given its answer: of two with one text, the one that was chosen. */
 export function goldFor(row: SampleRow, answer: number): number | undefined {
   return isRight(row, answer) ? answer : row.gold;
 }
 
 /** Whether an answer is the right one, or an option with the same text. */
-export function isRight({ gold, options }: SampleRow, answer: number): boolean {
+export function isRight({ gold, right, options }: SampleRow, answer: number): boolean {
+  if (right) return right.includes(answer);
   return (
     gold !== undefined && (answer === gold || (options !== undefined && options[answer] === options[gold]))
   );

@@ -1,8 +1,9 @@
-import type { MeasuredTask } from '../analysis/measured-task.js';
-import { modelName, type Prompt } from '../config/types.js';
+import { predictionOf, type MeasuredTask } from '../analysis/measured-task.js';
+import { hasAccuracy, modelName, type Prompt } from '../config/types.js';
+import { goldIndex } from '../datasets/sample.js';
 import { cellPrompt } from '../prompts/cell-prompt.js';
 import { answerTexts } from '../prompts/render.js';
-import { cellPerplexity, cellPrediction } from '../scoring/grid.js';
+import { cellPerplexity } from '../scoring/grid.js';
 import type { TaskResult } from '../summary/summary.js';
 import type { ColumnType } from '../tables/core/values.js';
 
@@ -22,7 +23,7 @@ export type PromptResults = Pick<
 /** The columns that start every row. */
 const KEY_COLUMNS = { model: 'text', task: 'text', language: 'text', prompt: 'text' } as const;
 
-/** The columns that end every row. They tell runs, seeds and weights apart, and prompts that share a text. */
+/** Columns of every row, which tell runs, seeds and weights apart, and prompts that share a text. */
 const ORIGIN_COLUMNS = {
   run: 'text',
   seed: 'integer',
@@ -57,6 +58,7 @@ export function promptRows(run: string, results: PromptResults[]): Rows {
       noisy: 'boolean',
       accuracy_norm: 'number',
       ...ORIGIN_COLUMNS,
+      bits_per_byte: 'number',
     },
     rows: results.flatMap(({ model, task, language, sampleSeed, revision, examples, prompts }) =>
       prompts.map(({ prompt, perplexity, score, accuracy, accuracyNorm, macroF1, tokens, ...origin }) => ({
@@ -76,6 +78,7 @@ export function promptRows(run: string, results: PromptResults[]): Rows {
         noisy: origin.noisy ?? false,
         accuracy_norm: accuracyNorm ?? null,
         ...originOf(run, sampleSeed, revision, origin),
+        bits_per_byte: origin.bitsPerByte ?? null,
       })),
     ),
   };
@@ -107,6 +110,8 @@ export function cellRows(run: string, tasks: Iterable<MeasuredTask> | AsyncItera
       fields: 'text',
       options: 'texts',
       ...ORIGIN_COLUMNS,
+      group: 'text',
+      label_tokens: 'numbers',
     },
     rows: rows(),
   };
@@ -115,12 +120,12 @@ export function cellRows(run: string, tasks: Iterable<MeasuredTask> | AsyncItera
 function cellRow(run: string, measured: MeasuredTask, cell: number): Row {
   const { model, task, language, kind, frame, sample, prompts, grid } = measured;
   const example = sample.rows[Math.floor(cell / grid.prompts)];
-  const { row, input, fields, options, gold, target } = example;
+  const { row, input, fields, options, group } = example;
   const prompt = prompts[cell % grid.prompts];
   const labels = answerTexts(frame, cellPrompt(prompt), example);
   const first = cell * grid.labels;
   const logprobs = [...grid.labelLogprobs.subarray(first, first + labels.length)];
-  const right = target === undefined ? gold : 0;
+  const right = goldIndex(example);
   return {
     model: modelName(model),
     task,
@@ -129,7 +134,7 @@ function cellRow(run: string, measured: MeasuredTask, cell: number): Row {
     row,
     input,
     label: right === undefined ? null : labels[right],
-    prediction: kind !== 'word' && labels.length > 0 ? labels[cellPrediction(grid, cell)] : null,
+    prediction: (hasAccuracy(kind) ? labels[predictionOf(kind, grid, cell)] : undefined) ?? null,
     perplexity: model.noPerplexity ? null : cellPerplexity(grid, cell),
     score: right === undefined ? null : logprobs[right],
     context_logprob: model.noPerplexity ? null : grid.contextLogprob[cell],
@@ -141,5 +146,7 @@ function cellRow(run: string, measured: MeasuredTask, cell: number): Row {
     fields: fields ? JSON.stringify(fields) : null,
     options: options ?? null,
     ...originOf(run, measured.sampleSeed, model.revision, prompt),
+    group: group ?? null,
+    label_tokens: [...grid.labelTokens.subarray(first, first + labels.length)],
   };
 }

@@ -42,13 +42,21 @@ export async function installOnce(
 
 /** Keeps the JSON result of slow work in the cache folder. `key` must hold all that the result depends on. */
 export async function cached<T>(kind: string, key: unknown, work: () => Promise<T>): Promise<T> {
-  const file = cachePath(kind, `${hashValue(key)}.json`);
-  const known = await readFile(file, 'utf8').catch(() => undefined);
-  if (known) return JSON.parse(known) as T;
+  const known = await findCached<T>(kind, key);
+  if (known !== undefined) return known;
   const result = await work();
-  // With a full or read-only cache, the work is only done again next time.
-  await mkdir(cachePath(kind), { recursive: true })
-    .then(() => writeFileAtomic(file, JSON.stringify(result)))
-    .catch(() => undefined);
+  await keepCached(kind, key, result);
   return result;
+}
+
+export async function findCached<T>(kind: string, key: unknown): Promise<T | undefined> {
+  const known = await readFile(cachePath(kind, `${hashValue(key)}.json`), 'utf8').catch(() => undefined);
+  return known ? (JSON.parse(known) as T) : undefined;
+}
+
+/** With a full or read-only cache, the work is only done again next time. */
+export async function keepCached(kind: string, key: unknown, result: unknown): Promise<void> {
+  await mkdir(cachePath(kind), { recursive: true })
+    .then(() => writeFileAtomic(cachePath(kind, `${hashValue(key)}.json`), JSON.stringify(result)))
+    .catch(() => undefined);
 }

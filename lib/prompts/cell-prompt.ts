@@ -16,20 +16,23 @@ export interface TemplatePrompt {
   /** What fills `{choices}`, where it has words of its own. */
   choices?: string;
   answers?: 'letters';
+  answer?: string;
 }
 
 /** What identifies a prompt in a cell: all that decides its texts, and nothing of where it came from. */
 export type CellPrompt = string | TemplatePrompt;
 
-export function cellPrompt({ text, template, labels, words, answers }: Prompt): CellPrompt {
+export function cellPrompt({ text, template, labels, words, answers, answer }: Prompt): CellPrompt {
   if (template === undefined) return text;
   const listed = placeholdersIn(template).includes('choices') ? labels : undefined;
-  return { template, words, choices: listed?.map(({ word }) => word).join(', '), answers };
+  return { template, words, choices: listed?.map(({ word }) => word).join(', '), answers, answer };
 }
 
 export function promptKey(prompt: CellPrompt): string {
   return JSON.stringify(
-    typeof prompt === 'string' ? prompt : [prompt.template, prompt.words, prompt.choices, prompt.answers],
+    typeof prompt === 'string'
+      ? prompt
+      : [prompt.template, prompt.words, prompt.choices, prompt.answers, prompt.answer],
   );
 }
 

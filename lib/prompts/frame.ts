@@ -1,12 +1,23 @@
-import type { TaskKind } from '../config/types.js';
+import type { ContextSettings, TaskKind } from '../config/types.js';
 import type { Demonstration } from '../datasets/sample.js';
 
+export interface HarnessRules {
+  /** Stands before each answer. */
+  delimiter: string;
+  /** Each option is also scored after an empty context, for `acc_mutual_info`. */
+  alone?: true;
+}
+
 /** Everything but the prompt and the example that decides a cell's texts. Its hash is part of a cell's identity. */
-export interface Frame {
+export interface Frame extends ContextSettings {
   kind: TaskKind;
   /** What a plain prompt goes into. Word tasks have none. */
   template?: string;
+  /** What is scored after each option's context, where a prompt has no `answer` of its own. */
+  answer?: string;
   separator?: string;
+  /** Texts are joined, tokenized and cut as lm-evaluation-harness does it. */
+  harness?: HarnessRules;
   /** Classification only: the words scored. */
   labels?: string[];
   /** The English name that fills `{language}`. */

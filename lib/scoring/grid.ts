@@ -7,7 +7,7 @@ export interface Grid {
   prompts: number;
   /** The most answers in a cell: a task's labels, a row's options, or a word task's one target. */
   labels: number;
-  /** The sum of the context tokens' log-probabilities. NaN for a model without perplexity. */
+  /** The sum of the context tokens' log-probabilities. NaN without a perplexity. */
   contextLogprob: Float64Array;
   contextTokens: Int32Array;
   /** Label scores. NaN where a cell has fewer answers than the grid has room for. */
@@ -16,6 +16,10 @@ export interface Grid {
   labelTokens: Int32Array;
   /** 1 where a token spans the join between context and label. */
   labelMerged: Uint8Array;
+  /** For each cell of a completion: 1 where every token of its answer is the model's top one, else 0. Unmeasured is −1. */
+  labelTop: Int8Array;
+  /** Where the task asks for them: the label scores after an empty context. */
+  aloneLogprobs?: Float64Array;
   inputTruncated: Uint8Array;
   /** 1 where the tokenizer can't write one of the cell's answers, or writes two of them alike. */
   answerGarbled: Uint8Array;
@@ -34,15 +38,22 @@ export function emptyGrid(examples: number, prompts: number, labels: number): Gr
     labelLogprobs: new Float64Array(cells * labels).fill(NaN),
     labelTokens: new Int32Array(cells * labels),
     labelMerged: new Uint8Array(cells * labels),
+    labelTop: new Int8Array(cells).fill(-1),
     inputTruncated: new Uint8Array(cells),
     answerGarbled: new Uint8Array(cells),
   };
+}
+
+/** A grid's `aloneLogprobs`, which it gets with the first of them. */
+export function aloneLogprobsOf(grid: Grid): Float64Array {
+  return (grid.aloneLogprobs ??= new Float64Array(grid.labelLogprobs.length).fill(NaN));
 }
 
 export function copyCell(from: Grid, fromCell: number, to: Grid, toCell: number): void {
   to.contextLogprob[toCell] = from.contextLogprob[fromCell];
   to.contextTokens[toCell] = from.contextTokens[fromCell];
   if (from.rounding) to.rounding = Math.max(from.rounding, to.rounding ?? 0);
+  to.labelTop[toCell] = from.labelTop[fromCell];
   to.inputTruncated[toCell] = from.inputTruncated[fromCell];
   to.answerGarbled[toCell] = from.answerGarbled[fromCell];
   for (let label = 0; label < Math.min(from.labels, to.labels); label++) {
@@ -51,6 +62,7 @@ export function copyCell(from: Grid, fromCell: number, to: Grid, toCell: number)
     to.labelLogprobs[target] = from.labelLogprobs[source];
     to.labelTokens[target] = from.labelTokens[source];
     to.labelMerged[target] = from.labelMerged[source];
+    if (from.aloneLogprobs) aloneLogprobsOf(to)[target] = from.aloneLogprobs[source];
   }
 }
 

@@ -23,11 +23,13 @@ export interface CellTexts {
   /** What the labels follow: in a chat, the context and the opening of the assistant's answer. */
   question: string;
   labelled: string[];
+  /** How many of the context's first characters other rows are likely to have too. */
+  shared?: number;
 }
 
 /** Joins a cell's demonstrations, context and answers, as plain text or as a chat. */
 export function layOut(
-  { demonstrations, context: own, answers }: Rendered,
+  { demonstrations, context: own, answers, shared }: Rendered,
   separator: Separator = defaultSeparator,
   chat?: ChatLayout,
 ): CellTexts {
@@ -41,6 +43,7 @@ export function layOut(
       context,
       question: context,
       labelled: answers.map((answer) => answered(context, answer)),
+      shared,
     };
   }
   const messages = demonstrations.flatMap(({ context, answer }) => [context, answer]);

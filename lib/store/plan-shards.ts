@@ -1,3 +1,4 @@
+import { mean } from 'simple-statistics';
 import type { Pin } from '../backends/backend.js';
 import type { Config } from '../config/types.js';
 import { shownKey, type Example } from '../datasets/sample.js';
@@ -31,6 +32,8 @@ const TYPICAL_EXAMPLES = 20;
 const LIST_CHARACTERS = 2 ** 22;
 /** What an example's JSON adds to its text. */
 const EXAMPLE_CHARACTERS = 16;
+/** The same for a long document, which is named by its start and two hashes. */
+const DOCUMENT_CHARACTERS = 200;
 
 /** Examples that all lack the same prompts. */
 export interface Gap {
@@ -57,15 +60,16 @@ interface Budget {
   longest: number;
 }
 
-/** The missing cells of the prompts with these indexes. */
+/** The missing cells of the prompts and the examples with these indexes, in their order. */
 export function findGaps(
   wanted: WantedCells,
   index: CellIndex,
   prompts = range(wanted.prompts.length),
+  rows = range(wanted.examples.length),
 ): Gap[] {
   const gaps = new Map<string, Gap>();
   const lacking = new Uint8Array(prompts.length);
-  wanted.examples.forEach((example, row) => {
+  rows.forEach((row) => {
     const first = row * wanted.prompts.length;
     for (let at = 0; at < prompts.length; at++) lacking[at] = Number(index.sources[first + prompts[at]] < 0);
     if (!lacking.includes(1)) return;
@@ -74,7 +78,7 @@ export function findGaps(
       examples: [],
       prompts: prompts.filter((_, at) => lacking[at]).map((prompt) => wanted.prompts[prompt]),
     };
-    gap.examples.push(example);
+    gap.examples.push(wanted.examples[row]);
     gaps.set(pattern, gap);
   });
   return [...gaps.values()];
@@ -83,8 +87,8 @@ export function findGaps(
 export function estimateTokens(frame: TaskFrame, gaps: Gap[], model?: Pick<Pin, 'noSharing'>): number {
   const tokensOf = ({ examples, prompts }: Gap): number => {
     const estimate = new TokenEstimate(frame, prompts, examples[0], model);
-    const cost = estimate.together();
-    return cost.lead + sumOf(examples, (example) => estimate.ofExample(cost, example));
+    const ordered = estimate.inOrder(examples).map((at) => examples[at]);
+    return estimate.together().lead + estimate.batches(ordered, Infinity)[0].cost;
   };
   return Math.round(sumOf(gaps, tokensOf));
 }
@@ -103,7 +107,8 @@ export async function planShards(
   if (index.missing === 0) return [];
   const groups = groupPrompts(wanted, sizing);
   const width = wanted.prompts.length;
-  const sizeOf = (example: Example) => shownKey(example).length + EXAMPLE_CHARACTERS;
+  const sizeOf = (example: Example) =>
+    shownKey(example).length + (example.document ? DOCUMENT_CHARACTERS : EXAMPLE_CHARACTERS);
   const shards: PlannedShard[] = [];
   for (const { from, to } of inBatches(wanted.examples, sizeOf, LIST_CHARACTERS)) {
     if (shards.length >= sizing.most) break;
@@ -125,25 +130,24 @@ async function planList(
 ): Promise<PlannedShard[]> {
   const { frame, limits, most } = sizing;
   const { usual, longest } = budgetOf(sizing.pin);
+  const whole = new TokenEstimate(frame, wanted.prompts, wanted.examples[0], sizing.pin);
+  const rows = whole.inOrder(wanted.examples);
+  const ordered = rows.map((row) => wanted.examples[row]);
   let allExamples: string | undefined;
   const shards: PlannedShard[] = [];
   for (const group of groups) {
-    for (const gap of findGaps(wanted, index, group)) {
+    for (const gap of findGaps(wanted, index, group, rows)) {
       if (shards.length >= most) return shards;
       const examples =
         gap.examples.length === wanted.examples.length
-          ? (allExamples ??= await store.putBlob(wanted.examples))
+          ? (allExamples ??= await store.putBlob(ordered))
           : await store.putBlob(gap.examples);
       const prompts = { list: await store.putBlob(gap.prompts), from: 0, to: gap.prompts.length };
       const estimate = new TokenEstimate(frame, gap.prompts, gap.examples[0], sizing.pin);
       const cost = estimate.together();
-      const budget = Math.max(usual, Math.min(EXAMPLES_TO_LEAD * cost.lead, longest));
-      const batches = inBatches(
-        gap.examples,
-        (example) => estimate.ofExample(cost, example),
-        budget,
-        limits?.examples,
-      );
+      const lead = cost.lead + mean(estimate.sharedTokens(cost, ordered.slice(0, TYPICAL_EXAMPLES)));
+      const budget = Math.max(usual, Math.min(EXAMPLES_TO_LEAD * lead, longest));
+      const batches = estimate.batches(gap.examples, budget, limits?.examples);
       for (const { from, to, cost: tokens } of batches.slice(0, most - shards.length))
         shards.push({ examples: { list: examples, from, to }, prompts, tokens: Math.round(tokens) });
     }
@@ -181,11 +185,11 @@ export function groupPrompts(
   const { usual, longest } = budgetOf(pin);
   const estimate = new TokenEstimate(frame, prompts, examples[0], pin);
   const typical = examples.slice(0, TYPICAL_EXAMPLES);
-  const mean = (cost: Cost) => ({
+  const usually = (cost: Cost) => ({
     lead: cost.lead,
     each: sumOf(typical, (example) => estimate.ofExample(cost, example)) / typical.length,
   });
-  const costs = estimate.costs.map(({ alone, added }) => ({ alone: mean(alone), added: mean(added) }));
+  const costs = estimate.costs.map(({ alone, added }) => ({ alone: usually(alone), added: usually(added) }));
   const tokensOf = (lead: number, each: number): number => {
     const all = each * examples.length;
     const parts = (tokens: number) =>

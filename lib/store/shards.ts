@@ -1,7 +1,7 @@
 import * as arrow from 'apache-arrow';
 import pMap from 'p-map';
 import { hashBytes } from '../hash.js';
-import { answersInCell, copyCell, emptyGrid, type Grid } from '../scoring/grid.js';
+import { aloneLogprobsOf, answersInCell, copyCell, emptyGrid, type Grid } from '../scoring/grid.js';
 import type { CellIndex, WantedCells } from './cell-index.js';
 import { damagedKey } from './keys.js';
 import { formatShardKey, type Rectangle, type ShardKey } from './shard-key.js';
@@ -108,6 +108,15 @@ export function encodeShard(
     label_merged: lists(booleans(grid.labelMerged.filter(isScored))),
     input_truncated: booleans(grid.inputTruncated),
     ...(grid.answerGarbled.includes(1) && { answer_garbled: booleans(grid.answerGarbled) }),
+    ...(grid.labelTop.some((top) => top >= 0) && {
+      label_top: arrow.vectorFromArray(
+        Array.from(grid.labelTop, (top) => (top < 0 ? null : top === 1)),
+        new arrow.Bool(),
+      ),
+    }),
+    ...(grid.aloneLogprobs && {
+      alone_logprobs: lists(arrow.makeVector(grid.aloneLogprobs.filter(isScored))),
+    }),
   });
   const entries = Object.entries({
     format: String(FORMAT),
@@ -140,18 +149,22 @@ export function decodeShard(bytes: Uint8Array, shard: Rectangle & { key: string 
   );
   const offsets = column('label_logprobs').valueOffsets as Int32Array;
   const truncated = column('input_truncated');
-  const garbled: arrow.Data | undefined = table.getChild('answer_garbled')?.data[0];
+  const [garbled, top, alone] = ['answer_garbled', 'label_top', 'alone_logprobs'].map(
+    (name): arrow.Data | undefined => table.getChild(name)?.data[0],
+  );
   for (let cell = 0; cell < table.numRows; cell++) {
     grid.contextLogprob[cell] = contextLogprob.getValid(cell) ? numbers(contextLogprob)[cell] : NaN;
     grid.contextTokens[cell] = numbers(contextTokens)[cell];
     grid.inputTruncated[cell] = bit(truncated, cell);
     if (garbled) grid.answerGarbled[cell] = bit(garbled, cell);
+    if (top?.getValid(cell)) grid.labelTop[cell] = bit(top, cell);
     // Only an example that is not wanted can have more answers than there is room for.
     const end = Math.min(offsets[cell + 1], offsets[cell] + labels);
     for (let from = offsets[cell], to = cell * labels; from < end; from++, to++) {
       grid.labelLogprobs[to] = numbers(logprobs)[from];
       grid.labelTokens[to] = numbers(tokens)[from];
       grid.labelMerged[to] = bit(merged, from);
+      if (alone) aloneLogprobsOf(grid)[to] = numbers(alone.children[0])[from];
     }
   }
   return grid;

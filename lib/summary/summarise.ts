@@ -8,6 +8,7 @@ import { languageOverlaps, modelOverlaps } from '../analysis/overlap.js';
 import { describeResult, hasPerplexity, type AnalysedTask, type ResultName } from '../analysis/results.js';
 import { spellAverages } from '../analysis/spell.js';
 import { SIGNIFICANCE } from '../analysis/statistics.js';
+import { groupResults, suiteResults } from '../analysis/suite.js';
 import { withoutEarlierCheckpoints } from '../analysis/training.js';
 import { distinct } from '../lists.js';
 import { compareSelectors } from '../selection/compare-selectors.js';
@@ -20,9 +21,9 @@ export interface TaskSummary extends AnalysedTask {
 }
 
 export function summariseTask(measured: MeasuredTask): TaskSummary {
-  const { result, gainDraws } = analyseTask(measured);
+  const { result, ...draws } = analyseTask(measured);
   const evidence = evidenceOf(result, () => cellValues(measured));
-  return { result: { ...result, selectors: compareSelectors(measured) }, gainDraws, evidence };
+  return { result: { ...result, selectors: compareSelectors(measured) }, ...draws, evidence };
 }
 
 /** Joins the finished results, given in any order, and adds the analyses that span several of them. */
@@ -52,6 +53,8 @@ export function summarise(facts: RunFacts, tasks: TaskSummary[]): Summary {
     modelOverlaps: modelOverlaps(results),
     seedSpreads: seedSpreads(results),
     modelWins: modelWins(results),
+    groups: groupResults(facts.groups ?? [], ordered),
+    suite: suiteResults(facts.groups ?? [], ordered, facts.missing),
   };
 }
 

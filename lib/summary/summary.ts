@@ -1,14 +1,17 @@
 import type { Effects } from '../analysis/effects.js';
 import type { HypothesisTest } from '../analysis/hypothesis.js';
 import type {
+  GroupResult,
   LanguageOverlap,
   ModelOverlap,
   ModelWins,
   ResultName,
   SeedSpread,
   SpellAverage,
+  SuiteResult,
   TaskAnalysis,
 } from '../analysis/results.js';
+import type { Group } from '../config/metrics.js';
 import type { Selection, SelectorComparison } from '../selection/selection.js';
 import type { Labelling } from './labelling.js';
 
@@ -30,6 +33,7 @@ export interface RunFacts {
     badInput?: boolean;
   })[];
   familySize?: number;
+  groups?: Group[];
 }
 
 /** One model on one task, with what the rest of the run and the selectors add to its analysis. */
@@ -58,6 +62,9 @@ export interface Summary extends Pick<
   /** These two are absent from summaries of the first release. */
   seedSpreads?: SeedSpread[];
   modelWins?: ModelWins[];
+  /** These two are absent from summaries of the first two releases. */
+  groups?: GroupResult[];
+  suite?: SuiteResult[];
   /** On a finished run of `select`. A race has no whole grid, and so no `results`. */
   selection?: Selection;
   /** On a finished run of `predict`, but for those of the first release. */

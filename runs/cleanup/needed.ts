@@ -34,7 +34,7 @@ export class Needed {
   }
 
   addSpec({ tasks }: Spec): void {
-    this.addBlobs(tasks.flatMap(({ sample, prompts }) => [sample, prompts]));
+    this.addBlobs(tasks.flatMap(({ sample, prompts, packs = [] }) => [sample, prompts, ...packs]));
   }
 
   addBlobs(hashes: string[]): void {

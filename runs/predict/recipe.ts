@@ -82,8 +82,7 @@ export async function recipeFromOptions(file: string | string[], options: Predic
   };
   const { spec, blobs } = await takeSnapshot(
     { ...config, tasks: [task] },
-    warn,
-    task.shots ? loadSamples : withoutShots,
+    { warn, load: task.shots ? loadSamples : withoutShots },
   );
   return {
     model: spec.models[0],

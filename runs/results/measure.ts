@@ -78,7 +78,7 @@ export async function readCells(
     return { grid, shards, damaged, holds, missing };
   };
   const [own, contentFree] = await Promise.all([read(cells), read(wantedContentFree)]);
-  const { name, builtIn, kind, language, seed, sampleSeed } = run.spec.tasks[result.task];
+  const { name, builtIn, kind, language, seed, sampleSeed, harness } = run.spec.tasks[result.task];
   const model = run.spec.models[result.model];
   const measured = {
     model: {
@@ -89,7 +89,7 @@ export async function readCells(
       revision: pin.revision,
       dtype: pin.dtype,
       parameters: pin.parameters,
-      noPerplexity: pin.noPerplexity,
+      noPerplexity: pin.noPerplexity ?? cells.frame.noPerplexity,
     },
     task: name,
     builtIn,
@@ -97,6 +97,7 @@ export async function readCells(
     language: language?.code,
     seed,
     sampleSeed,
+    harness,
     frame: cells.frame,
     sample: cells.sample,
     prompts: cells.written,

@@ -34,7 +34,7 @@ export function runFacts(run: Run, computed: number, missing: RunFacts['missing'
   const cells = { total, computed: Math.min(computed, done), reused: Math.max(done - computed, 0) };
   const planned = resultsOf(spec).map((result) => nameOf(spec, result));
   const { name, createdAt, familySize } = spec;
-  return { run: run.id, name, createdAt, state, cells, planned, missing, familySize };
+  return { run: run.id, name, createdAt, state, cells, planned, missing, familySize, groups: spec.groups };
 }
 
 /** Writes a run's last records. The status comes last, so a run that says it has ended has the others. */

@@ -38,7 +38,7 @@ export async function planSelect(data: string, options: SelectOptions): Promise<
     selection: { k, by, raced },
     config,
   } = await readSelect(data, options);
-  const snapshot = await takeSnapshot(config, warnerOf(options, flagFor));
+  const snapshot = await takeSnapshot(config, { warn: warnerOf(options, flagFor) });
   const { spec } = snapshot;
   const [task] = spec.tasks;
   const blobs = blobsOf(snapshot);

@@ -72,7 +72,7 @@ export async function prepareSelect(
   if (options.expand) config.tasks[0].prompts = await expanded(config.tasks[0], labels, options, expand);
   if (!selection.raced && !options.exhaustive)
     logOf(options).info(`${selection.by} can't be raced here, so every cell is scored.`);
-  const { store, spec } = await freeze(config, warnerOf(options, flagFor), open);
+  const { store, spec } = await freeze(config, { warn: warnerOf(options, flagFor) }, open);
   return { store, spec: { ...spec, selection } };
 }
 

@@ -62,10 +62,18 @@ export function distinctExamples(sample: Sample): { examples: Example[]; example
 /** What a task's texts depend on, whatever the model. */
 export function taskFrame(task: TaskSpec, sample: Sample): TaskFrame {
   const labels = task.kind === 'classification' ? sample.labels : undefined;
+  const { harness } = task;
   return {
     kind: task.kind,
     template: task.template,
+    answer: task.answer,
     separator: task.separator,
+    noStart: task.noStart,
+    noPerplexity: task.noPerplexity,
+    harness: harness && {
+      delimiter: harness.delimiter,
+      alone: harness.metrics.includes('acc_mutual_info') || undefined,
+    },
     labels,
     language: task.language?.name,
     demonstrations: sample.demonstrations,

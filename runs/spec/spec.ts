@@ -1,11 +1,18 @@
 import type { ResultName } from '../../lib/analysis/results.js';
 import type { DataSource } from '../../lib/config/data-source.js';
-import { modelName, type Config, type ModelConfig, type TaskKind } from '../../lib/config/types.js';
+import type { Group, HarnessTask } from '../../lib/config/metrics.js';
+import {
+  modelName,
+  type Config,
+  type ContextSettings,
+  type ModelConfig,
+  type TaskKind,
+} from '../../lib/config/types.js';
 import { sumOf } from '../../lib/lists.js';
 import type { Calibration, SelectionSpec } from '../../lib/selection/choices.js';
 
 /** One task, or one of its languages and seeds, with its data and prompts frozen in the store. */
-export interface TaskSpec {
+export interface TaskSpec extends ContextSettings {
   name: string;
   builtIn?: string;
   kind: TaskKind;
@@ -15,7 +22,10 @@ export interface TaskSpec {
   /** The seed that drew its sample, listed or not. The first release didn't record it. */
   sampleSeed?: number;
   template?: string;
+  answer?: string;
   separator?: string;
+  /** Where lm-evaluation-harness built its rows. */
+  harness?: HarnessTask;
   maxInputTokens?: number;
   /** Absent: as the model says. */
   chat?: boolean;
@@ -26,14 +36,17 @@ export interface TaskSpec {
   sample: string;
   /** The blob of its `Prompt` list. */
   prompts: string;
+  /** The blobs that hold a text task's long documents. */
+  packs?: string[];
   /** Distinct examples × prompts. */
   cells: number;
 }
 
-/** All that workers need to know of a sweep. It holds no path to data. */
+/** All that workers need to know of a sweep. They read no file that it names. */
 export interface Spec extends Pick<Config, 'name' | 'shard' | 'familySize' | 'fresh'> {
   models: ModelConfig[];
   tasks: TaskSpec[];
+  groups?: Group[];
   /** On a run of `select`. */
   selection?: SelectionSpec;
   /** On a run of `predict`. */
@@ -83,7 +96,12 @@ export function identityOf(spec: Spec): object {
   return {
     ...spec,
     createdAt: undefined,
-    tasks: spec.tasks.map((task) => ({ ...task, sampleSeed: undefined, written: undefined })),
+    tasks: spec.tasks.map((task) => ({
+      ...task,
+      sampleSeed: undefined,
+      written: undefined,
+      harness: task.harness && { ...task.harness, entry: undefined },
+    })),
   };
 }
 

@@ -1,12 +1,15 @@
 import { languageName } from '../../lib/config/languages.js';
 import { loadConfig, type ConfigSource, type Overrides } from '../../lib/config/load.js';
+import type { Group } from '../../lib/config/metrics.js';
 import { DEFAULT_TEMPLATE } from '../../lib/config/templates.js';
 import type { Config, Label, TaskConfig } from '../../lib/config/types.js';
-import { loadSamples } from '../../lib/datasets/load-samples.js';
+import type { Packs } from '../../lib/datasets/documents.js';
+import { loadSamples, type TaskSample } from '../../lib/datasets/load-samples.js';
 import type { Sample } from '../../lib/datasets/sample.js';
 import type { Warn } from '../../lib/datasets/warnings.js';
 import { InputError } from '../../lib/errors.js';
 import { hashValue } from '../../lib/hash.js';
+import type { Log } from '../../lib/log.js';
 import { fitPrompts } from '../../lib/prompts/cell-prompt.js';
 import type { OpenStore } from '../../lib/store/leases.js';
 import { Store } from '../../lib/store/store.js';
@@ -14,7 +17,7 @@ import type { Records } from '../catalog/run.js';
 import { distinctExamples, type Blobs } from '../spec/cells.js';
 import { resultsOf, type Spec, type TaskSpec } from '../spec/spec.js';
 import { withFolders, type FolderFinder } from './globs.js';
-import { warnerOf, type JobOptions } from './options.js';
+import { logOf, warnerOf, type JobOptions } from './options.js';
 
 /** One task's cells are read into memory together. */
 const MOST_CELLS_A_TASK = 50_000_000;
@@ -23,6 +26,8 @@ const MOST_CELLS_A_TASK = 50_000_000;
 export interface Snapshot {
   spec: Spec;
   blobs: Map<string, object>;
+  /** Long documents, which are read again as they are stored, so that no file has to fit in memory. */
+  packs: (Packs & { source: string })[];
 }
 
 /** Reads a snapshot's blobs as if they were stored. */
@@ -30,50 +35,103 @@ export function blobsOf({ blobs }: Snapshot): Blobs {
   return { getBlob: <T>(hash: string) => Promise.resolve(blobs.get(hash) as T) };
 }
 
+export interface Reading {
+  warn?: Warn;
+  /** Told of slow steps, such as installing the harness. */
+  log?: Log;
+  load?: typeof loadSamples;
+}
+
+export function readingOf(options: JobOptions): Reading {
+  return { warn: warnerOf(options), log: logOf(options) };
+}
+
 /** Reads and samples every task's data, so that bad data is refused before anything starts. */
-export async function takeSnapshot(config: Config, warn?: Warn, load = loadSamples): Promise<Snapshot> {
-  const blobs = new Map<string, object>();
-  const keep = (value: object): string => {
-    const hash = hashValue(value);
-    blobs.set(hash, value);
-    return hash;
-  };
+export async function takeSnapshot(
+  config: Config,
+  { warn, log = logOf({}), load = loadSamples }: Reading = {},
+): Promise<Snapshot> {
+  const snapshot: Omit<Snapshot, 'spec'> = { blobs: new Map(), packs: [] };
+  const entries = config.tasks.some(({ lmEval }) => lmEval)
+    ? await (await import('../../lib/datasets/harness/load.js')).buildEntries(config.tasks, log)
+    : undefined;
   const tasks: TaskSpec[] = [];
+  const groups: Group[] = [];
   for (const task of config.tasks) {
-    for (const drawn of await load(task, warn)) {
-      const { language, seed, sample } = drawn;
-      const prompts = fitPrompts(task, drawn);
-      const cells = distinctExamples(sample).examples.length * prompts.length;
-      if (cells > MOST_CELLS_A_TASK) {
-        throw new InputError(
-          `The task ${task.name} has ${cells} cells, and the limit is ${MOST_CELLS_A_TASK}. Lower its examples.`,
-        );
-      }
-      tasks.push({
-        name: task.name,
-        builtIn: task.builtIn,
-        kind: task.kind,
-        language: language === undefined ? undefined : { code: language, name: languageName(language) },
-        seed: Array.isArray(task.seed) ? seed : undefined,
-        sampleSeed: seed,
-        template: task.template ?? (isPlain(task, sample) ? DEFAULT_TEMPLATE : undefined),
-        separator: task.separator,
-        maxInputTokens: task.maxInputTokens,
-        chat: task.chat,
-        system: task.system,
-        written: writtenLabels(task, drawn.labels),
-        sample: keep(sample),
-        prompts: keep(prompts),
-        cells,
-      });
-    }
+    const entry = entries?.get(task);
+    const own = entry
+      ? entry.tasks.map((built) => ({
+          ...specOf(built.task, { ...built, labels: [] }, snapshot),
+          harness: built.harness,
+        }))
+      : (await load(task, warn)).map((drawn) => specOf(task, drawn, snapshot));
+    const twin = [...own, ...(entry?.groups ?? [])].find(({ name }) =>
+      [...tasks, ...groups].some((other) => other.name === name),
+    );
+    if (twin)
+      throw new InputError(
+        `Two entries of the config give the task ${twin.name}. Remove one, or give one a "name".`,
+      );
+    if (entry && config.models.some(({ chat }) => chat))
+      warn?.(
+        'Tasks of lm-evaluation-harness are scored as plain text, also by the models that have chat on.',
+      );
+    tasks.push(...own);
+    groups.push(...(entry?.groups ?? []));
   }
   const { name, models, shard, familySize, fresh } = config;
-  const spec = { name, models, tasks, shard, familySize, fresh };
+  const spec = {
+    name,
+    models,
+    tasks,
+    groups: groups.length > 0 ? groups : undefined,
+    shard,
+    familySize,
+    fresh,
+  };
   if (resultsOf(spec).length === 0) {
     throw new InputError("There is nothing to score: no model's languages include any of the task's.");
   }
-  return { spec, blobs };
+  return { spec, ...snapshot };
+}
+
+/** Adds the blobs that the task names to the snapshot. */
+function specOf(task: TaskConfig, drawn: TaskSample, snapshot: Omit<Snapshot, 'spec'>): TaskSpec {
+  const keep = (value: object): string => {
+    const hash = hashValue(value);
+    snapshot.blobs.set(hash, value);
+    return hash;
+  };
+  const { language, seed, sample, packs } = drawn;
+  const prompts = fitPrompts(task, drawn);
+  const cells = distinctExamples(sample).examples.length * prompts.length;
+  if (cells > MOST_CELLS_A_TASK) {
+    throw new InputError(
+      `The task ${task.name} has ${cells} cells, and the limit is ${MOST_CELLS_A_TASK}. Lower its examples.`,
+    );
+  }
+  if (packs) snapshot.packs.push({ ...packs, source: sample.source });
+  return {
+    name: task.name,
+    builtIn: task.builtIn,
+    kind: task.kind,
+    language: language === undefined ? undefined : { code: language, name: languageName(language) },
+    seed: Array.isArray(task.seed) ? seed : undefined,
+    sampleSeed: seed,
+    template: task.template ?? (isPlain(task, sample) ? DEFAULT_TEMPLATE : undefined),
+    answer: task.answer,
+    separator: task.separator,
+    noStart: task.noStart,
+    noPerplexity: task.noPerplexity,
+    maxInputTokens: task.maxInputTokens,
+    chat: task.chat,
+    system: task.system,
+    written: writtenLabels(task, drawn.labels),
+    sample: keep(sample),
+    prompts: keep(prompts),
+    packs: packs?.hashes,
+    cells,
+  };
 }
 
 function writtenLabels(task: TaskConfig, labels: Label[]): TaskSpec['written'] {
@@ -104,17 +162,26 @@ export async function prepareSweep(
   find?: FolderFinder,
   open?: OpenStore,
 ): Promise<Prepared> {
-  return freeze(await withFolders(await loadConfig(file, options), options, find), warnerOf(options), open);
+  return freeze(await withFolders(await loadConfig(file, options), options, find), readingOf(options), open);
 }
 
 /** Puts a config's samples and prompts into its store, which is created only once they prove sound. */
 export async function freeze(
   config: Config,
-  warn?: Warn,
+  reading?: Reading,
   open: OpenStore = (location) => Store.openOrCreate(location),
 ): Promise<Prepared> {
-  const { spec, blobs } = await takeSnapshot(config, warn);
+  const { spec, blobs, packs } = await takeSnapshot(config, reading);
   const store = await open(config.store);
   await Promise.all([...blobs.values()].map((value) => store.putBlob(value)));
+  for (const own of packs) await storePacks(store, own);
   return { store, spec };
+}
+
+async function storePacks(store: Store, packs: Snapshot['packs'][number]): Promise<void> {
+  const missing = new Set(packs.hashes);
+  if (missing.size === 0) return;
+  for await (const pack of packs.read()) if (missing.delete(hashValue(pack))) await store.putBlob(pack);
+  if (missing.size > 0)
+    throw new InputError(`${packs.source} changed while it was read. Run the command again.`);
 }

@@ -1,5 +1,6 @@
 import { describeResult, type ResultName } from '../../lib/analysis/results.js';
 import type { Pin } from '../../lib/backends/backend.js';
+import { hasAccuracy } from '../../lib/config/types.js';
 import { exampleKey, type SampleRow } from '../../lib/datasets/sample.js';
 import { InputError } from '../../lib/errors.js';
 import { cellRows, type Row } from '../../lib/export/rows.js';
@@ -86,7 +87,8 @@ export async function cellPage(
       const row = rows[at];
       const inBase = before?.get(exampleKey(row));
       if (before && (!inBase || inBase.prediction === values.prediction)) continue;
-      if (wrong && (row.gold === undefined || values.prediction === values.label)) continue;
+      if (wrong && (values.label === null || !hasAccuracy(frame.kind) || values.prediction === values.label))
+        continue;
       if (cells.length === PAGE_CELLS) return { cells, next: start + at };
       const text = cellText(run.spec.tasks[own.result.task], sample, { prompt: written[prompt], row }, [
         Boolean(frame.chat),

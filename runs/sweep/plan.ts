@@ -4,8 +4,8 @@ import { distinct, groupBy } from '../../lib/lists.js';
 import { Store } from '../../lib/store/store.js';
 import { nameOf, resultsOf } from '../spec/spec.js';
 import { withFolders } from '../start/globs.js';
-import { warnerOf, type JobOptions } from '../start/options.js';
-import { blobsOf, takeSnapshot } from '../start/snapshot.js';
+import type { JobOptions } from '../start/options.js';
+import { blobsOf, readingOf, takeSnapshot } from '../start/snapshot.js';
 import { Estimator, together, type Workload } from '../work/estimate.js';
 import type { Pace } from '../work/pace.js';
 import { showCell, type ShownCell } from './show.js';
@@ -28,10 +28,10 @@ export interface PlanOptions extends Overrides, Pick<JobOptions, 'onEvent'> {
   show?: boolean;
 }
 
-/** What a config would compute. It writes nothing, and needs neither Python, Temporal nor a model. */
+/** What a config would compute. It writes nothing, and needs neither the engine, Temporal nor a model. */
 export async function plan(file: ConfigSource, options: PlanOptions = {}): Promise<Plan> {
   const config = await withFolders(await loadConfig(file, options), options);
-  const snapshot = await takeSnapshot(config, warnerOf(options));
+  const snapshot = await takeSnapshot(config, readingOf(options));
   const { spec } = snapshot;
   const blobs = blobsOf(snapshot);
   const store = await Store.find(config.store);

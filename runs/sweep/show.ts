@@ -1,8 +1,8 @@
 import type { ResultName } from '../../lib/analysis/results.js';
 import type { ModelConfig, Prompt } from '../../lib/config/types.js';
-import type { Sample, SampleRow } from '../../lib/datasets/sample.js';
+import { goldIndex, type Sample, type SampleRow } from '../../lib/datasets/sample.js';
 import { cellPrompt } from '../../lib/prompts/cell-prompt.js';
-import { render } from '../../lib/prompts/render.js';
+import { renderCell } from '../../lib/prompts/render.js';
 import { layOut } from '../../lib/scoring/layout.js';
 import { taskFrame, type Blobs } from '../spec/cells.js';
 import type { TaskSpec } from '../spec/spec.js';
@@ -13,7 +13,12 @@ export interface CellText {
   row: number;
   prompt: string;
   /** For the models that read plain text: the context with its demonstrations, and what is scored after it. */
-  plain?: { context: string; answers: string[] };
+  plain?: {
+    context: string;
+    answers: string[];
+    /** Where each option makes a context: the one before each answer. `context` is the first. */
+    contexts?: string[];
+  };
   /** For the models that read a chat: its messages, and the assistant's answers that are scored. */
   chat?: { messages: { role: string; content: string }[]; answers: string[] };
   /** The index of the right answer. Null on an unlabelled row. */
@@ -42,8 +47,16 @@ export function cellText(
   { prompt, row }: { prompt: Prompt; row: SampleRow },
   chats: boolean[],
 ): CellText {
-  const rendered = render(taskFrame(task, sample), cellPrompt(prompt), row);
-  const { context, labelled } = layOut(rendered, task.separator);
+  const questions = renderCell(taskFrame(task, sample), cellPrompt(prompt), row).filter(
+    ({ alone }) => !alone,
+  );
+  const [rendered] = questions;
+  const texts = questions.map((question) => layOut(question, task.separator));
+  const plain = {
+    context: texts[0].context,
+    answers: texts.flatMap(({ context, labelled }) => labelled.map((text) => text.slice(context.length))),
+    contexts: texts.length > 1 ? texts.map(({ context }) => context) : undefined,
+  };
   const messages = [
     ...(task.system === undefined ? [] : [{ role: 'system', content: task.system }]),
     ...rendered.demonstrations.flatMap((shown) => [
@@ -55,10 +68,8 @@ export function cellText(
   return {
     row: row.row,
     prompt: prompt.text,
-    plain: chats.includes(false)
-      ? { context, answers: labelled.map((text) => text.slice(context.length)) }
-      : undefined,
+    plain: chats.includes(false) ? plain : undefined,
     chat: chats.includes(true) ? { messages, answers: rendered.answers } : undefined,
-    gold: row.target === undefined ? (row.gold ?? null) : 0,
+    gold: goldIndex(row) ?? null,
   };
 }

@@ -1,5 +1,6 @@
 import type { Part } from '../../lib/analysis/measured-task.js';
 import type { Backend, Pin } from '../../lib/backends/backend.js';
+import { withDocuments } from '../../lib/datasets/documents.js';
 import { exampleKey, shownKey, type Example, type Sample } from '../../lib/datasets/sample.js';
 import { InputError, PermanentError } from '../../lib/errors.js';
 import type { CellPrompt } from '../../lib/prompts/cell-prompt.js';
@@ -71,7 +72,7 @@ export async function computeShard(
     (await store.getBlob<T[]>(list)).slice(from, to);
   const [frame, examples, prompts] = await Promise.all([
     store.getBlob<Frame>(context.frame),
-    read<Example>(rectangle.examples),
+    read<Example>(rectangle.examples).then((own) => withDocuments(own, (pack) => store.getBlob(pack))),
     read<CellPrompt>(rectangle.prompts),
   ]);
   const cells = { frame, examples, prompts };

@@ -30,9 +30,10 @@ async function copyOfTiny(...names) {
 
 test('token ids from a tokenizer alone give the scores of a plain computation, for each kind of task', async () => {
   const weights = await load('tiny');
-  const logprobsOf = async ([start, ...tokens]) => {
-    const text = new TokenTree(start);
+  const logprobsOf = async (tokens) => {
+    const text = new TokenTree();
     text.extend(TokenTree.ROOT, tokens);
+    text.wantAll();
     return [...(await weights.scoreBy('alone', text.flatten())).logprobs];
   };
   const { model } = await serverFor(await copyOfTiny('tokenizer.json', 'tokenizer_config.json'), {

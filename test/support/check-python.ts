@@ -7,7 +7,7 @@ const fix = process.argv.includes('--fix');
 const checks = [
   ['ruff', 'check', ...(fix ? ['--fix'] : [])],
   ['ruff', 'format', ...(fix ? [] : ['--check'])],
-  ['mypy', '--config-file', 'engine/pyproject.toml', 'engine/spellsweep_engine', 'bench/python'],
+  ['mypy', '--config-file', 'engine/pyproject.toml', 'engine/spellsweep_engine', 'harness', 'bench/python'],
 ];
 try {
   for (const check of checks) execFileSync(python, ['-m', ...check], { stdio: 'inherit' });

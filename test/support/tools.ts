@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { buildEnvironment, enginePython } from '../../lib/backends/engine/python.js';
+import { enginePython } from '../../lib/backends/engine/python.js';
+import { buildEnvironment } from '../../lib/processes/python.js';
 import { hashBytes } from '../../lib/hash.js';
 import { packagePath } from '../../lib/paths.js';
 import { installOnce } from '../../lib/processes/cache.js';

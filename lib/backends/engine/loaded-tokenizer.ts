@@ -10,7 +10,10 @@ import type { TokenizedSides, TokenizerFacts } from './protocol.js';
 /** The tokenizer that a Python process holds, with or without its model's weights. */
 export class LoadedTokenizer implements Tokenizer {
   readonly pieces: PieceTokenizer;
+  readonly specialPieces: PieceTokenizer;
   readonly startToken: number;
+  readonly addedStart: number[];
+  readonly namedStart: number;
 
   constructor(
     protected readonly process: Pick<EngineProcess, 'call'>,
@@ -18,7 +21,13 @@ export class LoadedTokenizer implements Tokenizer {
     facts: TokenizerFacts,
   ) {
     this.startToken = facts.startToken;
+    this.addedStart = facts.addedStart;
+    this.namedStart = facts.namedStart;
     this.pieces = new PieceTokenizer((texts) => this.tokenize(texts), facts.separable);
+    this.specialPieces = new PieceTokenizer(
+      (texts) => process.call('tokenize', { texts, special: true }),
+      facts.separable,
+    );
   }
 
   async tokenize(texts: string[]): Promise<number[][]> {

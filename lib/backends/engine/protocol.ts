@@ -46,6 +46,8 @@ export interface TokenizerChanges {
 
 export interface TokenizerFacts {
   startToken: number;
+  addedStart: number[];
+  namedStart: number;
   /** No token of the vocabulary reaches across the cuts of pieces.ts. */
   separable: boolean;
 }
@@ -111,7 +113,8 @@ export interface Operations {
   formerly: { args: { op: string; args: object }; result: unknown };
   /** The texts that have a character which the tokenizer lacks. */
   unwritable: { args: { texts: string[]; as_targets: boolean }; result: string[] };
-  tokenize: { args: { texts: string[] }; result: number[][] };
+  /** With `special`, a special token's name in a text becomes that token. */
+  tokenize: { args: { texts: string[]; special?: boolean }; result: number[][] };
   tokenize_sides: { args: { contexts: string[]; answers: string[] }; result: TokenizedSides };
   decode: { args: { texts: number[][] }; result: string[] };
   cut_points: { args: { texts: string[]; limit: number }; result: (number | null)[] };

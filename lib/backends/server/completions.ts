@@ -10,7 +10,11 @@ const ROUNDING = 1e-3;
 const choiceSchema = z.object({
   index: z.int().nullish(),
   logprobs: z
-    .object({ token_logprobs: z.array(z.unknown()).nullish(), tokens: z.array(z.unknown()).nullish() })
+    .object({
+      token_logprobs: z.array(z.unknown()).nullish(),
+      tokens: z.array(z.unknown()).nullish(),
+      top_logprobs: z.array(z.unknown()).nullish().catch(undefined),
+    })
     .nullish(),
 });
 const completionSchema = z.object({
@@ -23,6 +27,8 @@ export interface Echo {
   logprobs: number[];
   /** The tokens as the server spells them, where it does. */
   words: string[];
+  /** Whether each is the model's top token, where the server tells. */
+  top?: boolean[];
 }
 
 /** Asks a server for the log-probabilities of texts, each given as its tokens from the start token on. */
@@ -33,7 +39,7 @@ export class NoEcho extends BadReply {}
 
 export interface Completion {
   /** In the order of the prompts. */
-  choices: { values: unknown[]; words: string[] }[];
+  choices: { values: unknown[]; words: string[]; rivals: unknown[] }[];
   promptTokens?: number;
 }
 
@@ -50,6 +56,7 @@ export async function complete(connection: Connection, request: object, prompts 
     choices: choices.map(({ logprobs }) => ({
       values: logprobs?.token_logprobs ?? [],
       words: (logprobs?.tokens ?? []).map(String),
+      rivals: logprobs?.top_logprobs ?? [],
     })),
     promptTokens: reply.usage?.prompt_tokens ?? undefined,
   };
@@ -69,7 +76,7 @@ export function echoesOfTokens(connection: Connection, model: string, many: bool
     const added = new BadReply('read more tokens than it was sent, as if it added a start token');
     const sent = sumOf(prompts, ({ length }) => length);
     if (promptTokens > sent) throw added;
-    return choices.map(({ values, words }, at) => {
+    return choices.map(({ values, words, rivals }, at) => {
       const { length } = prompts[at];
       if (values.length < length)
         throw new NoEcho(`gave ${values.length} log-probabilities for a prompt of ${length} tokens`);
@@ -78,9 +85,17 @@ export function echoesOfTokens(connection: Connection, model: string, many: bool
         throw new BadReply('cut a prompt short');
       // One more is the token that the server wrote itself.
       if (values.length > length + 1) throw added;
-      return { logprobs: values.slice(1, length).map(checkedLogprob), words: words.slice(1, length) };
+      const logprobs = values.slice(1, length).map(checkedLogprob);
+      return { logprobs, words: words.slice(1, length), top: topFlags(logprobs, rivals.slice(1, length)) };
     });
   };
+}
+
+/** `rivals` has, for each token, the likeliest ones in its place with their values. */
+function topFlags(logprobs: number[], rivals: unknown[]): boolean[] | undefined {
+  const best = rivals.map((own) => Math.max(...Object.values(own ?? {}).map(Number)));
+  if (best.length < logprobs.length || !best.every(Number.isFinite)) return undefined;
+  return logprobs.map((logprob, at) => logprob >= best[at]);
 }
 
 /** A token's ASCII letters, which stay the same however a server writes spaces and parts of characters. */

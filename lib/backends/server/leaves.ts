@@ -2,16 +2,15 @@ import type { FlatTree } from '../tokens/token-tree.js';
 
 /** A text that no other in its tree goes on from. */
 export interface Leaf {
-  /** From the start token on. */
   tokens: number[];
-  /** The edge that leads to each token after the start token. */
+  /** The edge that leads to each token after the first, or −1 where nobody wants its value. */
   edges: number[];
 }
 
 /** The texts whose log-probabilities cover every edge. Those that start alike are neighbours. */
 export function leavesOf({ tokens, depths, ends, edgeNodes, edgeTokens }: FlatTree): Leaf[] {
   const leaves: Leaf[] = [];
-  const edgeInto = new Int32Array(tokens.length);
+  const edgeInto = new Int32Array(tokens.length).fill(-1);
   const path: number[] = [];
   let edge = 0;
   tokens.forEach((_, node) => {

@@ -55,10 +55,21 @@ export class ServedModel extends LoadedTokenizer implements TreeScorer {
     );
     // In the leaves' order, so that the value of a shared edge doesn't depend on which answer came last.
     const logprobs = new Float32Array(tree.edgeNodes.length);
-    echoes.flat().forEach((echo, leaf) => {
-      prompts[leaf].edges.forEach((edge, at) => (logprobs[edge] = echo.logprobs[at]));
+    const top = new Uint8Array(logprobs.length);
+    const all = echoes.flat();
+    all.forEach((echo, leaf) => {
+      prompts[leaf].edges.forEach((edge, at) => {
+        if (edge < 0) return;
+        logprobs[edge] = echo.logprobs[at];
+        top[edge] = Number(echo.top?.[at]);
+      });
     });
-    return { logprobs, tokens: sumOf(prompts, ({ tokens }) => tokens.length) };
+    const knowsTop = tree.wantsTop && all.every((echo) => echo.top);
+    return {
+      logprobs,
+      top: knowsTop ? top : undefined,
+      tokens: sumOf(prompts, ({ tokens }) => tokens.length),
+    };
   }
 
   /** Waits until the server scores the probe text, and refuses it unless it does so as it did for the pin. */

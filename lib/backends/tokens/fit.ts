@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy, range } from '../../lists.js';
-import { render, type Rendered } from '../../prompts/render.js';
+import { renderCell, type Rendered } from '../../prompts/render.js';
 import type { Cells } from '../../scoring/cells.js';
 import { cutsToFit, type Cut } from '../../scoring/cuts.js';
 import type { Tokenizer } from './tokenizer.js';
@@ -15,7 +15,7 @@ export interface Batch {
 export interface FittedCell {
   /** The cell's index in the grid. */
   index: number;
-  /** The tokens of its longest text. More than the model takes, where no cut made it fit. */
+  /** The positions that its longest text needs. More than the model takes, where no cut made it fit. */
   length: number;
   truncated: boolean;
   answers: string[];
@@ -25,19 +25,20 @@ export type Encoder<T> = (batch: Batch) => Promise<(T & FittedCell)[]>;
 
 /**
  * Encodes each cell with the first of its frame's cuts that makes it fit, whatever other cells are beside it.
- * `encode` gets the texts of each example's cells.
+ * `encode` gets the questions of each example's cells. It makes a document or a harness's text fit by itself.
  */
-export function fittingEncoder<T extends { length: number }>(
+export function fittingEncoder<T extends Pick<FittedCell, 'length'> & Partial<FittedCell>>(
   tokenizer: Tokenizer,
   { frame, examples, prompts }: Cells,
-  encode: (texts: Rendered[][]) => Promise<T[]>,
+  encode: (texts: Rendered[][][]) => Promise<T[]>,
 ): Encoder<T> {
   const { maxInputTokens, positions, demonstrations = [] } = frame;
   // A part that this cuts can't be in a text that fits, and a book needn't be tokenized for every prompt.
   const whole = 2 * (positions ?? 0) * (1 + Object.keys(examples[0].fields ?? {}).length);
-  const cuts: Cut[] = positions
+  const inputCuts: Cut[] = positions
     ? [{ shown: whole, own: whole }, { shown: maxInputTokens, own: whole }, ...cutsToFit(frame, positions)]
     : [{ shown: maxInputTokens, own: maxInputTokens }];
+  const cuts = frame.harness || frame.kind === 'text' ? [{ shown: Infinity, own: Infinity }] : inputCuts;
   const shownByLimit = new Map<number, Promise<typeof demonstrations>>();
   const shownAt = (limit: number): Promise<typeof demonstrations> => {
     const shown = shownByLimit.get(limit) ?? truncateInputs(tokenizer, demonstrations, limit);
@@ -63,14 +64,23 @@ export function fittingEncoder<T extends { length: number }>(
         if (cut !== cuts[0] && isDeepStrictEqual(lastTried.get(rowOf(indexes[0])), tried)) return [];
         lastTried.set(rowOf(indexes[0]), tried);
         const truncated = shownCut || inputs[at] !== uncut[at];
-        const texts = indexes.map((index) => render(cutFrame, prompts[index % prompts.length], inputs[at]));
+        const texts = indexes.map((index) =>
+          renderCell(cutFrame, prompts[index % prompts.length], inputs[at]),
+        );
         return { indexes, texts, truncated: truncated && (!positions || cut !== cuts[0]) };
       });
       const encoded = (changed.length > 0 ? await encode(changed.map(({ texts }) => texts)) : []).values();
       for (const { indexes, texts, truncated } of changed) {
         indexes.forEach((index, at) => {
-          const facts = { index, truncated, answers: texts[at].answers };
-          fitted[index - first] = Object.assign(encoded.next().value as T, facts);
+          const cell = encoded.next().value as T;
+          const [only] = texts[at];
+          const answers =
+            cell.answers ?? (texts[at].length === 1 ? only.answers : texts[at].flatMap((own) => own.answers));
+          fitted[index - first] = Object.assign(cell, {
+            index,
+            truncated: cell.truncated ?? truncated,
+            answers,
+          });
         });
       }
       pending = pending.filter((index) => fitted[index - first].length > tokenizer.pin.positions);

@@ -26,6 +26,8 @@ type Tokenize = (texts: string[]) => Promise<number[][]>;
 
 /** Stands before a piece that continues a text, since some tokenizers treat a text's start specially. */
 const ANCHOR = 'a';
+/** A document is tokenized in pieces of about this many characters, since a tokenizer needs much memory for each token. */
+const DOCUMENT_PIECE = 1 << 20;
 
 /** Collects distinct pieces, and fills the arrays that it handed out once they are tokenized. */
 class PieceBatch {
@@ -66,7 +68,10 @@ export class PieceTokenizer {
     const cutting = this.separable;
     const batch = new PieceBatch();
     const encoded = examples.flatMap((texts) => {
-      const cuts = (cutting ? cutContexts : noCuts)(texts.map(({ context }) => context));
+      const cuts = (cutting ? cutContexts : noCuts)(
+        texts.map(({ context }) => context),
+        texts[0].shared,
+      );
       const head = batch.piece(texts[0].context, 0, cuts.head);
       return texts.map(({ lead, context, question, labelled }, prompt): CellTokens => {
         const { body, tail } = cuts.contexts[prompt];
@@ -89,6 +94,20 @@ export class PieceTokenizer {
     if (!cutting || head.concat(joint, body, endings[0] ?? tail).join() === whole.join()) return encoded;
     this.separable = false;
     return this.encode(examples, ownStart);
+  }
+
+  /** The tokens of texts of any length. */
+  async encodeDocuments(texts: string[]): Promise<number[][]> {
+    const ends = texts.map((text) => (this.separable ? cutAfter(text, DOCUMENT_PIECE) : text.length));
+    const documents = await this.tokenize(texts.map((text, at) => text.slice(0, ends[at])));
+    for (const [at, text] of texts.entries()) {
+      for (let from = ends[at], to; from < text.length; from = to) {
+        to = cutAfter(text, from + DOCUMENT_PIECE);
+        const [anchor, tokens] = await this.tokenize([ANCHOR, ANCHOR + text.slice(from, to)]);
+        for (const token of tokens.slice(anchor.length)) documents[at].push(token);
+      }
+    }
+    return documents;
   }
 }
 
@@ -119,9 +138,9 @@ export interface Cuts {
   contexts: { body: number; tail: number }[];
 }
 
-function cutContexts(contexts: string[]): Cuts {
+function cutContexts(contexts: string[], shared = Infinity): Cuts {
   const common = commonLength(contexts);
-  const head = cutBefore(contexts[0], common - 2);
+  const head = cutBefore(contexts[0], Math.min(common, shared) - 2);
   return {
     head,
     contexts: contexts.map((context) => {

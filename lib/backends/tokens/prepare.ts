@@ -77,6 +77,7 @@ function garblingOf({ answers, endings }: AnsweredCell, unwritable: Set<string>)
   const textOf = new Map<string, string>();
   for (const [at, text] of answers.entries()) {
     if (unwritable.has(text)) return `lacks a character of ${quote(text)}`;
+    if (answers.length === 1) break;
     const tokens = endings[at].join();
     const twin = textOf.get(tokens) ?? text;
     if (twin !== text) return `gives ${quote(twin)} and ${quote(text)} the same tokens`;
@@ -87,6 +88,10 @@ function garblingOf({ answers, endings }: AnsweredCell, unwritable: Set<string>)
 
 function overflowError(pin: Pin, cells: Cells, { index, length, truncated }: FittedCell): CellError {
   const { maxInputTokens, positions, demonstrations = [] } = cells.frame;
+  if (cells.frame.harness) {
+    const problem = `an answer alone needs ${length} positions, and the model has ${pin.positions}.`;
+    return new CellError('overflow', cells, index, `${problem} Use a model with a longer context.`);
+  }
   const shots = demonstrations.length > 0 ? ` with its ${counted(demonstrations.length, 'shot')}` : '';
   const cut = positions && truncated ? ', although its inputs are cut' : '';
   const fixes = [

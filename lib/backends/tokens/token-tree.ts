@@ -27,26 +27,20 @@ export interface ScoredTree {
 
 const NONE = -1;
 
-/** Texts that start alike share their nodes. A node stands for the text from the start token down to it. */
+/** Texts that start alike share their nodes. A node stands for the text from its first token down to it. */
 export class TokenTree {
+  /** The empty text, which holds no token. A text's first token follows nothing, and so has no edge. */
   static readonly ROOT = 0;
-  private readonly tokens: number[];
+  private readonly tokens = [NONE];
   private readonly parents = [NONE];
-  private readonly depths = [0];
+  private readonly lengths = [0];
   private readonly firstChild = [NONE];
   private readonly nextSibling = [NONE];
+  private readonly wanted = [false];
 
-  constructor(startToken: number) {
-    this.tokens = [startToken];
-  }
-
-  get size(): number {
-    return this.tokens.length;
-  }
-
-  /** The tokens of a node's text, without the start token. */
-  depth(node: number): number {
-    return this.depths[node];
+  /** The tokens of a node's text. */
+  length(node: number): number {
+    return this.lengths[node];
   }
 
   /** The node for `node`'s text followed by `tokens`. */
@@ -59,53 +53,67 @@ export class TokenTree {
     return node;
   }
 
+  /** Asks for the log-probabilities of the last `count` tokens of a node's text. */
+  want(node: number, count: number): void {
+    for (; count > 0 && this.lengths[node] > 1; count--, node = this.parents[node]) this.wanted[node] = true;
+  }
+
+  /** Asks for those of all tokens. */
+  wantAll(): void {
+    this.lengths.forEach((length, node) => (this.wanted[node] = length > 1));
+  }
+
+  /** Only the nodes that the wanted tokens follow. */
   flatten(): FlatTree {
-    const order: number[] = [];
-    const indexes = new Int32Array(this.size);
-    const edgeNodes = new Int32Array(this.size - 1);
-    const edgeTargets = new Int32Array(this.size - 1);
-    let edges = 0;
+    const { length: size } = this.tokens;
+    const read = new Uint8Array(size);
+    // A child is always added after its parent.
+    for (let node = size - 1; node > 0; node--)
+      if (this.wanted[node] || read[node]) read[this.parents[node]] = 1;
+    const [order, edgeNodes, targets]: number[][] = [[], [], []];
+    const indexes = new Int32Array(size).fill(NONE);
     const stack = [TokenTree.ROOT];
     for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
-      indexes[node] = order.push(node) - 1;
+      if (node !== TokenTree.ROOT) indexes[node] = order.push(node) - 1;
       for (let child = this.firstChild[node]; child !== NONE; child = this.nextSibling[child]) {
-        edgeNodes[edges] = indexes[node];
-        edgeTargets[edges++] = child;
-        if (this.firstChild[child] !== NONE) stack.push(child);
+        if (read[child]) stack.push(child);
+        if (!this.wanted[child]) continue;
+        edgeNodes.push(indexes[node]);
+        targets.push(child);
       }
     }
     const ends = new Int32Array(order.length).map((_, index) => index + 1);
     for (let index = order.length - 1; index > 0; index--) {
       const parent = indexes[this.parents[order[index]]];
-      ends[parent] = Math.max(ends[parent], ends[index]);
+      if (parent !== NONE) ends[parent] = Math.max(ends[parent], ends[index]);
     }
-    const nodes = Int32Array.from(order);
+    const [nodes, edgeTargets] = [Int32Array.from(order), Int32Array.from(targets)];
     return {
       tokens: nodes.map((node) => this.tokens[node]),
-      depths: nodes.map((node) => this.depths[node]),
+      depths: nodes.map((node) => this.lengths[node] - 1),
       ends,
-      edgeNodes,
+      edgeNodes: Int32Array.from(edgeNodes),
       edgeTokens: edgeTargets.map((node) => this.tokens[node]),
       edgeTargets,
     };
   }
 
-  /** The log-probability of every node's text, from those of the edges. */
-  totals(flat: FlatTree, edgeLogprobs: Float32Array): Float64Array {
-    const totals = new Float64Array(this.size);
-    flat.edgeTargets.forEach(
-      (node, edge) => (totals[node] = totals[this.parents[node]] + edgeLogprobs[edge]),
-    );
+  /** For every node, the sum of the edges' values along its text. */
+  totals(flat: FlatTree, edgeValues: Float32Array | Uint8Array): Float64Array {
+    const totals = new Float64Array(this.tokens.length);
+    flat.edgeTargets.forEach((node, edge) => (totals[node] = edgeValues[edge]));
+    for (let node = 1; node < totals.length; node++) totals[node] += totals[this.parents[node]];
     return totals;
   }
 
   private addChild(parent: number, token: number): number {
     const child = this.tokens.push(token) - 1;
     this.parents.push(parent);
-    this.depths.push(this.depths[parent] + 1);
+    this.lengths.push(this.lengths[parent] + 1);
     this.firstChild.push(NONE);
     this.nextSibling.push(this.firstChild[parent]);
     this.firstChild[parent] = child;
+    this.wanted.push(false);
     return child;
   }
 }

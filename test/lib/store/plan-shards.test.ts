@@ -130,3 +130,19 @@ test('cells with different numbers of answers are read back in a grid of any wid
   expect(await read([rows[1]], 2)).toEqual([-4, -5]);
   expect(await read(rows, 4)).toEqual([-1, -2, -3, NaN, -4, -5, NaN, NaN]);
 });
+
+test('rows that start alike go into one shard, and their start counts once', async () => {
+  const rows = range(60).map((row) => ({ input: `${words(`passage${row % 3}x`, 300)} Question ${row}?` }));
+  const store = await Store.openOrCreate(workspace());
+  const wanted = { prefix: 'v1/cells/a/b/', examples: rows, prompts: [{ template: '{input}' }] };
+  const sizing = { frame, pin: PIN, limits: { examples: 20 }, most: 100 };
+  const shards = await planShards(store, wanted, await indexCells(store, wanted), sizing);
+  const passages = [];
+  for (const { examples: slice } of shards) {
+    const own = ((await store.getBlob(slice.list)) as any[]).slice(slice.from, slice.to);
+    passages.push([...new Set(own.map(({ input }) => input[7]))]);
+  }
+  expect(passages).toEqual([['0'], ['1'], ['2']]);
+  const alone = estimateTokens(frame, [{ ...wanted, examples: rows.slice(0, 1) }]);
+  expect(estimateTokens(frame, [wanted]) / alone).toBeCloseTo(3, 0);
+});

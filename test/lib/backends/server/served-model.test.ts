@@ -16,8 +16,9 @@ const TEXTS = range(40).map((index) => [1, 2, 10 + (index % 5), 20 + index, ...r
 const CURSED = 27;
 
 function treeOf(texts) {
-  const tree = new TokenTree(START);
-  const ends = texts.map((text) => tree.extend(TokenTree.ROOT, text));
+  const tree = new TokenTree();
+  const ends = texts.map((text) => tree.extend(TokenTree.ROOT, [START, ...text]));
+  tree.wantAll();
   return { tree, ends, flat: tree.flatten() };
 }
 
@@ -56,7 +57,7 @@ test('the leaves are the texts that no other goes on from, and name every edge r
     expect(leaves.map(({ tokens }) => tokens.join('')).sort()).toEqual(longest.sort());
     for (const { tokens, edges } of leaves) {
       const nodes = range(tokens.length - 1).map((at) =>
-        tree.extend(TokenTree.ROOT, tokens.slice(1, at + 2)),
+        tree.extend(TokenTree.ROOT, tokens.slice(0, at + 2)),
       );
       expect(edges.map((edge) => flat.edgeTargets[edge])).toEqual(nodes);
     }
@@ -205,4 +206,31 @@ test('another model behind the address is refused', async () => {
   await model.checkUnchanged();
   server.logprobsOf = (tokens) => madeUpLogprobs(tokens, 'b');
   await expect(model.checkUnchanged()).rejects.toThrow('serves another model than when the run began');
+});
+
+test('a server scores the wanted tokens of a forest, and tells the top ones only where it lists rivals', async () => {
+  const { server, model } = await served();
+  const tree = new TokenTree();
+  const texts = [
+    [1, 2, 3, 4],
+    [5, 6, 7],
+  ];
+  const ends = texts.map((text) => tree.extend(TokenTree.ROOT, text));
+  for (const node of ends) tree.want(node, 1);
+  const flat = { ...tree.flatten(), wantsTop: true };
+  const { logprobs, top } = await model.score(flat);
+  expect(ends.map((node) => tree.totals(flat, logprobs)[node])).toEqual(
+    texts.map((text) => madeUpLogprobs(text).at(-1)),
+  );
+  expect(top).toBeUndefined();
+
+  server.fault = (_, due) => {
+    for (const { logprobs: own } of due.body.choices)
+      own.top_logprobs = own.token_logprobs.map(
+        (value) => value && { own: value, rival: own.tokens.length === 5 ? 0 : value - 1 },
+      );
+    return due;
+  };
+  const { top: told } = await model.score(flat);
+  expect(ends.map((node) => tree.totals(flat, told)[node])).toEqual([0, 1]);
 });
