@@ -6,10 +6,12 @@ import { accuracyAgainstPeer, CHOICE_TASKS } from './accuracy.js';
 import { againstPeer } from './against-peer.js';
 import { architectures, SHAPES } from './architectures.js';
 import { quickCommands } from './commands.js';
+import { harnessCensus } from './harness-census.js';
 import { hostPath } from './host.js';
 import { labelling, SKIPPABLE, type LabellingOptions } from './labelling/labelling.js';
 import { FILE_FORMATS, largeFile, type FileSizes } from './large-file.js';
 import { largeStore } from './large-store.js';
+import { largeText } from './large-text.js';
 import { longInput } from './long-input.js';
 import { manyShards } from './many-shards.js';
 import { precision } from './precision.js';
@@ -31,6 +33,8 @@ const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   store: largeStore,
   shards: manyShards,
   file: (bench) => largeFile(bench, command.opts<FileSizes>()),
+  text: largeText,
+  'harness-tasks': harnessCensus,
   labelling: (bench) => labelling(bench, command.opts<LabellingOptions>()),
   'record-trees': recordTrees,
 };
