@@ -20,7 +20,9 @@ export async function largeText(bench: Bench): Promise<void> {
       tasks: [{ name: 'valid', kind: 'text', data: { file: data } }],
     });
     const planned = await spellsweep(['plan', file]);
-    const run = await spellsweep(['run', file, '--json'], await idleEngine(bench));
+    // Shards for a device that the planner doesn't know by name are sized as for a GPU.
+    const env = { ...(await idleEngine(bench)), SPELLSWEEP_DEVICE: 'cpu:0' };
+    const run = await spellsweep(['run', file, '--json'], env);
     const [{ examples }] = (JSON.parse(run.stdout) as Summary).results;
     const [plan, sweep] = [planned, run].map(
       (own) => `${own.seconds.toFixed(1)} s and ${count(own.megabytes)} MB`,

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { Argument, Command, Option } from 'commander';
 import { accuracyAgainstPeer, CHOICE_TASKS } from './accuracy.js';
 import { againstPeer } from './against-peer.js';
+import { agreement } from './agreement.js';
 import { architectures, SHAPES } from './architectures.js';
 import { quickCommands } from './commands.js';
 import { harnessCensus } from './harness-census.js';
@@ -33,6 +34,7 @@ const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   store: largeStore,
   shards: manyShards,
   file: (bench) => largeFile(bench, command.opts<FileSizes>()),
+  agreement: (bench) => agreement(bench, command.opts<{ examples?: number }>()),
   text: largeText,
   'harness-tasks': harnessCensus,
   labelling: (bench) => labelling(bench, command.opts<LabellingOptions>()),
@@ -64,7 +66,7 @@ const command = new Command('npm run bench --')
     [1e5, 1e6, 1e7],
   )
   .addOption(new Option('--format <format>', 'the format for that part').choices(FILE_FORMATS).default('csv'))
-  .option('--examples <n>', 'the rows of each task for the part "labelling"', Number)
+  .option('--examples <n>', 'the rows of each task for the parts "labelling" and "agreement"', Number)
   .option(
     '--keep <folder>',
     "keeps that part's measurements, so that it can be stopped and go on",

@@ -5,11 +5,12 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { parse } from 'yaml';
+import { harnessRuns, metricsIn } from '../../bench/harness-runner.js';
 import { Bridge } from '../../lib/datasets/harness/bridge.js';
 import { checkDefinitions } from '../../lib/datasets/harness/definitions.js';
 import { packagePath } from '../../lib/paths.js';
 import { cli, cliJson } from '../support/cli.js';
-import { harnessRuns } from '../support/harness.js';
 import { log } from '../support/tools.js';
 
 const MODEL = 'distilbert/distilgpt2';
@@ -50,12 +51,6 @@ beforeAll(async () => {
 afterAll(() => rm(folder, { recursive: true, force: true }));
 
 const nameIn = ({ as, name }, own) => (as === name ? own : own === name ? as : `${as}.${own}`);
-const metricsIn = (entry) =>
-  Object.fromEntries(
-    Object.entries(entry).flatMap(([key, value]) =>
-      /(?<!_stderr),none$/.test(key) ? [[key.slice(0, -5), value]] : [],
-    ),
-  );
 
 function expectEqualMetrics(actual, wanted) {
   expect(Object.keys(actual).sort()).toEqual(Object.keys(wanted).sort());
@@ -162,7 +157,7 @@ test('what cannot be scored is refused by its definition', async () => {
     [{ name: 'torn', include }, /torn\.yaml doesn't load: ScannerError/],
   ] as const)
     await expect(checkDefinitions(bridge, source)).rejects.toThrow(message);
-  const { tasks } = (await import('yaml')).parse(
+  const { tasks } = parse(
     await readFile(packagePath('configs/pretraining.yaml'), 'utf8'),
   );
   expect(tasks).toHaveLength(9);

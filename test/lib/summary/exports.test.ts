@@ -6,7 +6,7 @@ import { writeEvents } from '../../../lib/export/tensorboard.js';
 import { range } from '../../../lib/lists.js';
 import { summarise, summariseTask } from '../../../lib/summary/summarise.js';
 import { scoredTask } from '../../fixtures/analysis/scored-task.js';
-import { readEvents } from '../../support/harness.js';
+import { readEvents } from '../../support/tensorboard.js';
 import { workspace } from '../../support/workspace.js';
 
 /** Each model is right on so many of four rows. */

@@ -1,20 +1,16 @@
-"""Runs lm-evaluation-harness's own runner.
+"""Runs lm-evaluation-harness's own runner, for its metrics and every request's log-likelihood.
 
-    harness_runner.py MODEL INCLUDE JOBS OUT
-
-JOBS is a JSON list of {name, shots, limit, maxLength}. OUT gets, for each, the metrics and every request's
-log-likelihood.
+Usage: runner.py MODEL FOLDER JOBS. The jobs are a JSON list of {name, shots, limit, maxLength}.
 """
 
 import json
 import sys
-from pathlib import Path
 
 from lm_eval import simple_evaluate
 from lm_eval.models.huggingface import HFLM
 from lm_eval.tasks import TaskManager
 
-name, include, jobs, out = sys.argv[1:]
+name, include, jobs = sys.argv[1:]
 model = HFLM(pretrained=name, dtype="float32", device="cpu", batch_size=1)
 manager = TaskManager(include_path=include, include_defaults=False)
 answers = []
@@ -26,11 +22,11 @@ for job in json.loads(jobs):
         num_fewshot=job.get("shots"),
         limit=job.get("limit"),
         task_manager=manager,
-        bootstrap_iters=100,
+        bootstrap_iters=2,
     )
     scores = {
         task: [[own if isinstance(own, float) else own[0] for own in row["filtered_resps"]] for row in rows]
         for task, rows in found["samples"].items()
     }
     answers.append({"results": found["results"], "groups": found.get("groups", {}), "scores": scores})
-Path(out).write_text(json.dumps(answers, default=float))
+print("\n" + json.dumps(answers, default=float))
