@@ -24,9 +24,17 @@ export async function agreement(bench: Bench, { examples = 16 }: { examples?: nu
     await cp(own.include, path.join(include, name), { recursive: true });
     const asked = own.names.length > 1 ? `all_${name}` : own.names[0];
     if (name === 'wikitext') jobs.push({ name: asked, limit: DOCUMENTS });
-    else for (const shots of [0, SHOTS]) jobs.push({ name: asked, shots, limit: Math.ceil(examples / own.names.length) });
+    else
+      for (const shots of [0, SHOTS])
+        jobs.push({ name: asked, shots, limit: Math.ceil(examples / own.names.length) });
   }
-  const tasks = jobs.map(({ name, shots, limit }, at) => ({ name: `job${at}`, lmEval: name, include, shots, examples: limit }));
+  const tasks = jobs.map(({ name, shots, limit }, at) => ({
+    name: `job${at}`,
+    lmEval: name,
+    include,
+    shots,
+    examples: limit,
+  }));
   const { file, store } = await writeConfig(bench, { models: MODELS, tasks });
   const summary = JSON.parse((await spellsweep(['run', file, '--json'])).stdout) as Summary;
   const cells: Row[] = [];
@@ -35,12 +43,21 @@ export async function agreement(bench: Bench, { examples = 16 }: { examples?: nu
     const answers = await harnessRuns(model, bench.folder, include, jobs);
     answers.forEach((answer, at) => {
       const nameOf = (own: string): string => (own === jobs[at].name ? `job${at}` : `job${at}.${own}`);
-      show(`${model}, ${jobs[at].name}, ${jobs[at].shots ?? 0}-shot`, compared(answer, nameOf, model, summary, cells));
+      show(
+        `${model}, ${jobs[at].name}, ${jobs[at].shots ?? 0}-shot`,
+        compared(answer, nameOf, model, summary, cells),
+      );
     });
   }
 }
 
-function compared(answer: RunnerAnswer, nameOf: (own: string) => string, model: string, summary: Summary, cells: Row[]): string {
+function compared(
+  answer: RunnerAnswer,
+  nameOf: (own: string) => string,
+  model: string,
+  summary: Summary,
+  cells: Row[],
+): string {
   const ours = [...summary.results.map((own) => ({ ...own, name: own.task })), ...(summary.groups ?? [])];
   let [metrics, requests, metricError, scoreError] = [0, 0, 0, 0];
   for (const [task, entry] of Object.entries(answer.results)) {
@@ -58,7 +75,10 @@ function compared(answer: RunnerAnswer, nameOf: (own: string) => string, model: 
     rows.forEach((scores, row) => {
       const [values, tokens] = [own[row].label_logprobs, own[row].label_tokens] as number[][];
       requests += scores.length;
-      scoreError = Math.max(scoreError, ...scores.map((score, at) => Math.abs(score - values[at]) / tokens[at]));
+      scoreError = Math.max(
+        scoreError,
+        ...scores.map((score, at) => Math.abs(score - values[at]) / tokens[at]),
+      );
     });
   }
   return (

@@ -20,9 +20,19 @@ export interface RunnerAnswer {
 }
 
 /** What the harness's own runner gives for each job. */
-export async function harnessRuns(model: string, cwd: string, include: string, jobs: RunnerJob[]): Promise<RunnerAnswer[]> {
+export async function harnessRuns(
+  model: string,
+  cwd: string,
+  include: string,
+  jobs: RunnerJob[],
+): Promise<RunnerAnswer[]> {
   const args = [packagePath('bench/python/runner.py'), model, include, JSON.stringify(jobs)];
-  const env = { ...process.env, HF_UPDATE_DOWNLOAD_COUNTS: '0', HF_HUB_DISABLE_TELEMETRY: '1', PYTHONDONTWRITEBYTECODE: '1' };
+  const env = {
+    ...process.env,
+    HF_UPDATE_DOWNLOAD_COUNTS: '0',
+    HF_HUB_DISABLE_TELEMETRY: '1',
+    PYTHONDONTWRITEBYTECODE: '1',
+  };
   const { stdout } = await promisify(execFile)(await peerPython(), args, { cwd, env, maxBuffer: 2 ** 30 });
   return JSON.parse(stdout.trim().split('\n').at(-1) ?? '') as RunnerAnswer[];
 }

@@ -29,7 +29,9 @@ export async function localTasks(bench: Bench, name: string, rows: string): Prom
   const ofSubject = (subject: string) => ({
     task: `mmlu_${subject}`,
     file: `mmlu/default/mmlu_${subject}.yaml`,
-    data_files: Object.fromEntries(['dev', 'test'].map((split) => [split, path.join(rows, subject, `${split}.parquet`)])),
+    data_files: Object.fromEntries(
+      ['dev', 'test'].map((split) => [split, path.join(rows, subject, `${split}.parquet`)]),
+    ),
   });
   const tasks =
     name === 'mmlu'
@@ -38,12 +40,28 @@ export async function localTasks(bench: Bench, name: string, rows: string): Prom
   const include = await mkdtemp(path.join(bench.folder, 'tasks-'));
   for (const { task, file, data_files } of tasks) {
     const source = { dataset_path: 'parquet', dataset_name: null, dataset_kwargs: { data_files } };
-    const splits = { training_split: null, validation_split: null, test_split: 'test', fewshot_split: name === 'mmlu' ? 'dev' : 'test' };
-    const config = { include: path.join(own, file), task: `local_${task}`, tag: [], ...source, ...splits, ...CHANGES[name] };
+    const splits = {
+      training_split: null,
+      validation_split: null,
+      test_split: 'test',
+      fewshot_split: name === 'mmlu' ? 'dev' : 'test',
+    };
+    const config = {
+      include: path.join(own, file),
+      task: `local_${task}`,
+      tag: [],
+      ...source,
+      ...splits,
+      ...CHANGES[name],
+    };
     await writeFile(path.join(include, `${task}.yaml`), stringify(config));
   }
   const names = tasks.map(({ task }) => `local_${task}`);
-  const group = { group: `all_${name}`, task: names, aggregate_metric_list: [{ metric: 'acc', weight_by_size: true }] };
+  const group = {
+    group: `all_${name}`,
+    task: names,
+    aggregate_metric_list: [{ metric: 'acc', weight_by_size: true }],
+  };
   await writeFile(path.join(include, 'group.yaml'), stringify(group));
   return { include, names };
 }

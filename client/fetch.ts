@@ -27,7 +27,7 @@ export async function fetchAhead(file: string, options: Overrides & JobOptions =
   const config = await withFolders(await loadConfig(file, options), options, hereOrAsWritten);
   const tasks = config.tasks.map(({ name }) => name);
   log.info(`Reading the data of ${tasks.join(', ')}.`);
-  await takeSnapshot(config, { log });
+  await takeSnapshot(config, { log, signal: options.signal });
   const temporal = configuredTemporal() ? undefined : await temporalProgram(log);
   const python = await enginePython(log);
 

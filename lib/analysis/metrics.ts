@@ -1,6 +1,7 @@
 // A result's metrics with their intervals, over all its prompts together.
 import { isAccuracy } from '../config/metrics.js';
 import { distinct, groupBy, range } from '../lists.js';
+import { fold } from '../tables/core/text.js';
 import { meanAt, type CellValues, type MeasuredTask } from './measured-task.js';
 import type { Draws, GroupMetrics, Interval, Metrics } from './results.js';
 import {
@@ -12,6 +13,9 @@ import {
   type Statistics,
 } from './row-metrics.js';
 import { percentileInterval, resamples, SIGNIFICANCE } from './statistics.js';
+
+/** Names the rows whose group is blank. */
+const NO_GROUP = '(none)';
 
 export type Values = Partial<Record<StatisticName, number>>;
 
@@ -34,12 +38,13 @@ export function measureMetrics(measured: MeasuredTask, values: CellValues): Meas
     return result;
   });
   const on = (some: number[]) => metricsOn(metricsOf(measured), pooled ?? {}, some);
-  const groups = rows[0].group === undefined ? undefined : groupBy(judged, (at) => rows[at].group);
+  const groups =
+    rows[0].group === undefined ? undefined : groupBy(judged, (at) => fold(rows[at].group ?? ''));
   const byGroup = groups
     ?.map((some) => {
       const { draws, ...own } = on(some);
       return {
-        group: rows[some[0]].group ?? '',
+        group: rows[some[0]].group || NO_GROUP,
         examples: some.length,
         accuracy: draws.values.acc ?? null,
         ...own,

@@ -21,6 +21,8 @@ import { logOf, warnerOf, type JobOptions } from './options.js';
 
 /** One task's cells are read into memory together. */
 const MOST_CELLS_A_TASK = 50_000_000;
+/** Each gets its own intervals, and its own rows in the report. */
+const MOST_GROUPS = 1000;
 
 /** A spec with the blobs that it names, not yet stored. */
 export interface Snapshot {
@@ -35,7 +37,7 @@ export function blobsOf({ blobs }: Snapshot): Blobs {
   return { getBlob: <T>(hash: string) => Promise.resolve(blobs.get(hash) as T) };
 }
 
-export interface Reading {
+export interface Reading extends Pick<JobOptions, 'signal'> {
   warn?: Warn;
   /** Told of slow steps, such as installing the harness. */
   log?: Log;
@@ -43,17 +45,17 @@ export interface Reading {
 }
 
 export function readingOf(options: JobOptions): Reading {
-  return { warn: warnerOf(options), log: logOf(options) };
+  return { warn: warnerOf(options), log: logOf(options), signal: options.signal };
 }
 
 /** Reads and samples every task's data, so that bad data is refused before anything starts. */
 export async function takeSnapshot(
   config: Config,
-  { warn, log = logOf({}), load = loadSamples }: Reading = {},
+  { warn, log = logOf({}), signal, load = loadSamples }: Reading = {},
 ): Promise<Snapshot> {
   const snapshot: Omit<Snapshot, 'spec'> = { blobs: new Map(), packs: [] };
   const entries = config.tasks.some(({ lmEval }) => lmEval)
-    ? await (await import('../../lib/datasets/harness/load.js')).buildEntries(config.tasks, log)
+    ? await (await import('../../lib/datasets/harness/load.js')).buildEntries(config.tasks, log, signal)
     : undefined;
   const tasks: TaskSpec[] = [];
   const groups: Group[] = [];
@@ -108,6 +110,12 @@ function specOf(task: TaskConfig, drawn: TaskSample, snapshot: Omit<Snapshot, 's
   if (cells > MOST_CELLS_A_TASK) {
     throw new InputError(
       `The task ${task.name} has ${cells} cells, and the limit is ${MOST_CELLS_A_TASK}. Lower its examples.`,
+    );
+  }
+  if (new Set(sample.rows.map(({ group }) => group)).size > MOST_GROUPS) {
+    throw new InputError(
+      (key) =>
+        `${sample.source} has more than ${MOST_GROUPS} groups. Name a column with fewer values in ${key('data.group')}.`,
     );
   }
   if (packs) snapshot.packs.push({ ...packs, source: sample.source });

@@ -1,17 +1,19 @@
 // The real lm-evaluation-harness builds the texts, and its own runner says what the numbers must be.
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { cp, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { harnessRuns, metricsIn } from '../../bench/harness-runner.js';
 import { Bridge } from '../../lib/datasets/harness/bridge.js';
 import { checkDefinitions } from '../../lib/datasets/harness/definitions.js';
 import { packagePath } from '../../lib/paths.js';
 import { cli, cliJson } from '../support/cli.js';
-import { log } from '../support/tools.js';
+import { COMMIT } from '../support/hub.js';
+import { log, testModel } from '../support/tools.js';
 
 const MODEL = 'distilbert/distilgpt2';
 const JOBS = [
@@ -35,18 +37,6 @@ beforeAll(async () => {
   folder = await mkdtemp(path.join(tmpdir(), 'spellsweep-test-'));
   await cp(packagePath('test/fixtures/harness'), folder, { recursive: true });
   await writeFile(path.join(folder, 'tasks/torn.yaml'), 'task: torn\ndoc_to_text: "unclosed\n');
-  const tasks = JOBS.map(({ as, name, shots, limit, maxLength }) => ({
-    name: as,
-    lmEval: name,
-    include: 'tasks',
-    shots,
-    examples: limit,
-    maxInputTokens: maxLength,
-  }));
-  [summary, expected] = await Promise.all([
-    configOf('suite', tasks).then((config) => cliJson(['run', config], { cwd: folder })),
-    harnessRuns(MODEL, folder, 'tasks', JOBS),
-  ]);
 });
 afterAll(() => rm(folder, { recursive: true, force: true }));
 
@@ -60,86 +50,103 @@ function expectEqualMetrics(actual, wanted) {
     );
 }
 
-test.each(JOBS.map((job, at) => [job.as, job, at]))(
-  "%s has the runner's metrics and log-likelihoods",
-  async (_, job, at) => {
-    const { results, groups, scores } = expected[at];
-    const rows = await cliJson(['export', 'suite', '--level', 'cells'], { cwd: folder });
-    for (const [task, requests] of Object.entries<number[][]>(scores)) {
-      const result = summary.results.find((own) => own.task === nameIn(job, task));
-      const wanted = metricsIn(results[task]);
-      // That task sums it up with its own Python.
-      if (task === 'reviews') delete wanted.acc_norm;
-      expectEqualMetrics(result.metrics, wanted);
-      const own = rows.filter((row) => row.task === result.task);
-      expect(own).toHaveLength(requests.length);
-      own.forEach(({ label_logprobs }, row) =>
-        label_logprobs.forEach((value, answer) =>
-          // A document's sum has hundreds of terms, each rounded to float32.
-          expect(Math.abs(value - requests[row][answer])).toBeLessThan(1e-3 - 1e-5 * value),
-        ),
-      );
-    }
-    for (const [group, entry] of Object.entries(groups))
-      expectEqualMetrics(
-        summary.groups.find(({ name }) => name === nameIn(job, group)).metrics,
-        metricsIn(entry),
-      );
-  },
-);
+describe('a run', () => {
+  beforeAll(async () => {
+    const tasks = JOBS.map(({ as, name, shots, limit, maxLength }) => ({
+      name: as,
+      lmEval: name,
+      include: 'tasks',
+      shots,
+      examples: limit,
+      maxInputTokens: maxLength,
+    }));
+    [summary, expected] = await Promise.all([
+      configOf('suite', tasks).then((config) => cliJson(['run', config], { cwd: folder })),
+      harnessRuns(MODEL, folder, 'tasks', JOBS),
+    ]);
+  });
 
-test('a result says what it left out and what it cut, and a group is one task of the suite', () => {
-  const resultOf = (task) => summary.results.find((own) => own.task === task);
-  expect(resultOf('reviews').warnings[0]).toMatch(
-    /^Left out: acc_norm, which the task computes with its own Python/,
+  test.each(JOBS.map((job, at) => [job.as, job, at]))(
+    "%s has the runner's metrics and log-likelihoods",
+    async (_, job, at) => {
+      const { results, groups, scores } = expected[at];
+      const rows = await cliJson(['export', 'suite', '--level', 'cells'], { cwd: folder });
+      for (const [task, requests] of Object.entries<number[][]>(scores)) {
+        const result = summary.results.find((own) => own.task === nameIn(job, task));
+        const wanted = metricsIn(results[task]);
+        // That task sums it up with its own Python.
+        if (task === 'reviews') delete wanted.acc_norm;
+        expectEqualMetrics(result.metrics, wanted);
+        const own = rows.filter((row) => row.task === result.task);
+        expect(own).toHaveLength(requests.length);
+        own.forEach(({ label_logprobs }, row) =>
+          label_logprobs.forEach((value, answer) =>
+            // A document's sum has hundreds of terms, each rounded to float32.
+            expect(Math.abs(value - requests[row][answer])).toBeLessThan(1e-3 - 1e-5 * value),
+          ),
+        );
+      }
+      for (const [group, entry] of Object.entries(groups))
+        expectEqualMetrics(
+          summary.groups.find(({ name }) => name === nameIn(job, group)).metrics,
+          metricsIn(entry),
+        );
+    },
   );
-  expect(resultOf('quiz2')).toMatchObject({
-    shots: 2,
-    examples: 9,
-    availableRows: 12,
-    lmEval: { task: 'quiz', version: 2 },
+
+  test('a result says what it left out and what it cut, and a group is one task of the suite', () => {
+    const resultOf = (task) => summary.results.find((own) => own.task === task);
+    expect(resultOf('reviews').warnings[0]).toMatch(
+      /^Left out: acc_norm, which the task computes with its own Python/,
+    );
+    expect(resultOf('quiz2')).toMatchObject({
+      shots: 2,
+      examples: 9,
+      availableRows: 12,
+      lmEval: { task: 'quiz', version: 2 },
+    });
+    expect(resultOf('quiz2').truncatedInputs).toBeGreaterThan(0);
+    expect(resultOf('endings').metrics.acc).toBeGreaterThan(0);
+    expect(summary.groups.map(({ name }) => name)).toEqual([
+      'exam',
+      'exam::language',
+      'shown',
+      'shown.exam::language',
+    ]);
+    expect(summary.suite[0].tasks).toEqual(JOBS.map(({ as }) => as));
   });
-  expect(resultOf('quiz2').truncatedInputs).toBeGreaterThan(0);
-  expect(resultOf('endings').metrics.acc).toBeGreaterThan(0);
-  expect(summary.groups.map(({ name }) => name)).toEqual([
-    'exam',
-    'exam::language',
-    'shown',
-    'shown.exam::language',
-  ]);
-  expect(summary.suite[0].tasks).toEqual(JOBS.map(({ as }) => as));
-});
 
-test("the results JSON has the runner's keys and standard errors", async () => {
-  const { results } = JSON.parse((await spellsweep(['export', 'suite', '--format', 'lm-eval'])).stdout);
-  const runner = expected[0].results.quiz;
-  expect(Object.keys(results.quiz).sort()).toEqual(Object.keys(runner).sort());
-  expect(results.quiz['acc_norm_stderr,none']).toBeCloseTo(runner['acc_norm_stderr,none'], 12);
-  expect(results.pages['bits_per_byte_stderr,none']).toBe('N/A');
-});
-
-test('a stored run resumes and compares without the harness', async () => {
-  const env = { SPELLSWEEP_LM_EVAL_PYTHON: 'no-such-python' };
-  expect(await cliJson(['resume', summary.run], { cwd: folder, env })).toMatchObject({
-    cells: { computed: 0 },
+  test("the results JSON has the runner's keys and standard errors", async () => {
+    const { results } = JSON.parse((await spellsweep(['export', 'suite', '--format', 'lm-eval'])).stdout);
+    const runner = expected[0].results.quiz;
+    expect(Object.keys(results.quiz).sort()).toEqual(Object.keys(runner).sort());
+    expect(results.quiz['acc_norm_stderr,none']).toBeCloseTo(runner['acc_norm_stderr,none'], 12);
+    expect(results.pages['bits_per_byte_stderr,none']).toBe('N/A');
   });
-  expect(await spellsweep(['compare', summary.run, summary.run], env)).toMatchObject({ code: 0 });
-});
 
-test('a tag gives each of its tasks, and plan --show has a context for each option', async () => {
-  const tasks = ['choosing', 'pronouns'].map((lmEval) => ({ lmEval, include: 'tasks' }));
-  const planned = await cliJson(['plan', await configOf('tag', tasks), '--show'], { cwd: folder });
-  expect(planned.tasks.map(({ task, cells }) => [task, cells.missing])).toEqual([
-    ['quiz', 0],
-    ['stems', 0],
-    ['pronouns', 0],
-  ]);
-  const [{ first, second }] = (await readFile(path.join(folder, 'pronouns.jsonl'), 'utf8'))
-    .split('\n', 1)
-    .map((line) => JSON.parse(line));
-  expect(planned.shown[2].plain).toMatchObject({
-    contexts: [first, second],
-    answers: [' broke.', ' broke.'],
+  test('a stored run resumes and compares without the harness', async () => {
+    const env = { SPELLSWEEP_LM_EVAL_PYTHON: 'no-such-python' };
+    expect(await cliJson(['resume', summary.run], { cwd: folder, env })).toMatchObject({
+      cells: { computed: 0 },
+    });
+    expect(await spellsweep(['compare', summary.run, summary.run], env)).toMatchObject({ code: 0 });
+  });
+
+  test('a tag gives each of its tasks, and plan --show has a context for each option', async () => {
+    const tasks = ['choosing', 'pronouns'].map((lmEval) => ({ lmEval, include: 'tasks' }));
+    const planned = await cliJson(['plan', await configOf('tag', tasks), '--show'], { cwd: folder });
+    expect(planned.tasks.map(({ task, cells }) => [task, cells.missing])).toEqual([
+      ['quiz', 0],
+      ['stems', 0],
+      ['pronouns', 0],
+    ]);
+    const [{ first, second }] = (await readFile(path.join(folder, 'pronouns.jsonl'), 'utf8'))
+      .split('\n', 1)
+      .map((line) => JSON.parse(line));
+    expect(planned.shown[2].plain).toMatchObject({
+      contexts: [first, second],
+      answers: [' broke.', ' broke.'],
+    });
   });
 });
 
@@ -157,9 +164,7 @@ test('what cannot be scored is refused by its definition', async () => {
     [{ name: 'torn', include }, /torn\.yaml doesn't load: ScannerError/],
   ] as const)
     await expect(checkDefinitions(bridge, source)).rejects.toThrow(message);
-  const { tasks } = parse(
-    await readFile(packagePath('configs/pretraining.yaml'), 'utf8'),
-  );
+  const { tasks } = parse(await readFile(packagePath('configs/pretraining.yaml'), 'utf8'));
   expect(tasks).toHaveLength(9);
   for (const { lmEval } of tasks) await checkDefinitions(bridge, { name: lmEval });
 });
@@ -181,4 +186,30 @@ test('data that is missing or gated gives exit 2 and its cause, before a model l
     expect(stderr).not.toMatch(/Traceback|Loading/);
     expect(code).toBe(2);
   }
+});
+
+test("after fetch, one of the harness's own tasks needs neither the Hub nor the harness", async () => {
+  const rows = Buffer.from('{"text": "The ferry reached the harbour"}\n{"text": "It was a stormy night"}\n');
+  const file = { type: 'file', path: 'test.jsonl', size: rows.length, oid: 'a'.repeat(40) };
+  const hub = createServer(({ url = '', method }, reply) => {
+    const { pathname } = new URL(url);
+    reply.setHeader('X-Repo-Commit', COMMIT);
+    if (pathname.endsWith('/test.jsonl'))
+      return reply.writeHead(200, { ETag: `"${file.oid}"`, 'Content-Length': rows.length }).end(rows);
+    if (!pathname.startsWith('/api/') || /\/tree\/\w+\/./.test(pathname))
+      return reply.writeHead(404, { 'X-Error-Code': 'EntryNotFound' }).end();
+    const facts = { id: 'EleutherAI/lambada_openai', sha: COMMIT, siblings: [{ rfilename: file.path }] };
+    reply.end(JSON.stringify(method === 'POST' || pathname.includes('/tree/') ? [file] : facts));
+  });
+  await once(hub.listen(0, '127.0.0.1'), 'listening');
+  // As a proxy, it also gets what `datasets` asks of the Hub's other hosts.
+  const proxy = `http://127.0.0.1:${(hub.address() as any).port}`;
+  const env = { HF_ENDPOINT: `http://${randomUUID()}.test`, HF_HOME: path.join(folder, 'hf') };
+  const args = [await configOf('offline', ['lm-eval:lambada_openai']), '--models', await testModel()];
+  const fetched = await spellsweep(['fetch', ...args], { ...env, http_proxy: proxy, no_proxy: '' });
+  hub.close().closeAllConnections();
+  expect(fetched).toMatchObject({ code: 0 });
+  const offline = { ...env, HF_HUB_OFFLINE: '1', SPELLSWEEP_LM_EVAL_PYTHON: 'no-such-python' };
+  const { shown } = await cliJson(['plan', ...args, '--show'], { cwd: folder, env: offline });
+  expect(shown[0].plain).toEqual({ context: 'The ferry reached the', answers: [' harbour'] });
 });

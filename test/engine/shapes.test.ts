@@ -29,7 +29,7 @@ async function lastOf(model, texts) {
 test('a completion is right only where each token is the top one, and its groups have numbers of their own', async () => {
   const rows = [
     { start: 'She was born in the United', end: 'States', topic: 'places' },
-    { start: 'He flew from Los', end: 'Angeles to Narnia', topic: 'places' },
+    { start: 'He flew from Los', end: 'Angeles to Narnia', topic: 'Places ' },
     { start: '2 - 3 =', end: -1, topic: 'sums' },
   ];
   const data = { file: 'rows.jsonl', fields: ['start'], label: 'end', group: 'topic' };
@@ -49,7 +49,7 @@ test('a completion is right only where each token is the top one, and its groups
   expect(result.prompts[0].accuracy).toBe(result.metrics.acc);
   expectClose(result.bitsPerByte, -sum(scores) / Math.LN2 / ' States Angeles to Narnia -1'.length);
   expect(result.byGroup).toMatchObject([
-    { group: 'places', examples: 2, accuracy: 0.5 },
+    { group: expect.stringMatching(/^places$/i), examples: 2, accuracy: 0.5 },
     { group: 'sums', examples: 1, accuracy: 0 },
   ]);
   expectClose(result.byGroup[1].bitsPerByte, -scores[2] / Math.LN2 / 3);

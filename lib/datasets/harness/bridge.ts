@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { HARNESS_VERSION } from '../../config/metrics.js';
-import { ExplainedError, InputError } from '../../errors.js';
+import { ExplainedError, InputError, StoppedError } from '../../errors.js';
 import { hashBytes } from '../../hash.js';
 import { redact, type Log } from '../../log.js';
 import { packagePath } from '../../paths.js';
@@ -49,8 +49,15 @@ export class Bridge {
   private readonly ended: Promise<unknown>;
   private printed = '';
 
-  private constructor(python: string) {
-    this.child = spawn(python, [SCRIPT], { env: { ...process.env, ...QUIET } });
+  private constructor(
+    python: string,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.child = spawn(python, [SCRIPT], {
+      env: { ...process.env, ...QUIET },
+      signal,
+      killSignal: 'SIGKILL',
+    });
     this.lines = createInterface({ input: this.child.stdout })[Symbol.asyncIterator]();
     this.ended = new Promise((resolve) => this.child.on('close', resolve).on('error', resolve));
     this.child.stderr.on(
@@ -61,9 +68,9 @@ export class Bridge {
     this.child.stdin.on('error', () => undefined);
   }
 
-  static async start(log: Log): Promise<Bridge> {
+  static async start(log: Log, signal?: AbortSignal): Promise<Bridge> {
     const python = await harnessPython(log);
-    const bridge = new Bridge(python);
+    const bridge = new Bridge(python, signal);
     try {
       const [{ version }] = await bridge.ask('use_index', { entries: [] });
       if (version !== HARNESS_VERSION)
@@ -89,7 +96,10 @@ export class Bridge {
       const { value: line } = await this.lines.next();
       if (line === undefined) {
         await this.ended;
-        throw new ExplainedError(`lm-evaluation-harness stopped:\n${redact(this.printed).trim()}`);
+        if (this.signal?.aborted)
+          throw new StoppedError('Stopped while reading the data. Nothing was changed.');
+        const cause = redact(this.printed).trim().split('\n').at(-1) || 'it may have run out of memory';
+        throw new ExplainedError(`lm-evaluation-harness stopped, in ${this.child.spawnfile}: ${cause}`);
       }
       const { item, error } = JSON.parse(line) as { item?: Operations[Op]['item']; error?: string };
       if (error !== undefined) throw new HarnessError(redact(error));

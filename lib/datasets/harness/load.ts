@@ -1,4 +1,5 @@
 // lm-evaluation-harness as a source of examples.
+import { existsSync } from 'node:fs';
 import { METRICS_OF_OUTPUT, type Group, type HarnessTask, type Metric } from '../../config/metrics.js';
 import type { TaskConfig, TaskKind } from '../../config/types.js';
 import type { Log } from '../../log.js';
@@ -32,29 +33,35 @@ export interface BuiltEntry {
 }
 
 /** Asks the harness for the rows of a config's `lmEval` entries. Every name is checked before any data is read. */
-export async function buildEntries(config: TaskConfig[], log: Log): Promise<Map<TaskConfig, BuiltEntry>> {
+export async function buildEntries(
+  config: TaskConfig[],
+  log: Log,
+  signal?: AbortSignal,
+): Promise<Map<TaskConfig, BuiltEntry>> {
   const wanted = [];
   for (const entry of config) {
     if (!entry.lmEval) continue;
     for (const seed of [entry.seed].flat()) {
       const limit = entry.examples === Infinity ? undefined : entry.examples;
       const request: BuildRequest = { ...entry.lmEval, seed, shots: entry.shots, limit };
-      // A user's files may change. The harness's own tasks are kept, so that a rerun needs no network.
-      const key = request.include ? undefined : [bridgeIdentity(), request];
-      wanted.push({ entry, request, key, items: key && (await findCached<Built[]>(CACHE, key)) });
+      const items = await findCached<Built[]>(CACHE, keyOf(request));
+      wanted.push({ entry, request, items: items && isLasting(request, items) ? items : undefined });
     }
   }
   const missing = wanted.filter(({ items }) => !items);
-  const bridge = missing.length > 0 ? await Bridge.start(log) : undefined;
-  try {
-    if (bridge) for (const { request } of missing) await checkDefinitions(bridge, request);
-    for (const own of missing) {
-      log.info(`Asking lm-evaluation-harness for the rows of ${own.request.name}.`);
-      own.items = await bridge?.ask('build', own.request).catch(rethrowFor(own.request));
-      if (own.key) await keepCached(CACHE, own.key, own.items);
+  if (missing.length > 0) {
+    const bridge = await Bridge.start(log, signal);
+    try {
+      for (const { request } of missing) await checkDefinitions(bridge, request);
+      for (const own of missing) {
+        const { request } = own;
+        log.info(`Asking lm-evaluation-harness for the rows of ${request.name}.`);
+        own.items = await bridge.ask('build', request).catch(rethrowFor(request));
+        if (isLasting(request, own.items)) await keepCached(CACHE, keyOf(request), own.items);
+      }
+    } finally {
+      await bridge.close();
     }
-  } finally {
-    await bridge?.close();
   }
 
   const entries = new Map<TaskConfig, BuiltEntry>();
@@ -65,7 +72,19 @@ export async function buildEntries(config: TaskConfig[], log: Log): Promise<Map<
   return entries;
 }
 
-export async function entryOf(entry: TaskConfig, request: BuildRequest, items: Built[]): Promise<BuiltEntry> {
+function keyOf(request: BuildRequest): unknown {
+  return [bridgeIdentity(), process.env.HF_ENDPOINT, request];
+}
+
+/**
+ * Whether rows may be kept, so that a rerun needs no network. A user's files may change, and so may a folder that has
+ * a data set's name, which the harness reads in its place.
+ */
+function isLasting({ include }: BuildRequest, items: Built[]): boolean {
+  return !include && !items.some((item) => 'dataset' in item && item.dataset && existsSync(item.dataset));
+}
+
+async function entryOf(entry: TaskConfig, request: BuildRequest, items: Built[]): Promise<BuiltEntry> {
   const groups: GroupFacts[] = [];
   const built: { facts: TaskFacts; rows: (RequestRow | DocumentRow)[] }[] = [];
   for (const item of items) {
