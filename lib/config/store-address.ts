@@ -1,6 +1,8 @@
 import { resolvePath } from '../paths.js';
 import { Place } from './place.js';
 
+export const DEFAULT_STORE = '.spellsweep';
+
 const HAS_SCHEME = /^(?:[a-z][a-z\d+.-]*:\/\/|s3:)/i;
 const S3_ADDRESS = /^s3:\/\/([\w.-]+)(\/.*)?$/i;
 const CREDENTIALS = /^[^/]*\/\/(?:[^/]*|[^/]*:.*)@|\?/;
@@ -8,7 +10,7 @@ const CREDENTIALS = /^[^/]*\/\/(?:[^/]*|[^/]*:.*)@|\?/;
 /** The store that a command uses: its `--store`, else SPELLSWEEP_STORE, else `.spellsweep` in the working directory. */
 export function resolveStore(flag?: string): string {
   if (flag !== undefined) return storeAddress(flag, '.', new Place('--store'));
-  return storeAddress(process.env.SPELLSWEEP_STORE || '.spellsweep', '.', new Place('SPELLSWEEP_STORE'));
+  return storeAddress(process.env.SPELLSWEEP_STORE || DEFAULT_STORE, '.', new Place('SPELLSWEEP_STORE'));
 }
 
 /** An `s3://` address or an absolute folder. Errors never repeat the address, which may hold a secret. */

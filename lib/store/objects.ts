@@ -4,9 +4,11 @@ import { link, mkdir, open, readdir, readFile, rename, rm, rmdir, stat, writeFil
 import { constants } from 'node:os';
 import path from 'node:path';
 import pMap from 'p-map';
+import { DEFAULT_STORE } from '../config/store-address.js';
 import { codeOf, ExplainedError, InputError, messageOf, PermanentError } from '../errors.js';
 
 const MISCONFIGURED = ['EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST'];
+const SETGID = 0o2000;
 const FULL: Record<string, string> = {
   ENOSPC: 'no space left on device',
   EDQUOT: 'disk quota exceeded',
@@ -46,6 +48,8 @@ export function isTemporary(key: string): boolean {
 
 /** Bytes under slash-separated keys, in a folder or in S3. A reader never sees half of a write. */
 export interface Objects {
+  /** Makes the place for a new store, where one has to be made. */
+  create?(): Promise<void>;
   get(key: string): Promise<Uint8Array | undefined>;
   put(key: string, bytes: Uint8Array): Promise<void>;
   /** Of several writers at once, exactly one has its way, if the server has conditional writes. */
@@ -59,6 +63,19 @@ export interface Objects {
 
 export class FolderObjects implements Objects {
   constructor(private readonly root: string) {}
+
+  /** A store holds users' rows. A folder that is there already, or that lies in a team's, keeps the rights it gets. */
+  async create(): Promise<void> {
+    const parent = path.dirname(this.root);
+    try {
+      await mkdir(parent, { recursive: true });
+      const isPrivate = path.basename(this.root) === DEFAULT_STORE && !((await stat(parent)).mode & SETGID);
+      const made = await mkdir(this.root, { recursive: true, mode: isPrivate ? 0o700 : undefined });
+      if (made) await writeFile(path.join(this.root, '.gitignore'), '*\n');
+    } catch (error) {
+      throw this.explainWrite(error);
+    }
+  }
 
   get(key: string): Promise<Uint8Array | undefined> {
     return readFile(path.join(this.root, key)).catch((error: unknown) => this.unlessAbsent(error));

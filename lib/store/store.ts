@@ -66,7 +66,9 @@ export class Store {
   static async openOrCreate(location: string): Promise<Store> {
     const found = await Store.find(location);
     if (found) return found;
-    await (await openObjects(location)).putIfAbsent(IDENTITY_KEY, encode({ id: randomUUID() }));
+    const objects = await openObjects(location);
+    await objects.create?.();
+    await objects.putIfAbsent(IDENTITY_KEY, encode({ id: randomUUID() }));
     return Store.open(location);
   }
 
