@@ -83,7 +83,7 @@ export const generatorOptions = [
   new Option('--no-paraphraser', 'leave step 1 out'),
   new Option(
     '--endpoint <url>',
-    'an OpenAI-compatible server that has the paraphraser; its key is OPENAI_API_KEY',
+    'an OpenAI-compatible server that has the paraphraser; OPENAI_API_KEY goes to those in OPENAI_BASE_URL',
   ),
   new Option('--translator <model>', `step 2's model (default: ${DEFAULT_TRANSLATOR}, non-commercial)`),
   new Option('--no-translator', 'leave step 2 out'),

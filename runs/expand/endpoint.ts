@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { OpenAI } from 'openai';
+import { paraphraserKeyFor, type Key } from '../../lib/backends/server/keys.js';
 import { codeOf, ExplainedError, InputError, messageOf } from '../../lib/errors.js';
 import type { EndpointModel } from './plan.js';
 import { PARAPHRASE_BRIEFING, type Request } from './requests.js';
@@ -15,18 +16,24 @@ type LimitField = 'max_completion_tokens' | 'max_tokens';
 /** The endpoints that have answered lately, with the field that each took. */
 const answered = new LRUCache<string, LimitField>({ max: 100, ttl: 2 * TIMEOUT_MS });
 
-/** Sends one request to an OpenAI-compatible server, with this process's OPENAI_API_KEY if it has one. */
+/** Sends one request to an OpenAI-compatible server, with a key only if this process allows one for that address. */
 export async function askEndpoint(
   model: EndpointModel,
   request: Request,
   signal?: AbortSignal,
 ): Promise<string> {
   const { OpenAI } = await import('openai');
-  const key = process.env.OPENAI_API_KEY?.trim();
+  const key = paraphraserKeyFor(new URL(`${model.endpoint}/chat/completions`));
+  const headers = {
+    'Content-Type': 'application/json',
+    ...(key && { Authorization: `Bearer ${key.value}` }),
+  };
   const client = new OpenAI({
     baseURL: model.endpoint,
     // The SDK insists on a key, which a local server doesn't need.
-    apiKey: key || 'none',
+    apiKey: key?.value ?? 'none',
+    // It adds the environment's other OPENAI_ settings, which may be secrets too.
+    fetch: key?.variable === 'OPENAI_API_KEY' ? undefined : (url, init) => fetch(url, { ...init, headers }),
     timeout: TIMEOUT_MS,
     logLevel: 'off',
   });
@@ -99,11 +106,13 @@ function innermostCause(error: Error): Error {
   return error.cause instanceof Error ? innermostCause(error.cause) : error;
 }
 
-function refusal({ id, endpoint }: EndpointModel, error: Error, key?: string): Error {
+function refusal({ id, endpoint }: EndpointModel, error: Error, key?: Key): Error {
   const { status = 0, code } = error as { status?: number; code?: string };
   // Servers quote a key that they refuse, whole or in part.
   if (status === 401 || status === 403) {
-    const problem = key ? 'refused the key in OPENAI_API_KEY' : 'needs a key in OPENAI_API_KEY';
+    const problem = key
+      ? `refused the key in ${key.variable}`
+      : 'needs a key in OPENAI_API_KEY, and its own address in OPENAI_BASE_URL';
     return new InputError(
       `${endpoint} ${problem} (${status}). Set it for this command, or for the control worker if you use a Temporal server.`,
     );

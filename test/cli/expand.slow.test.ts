@@ -23,7 +23,7 @@ test('expands through a real server and a real model, and resumes after kill -9'
   onTestFinished(server.stop);
   const seed = 'What topic is this news article about?';
   const cwd = workspace({ 'seeds.txt': `${seed}\n` });
-  const options = { cwd, env: { OPENAI_API_KEY: KEY } };
+  const options = { cwd, env: { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: server.endpoint } };
   const withModel = (model) => [
     ...['expand', 'seeds.txt', '--paraphraser', model, '--endpoint', server.endpoint],
     ...['--translator', TRANSLATOR, '--pivots', 'deu,fra,ron'],

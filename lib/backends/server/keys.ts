@@ -3,6 +3,9 @@ import { InputError } from '../../errors.js';
 /** A suffix, as in SPELLSWEEP_SERVER_KEY_LAB, tells the keys of several servers apart. */
 const KEY_VARIABLE = /^SPELLSWEEP_SERVER_KEY(_\w+)?$/;
 
+const OPENAI_KEY = 'OPENAI_API_KEY';
+const OPENAI_ADDRESS = 'https://api.openai.com/v1';
+
 export interface Key {
   variable: string;
   value: string;
@@ -13,10 +16,26 @@ export interface Key {
  * go, so that no config can send it elsewhere. Of several keys, the one with the longest address wins.
  */
 export function keyFor(url: URL, env = process.env): Key | undefined {
-  const allowed = Object.entries(env).flatMap(([variable, written = '']) => {
-    const value = written.trim();
-    if (!KEY_VARIABLE.test(variable) || value === '') return [];
-    return addressesOf(variable, env)
+  return allowedKey(url, serverKeys(env), env);
+}
+
+/** A paraphraser may also get OPENAI_API_KEY, at the addresses in OPENAI_BASE_URL or else at OpenAI's own. */
+export function paraphraserKeyFor(url: URL, env = process.env): Key | undefined {
+  const withDefault = { ...env, OPENAI_BASE_URL: env.OPENAI_BASE_URL?.trim() || OPENAI_ADDRESS };
+  return allowedKey(url, [...serverKeys(env), [OPENAI_KEY, 'OPENAI_BASE_URL']], withDefault);
+}
+
+/** The variable of each key, and that of its addresses. */
+function serverKeys(env: NodeJS.ProcessEnv): [string, string][] {
+  const variables = Object.keys(env).filter((variable) => KEY_VARIABLE.test(variable));
+  return variables.map((variable) => [variable, variable.replace('_KEY', '_URL')]);
+}
+
+function allowedKey(url: URL, keys: [string, string][], env: NodeJS.ProcessEnv): Key | undefined {
+  const allowed = keys.flatMap(([variable, addresses]) => {
+    const value = env[variable]?.trim();
+    if (!value) return [];
+    return addressesOf(addresses, env)
       .filter((address) => `${url.origin}${url.pathname}`.startsWith(`${address}/`))
       .map((address) => ({ variable, value, length: address.length }));
   });
@@ -28,8 +47,7 @@ export function keyFor(url: URL, env = process.env): Key | undefined {
   return key && { variable: key.variable, value: key.value };
 }
 
-function addressesOf(keyVariable: string, env: NodeJS.ProcessEnv): string[] {
-  const variable = keyVariable.replace('_KEY', '_URL');
+function addressesOf(variable: string, env: NodeJS.ProcessEnv): string[] {
   return (env[variable]?.match(/[^\s,]+/g) ?? []).map((written) => {
     const url = URL.parse(written);
     if (!url || !/^https?:$/.test(url.protocol))

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { paraphraserKeyFor } from '../../../lib/backends/server/keys.js';
 import { askEndpoint } from '../../../runs/expand/endpoint.js';
 import { PARAPHRASE_BRIEFING } from '../../../runs/expand/requests.js';
 
@@ -39,6 +40,7 @@ async function serving(answer, key = KEY) {
     id: `writer-${++models}`,
     endpoint: `http://127.0.0.1:${(server.address() as any).port}/v1`,
   };
+  vi.stubEnv('OPENAI_BASE_URL', model.endpoint);
   return { seen, server, ask: () => askEndpoint(model, request) };
 }
 
@@ -80,6 +82,31 @@ test.each([
 ])('%i %j is an %s, and only the latter kind is tried again', async (status, body, name, message) => {
   const { ask } = await answering(status, body);
   await expect(ask()).rejects.toMatchObject({ name, message: expect.stringMatching(message) });
+});
+
+test('a key goes only to the addresses that its holder allows', async () => {
+  const { ask, seen, server } = await answering(200, { choices: [{ message: { content: 'Which?' } }] });
+  const address = `http://127.0.0.1:${(server.address() as any).port}/v1`;
+  vi.stubEnv('OPENAI_CUSTOM_HEADERS', 'Authorization: secret');
+  for (const allowed of ['', `${address}/other`, 'https://llm.example.org/v1']) {
+    vi.stubEnv('OPENAI_BASE_URL', allowed);
+    await ask();
+  }
+  vi.stubEnv('SPELLSWEEP_SERVER_KEY', 'of-this-server');
+  vi.stubEnv('SPELLSWEEP_SERVER_URL', address);
+  await ask();
+  expect(seen.map(({ authorization }) => authorization)).toEqual([
+    undefined,
+    undefined,
+    undefined,
+    'Bearer of-this-server',
+  ]);
+  expect(
+    paraphraserKeyFor(new URL('https://api.openai.com/v1/chat/completions'), { OPENAI_API_KEY: KEY })?.value,
+  ).toBe(KEY);
+  expect(
+    paraphraserKeyFor(new URL('http://api.openai.com/v1/chat/completions'), { OPENAI_API_KEY: KEY }),
+  ).toBeUndefined();
 });
 
 test('says when a key is missing', async () => {
