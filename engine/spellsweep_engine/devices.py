@@ -13,6 +13,8 @@ DRIVER_FILES = ("/dev/nvidiactl", "/dev/kfd")
 WSL_FILE = "/dev/dxg"
 PCI_DEVICES = Path("/sys/bus/pci/devices")
 NVIDIA_VENDOR, DISPLAY_CLASS = "0x10de", "0x03"
+# The share of a GPU's memory that weights may take. The rest is for the passes.
+WEIGHTS_SHARE = 0.75
 
 
 def choose_device() -> str:
@@ -83,15 +85,16 @@ def unsupported_gpu() -> str | None:
     return None
 
 
-def device_memory(device: str) -> int:
-    """The bytes of all the GPUs that a model may use."""
+def weights_room(device: str) -> float:
+    """The bytes that a model's weights may take on all the GPUs."""
     if device not in ("cuda", "mps"):
         return 0
     import torch
 
     if device == "mps":
-        return int(torch.mps.recommended_max_memory())
-    return sum(int(torch.cuda.mem_get_info(index)[1]) for index in range(torch.cuda.device_count()))
+        return WEIGHTS_SHARE * int(torch.mps.recommended_max_memory())
+    cards = range(torch.cuda.device_count())
+    return WEIGHTS_SHARE * sum(int(torch.cuda.mem_get_info(index)[1]) for index in cards)
 
 
 def describe_device() -> dict[str, Any]:

@@ -8,14 +8,12 @@ import torch
 from .adapters import adapter_warnings
 from .checkpoint import MORE_MEMORY, devices_of, load_weights
 from .describe import loader_of, read_config
+from .devices import WEIGHTS_SHARE
 from .files import ModelFiles
-
-# The share of one GPU's free memory that weights may take before they are spread over all GPUs.
-ONE_GPU_SHARE = 0.75
 
 
 def device_map(device: str, weight_bytes: int) -> str:
-    if device == "cuda" and weight_bytes > ONE_GPU_SHARE * torch.cuda.mem_get_info()[0]:
+    if device == "cuda" and weight_bytes > WEIGHTS_SHARE * torch.cuda.mem_get_info()[0]:
         return "auto"
     return device
 

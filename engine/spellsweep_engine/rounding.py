@@ -54,8 +54,9 @@ class Arithmetic:
     def limit(self) -> float:
         return ROUNDINGS * self.rounding + FLOOR
 
-    def in_use(self) -> AbstractContextManager[Any]:
-        return Widened() if self.wide else nullcontext()
+
+def computing(wide: bool) -> AbstractContextManager[Any]:
+    return Widened() if wide else nullcontext()
 
 
 class Yardstick:
@@ -67,7 +68,7 @@ class Yardstick:
 
     def __init__(self, model: Any, alone: Callable[[], torch.Tensor]) -> None:
         def measure(wide: bool) -> tuple[torch.Tensor, Arithmetic]:
-            with Arithmetic(wide, math.nan).in_use():
+            with computing(wide):
                 scores = alone()
                 with jittered(model):
                     return scores, Arithmetic(wide, difference(scores, alone()))
@@ -106,7 +107,7 @@ class Yardstick:
     def fault(self, score: Callable[[Arithmetic], torch.Tensor]) -> str | None:
         """Says so where `score` differs from the texts' scores alone by more than rounding explains."""
         for arithmetic in self.arithmetics:
-            with arithmetic.in_use():
+            with computing(arithmetic.wide):
                 found = difference(score(arithmetic), self.scores)
             if not found <= arithmetic.limit:
                 return f"scores differ by {found:.2g} a token, and rounding explains {arithmetic.limit:.2g}"
@@ -114,5 +115,5 @@ class Yardstick:
 
     def differ(self, pair: Callable[[], tuple[torch.Tensor, torch.Tensor]]) -> bool:
         """Whether two lists of scores are further apart than rounding, in the most exact arithmetic."""
-        with self.arithmetics[-1].in_use():
+        with computing(self.arithmetics[-1].wide):
             return difference(*pair()) > self.arithmetics[-1].limit

@@ -9,7 +9,7 @@ from copy import copy
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from .devices import choose_device, describe_device, device_memory
+from .devices import choose_device, describe_device, weights_room
 from .files import ModelFiles, ModelFolder
 from .hub_kernels import expansion_warnings, fetch_kernels, forbid_kernels
 from .sources import open_base, open_model
@@ -50,8 +50,8 @@ class Session:
             "transformers": version("transformers"),
         }
 
-    def device_memory(self) -> int:
-        return device_memory(choose_device())
+    def weights_room(self) -> float:
+        return weights_room(choose_device())
 
     def resolve(self, model: str, revision: str | None = None) -> str:
         from .hub import resolve_revision

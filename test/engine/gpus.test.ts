@@ -25,7 +25,7 @@ Session.describe = lambda self, model: {"parameters": 1, "dtype": None}
 Session.describe_chats = lambda self, model, chats: {"templates": [], "rendered": [], "specialTokens": []}
 Session.tokenizer_changes = lambda self, model: {}
 Session.stored_dtype = lambda self, model: "bfloat16"
-Session.device_memory = lambda self: 1 << 33`;
+Session.weights_room = lambda self: 1 << 33`;
 
 const OLD_DRIVER = machine({
   warning: 'The NVIDIA driver on your system is too old (found version 12020). Update.',

@@ -78,7 +78,7 @@ export class Engine implements Backend {
     const dtype = await defaultDtype({
       own: pin.dtype,
       parameters: pin.parameters,
-      memory: await this.attempt(pin.id, 'memory', (process) => process.call('device_memory', {})),
+      room: await this.attempt(pin.id, 'memory', (process) => process.call('weights_room', {})),
       roundingIn: (dtype) =>
         cached('roundings', [key, dtype], async () => (await this.load({ ...pin, dtype })).rounding),
     });

@@ -89,7 +89,7 @@ export interface EncodedScores {
 /** The methods of engine/spellsweep_engine/session.py. */
 export interface Operations {
   environment: { args: Record<string, never>; result: Environment };
-  device_memory: { args: Record<string, never>; result: number };
+  weights_room: { args: Record<string, never>; result: number };
   time_products: { args: Record<string, never>; result: ProductRates };
   resolve: { args: ModelSource; result: string };
   /** Checks a folder, and gives the one that holds the files: in a Hub cache, that is a snapshot. */

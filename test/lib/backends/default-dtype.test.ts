@@ -3,7 +3,7 @@ import { defaultDtype } from '../../../lib/backends/engine/default-dtype.js';
 
 const PYTHIA = { float16: 0.04, bfloat16: 0.5 };
 const OVERFLOWING = { float16: null, bfloat16: 0.04 };
-const [ROOMY, TIGHT] = [80e9, 4e9];
+const [ROOMY, TIGHT] = [60e9, 3e9];
 
 test.each([
   ['a sound dtype stays', 'float16', PYTHIA, ROOMY, 'float16', ['float16']],
@@ -19,9 +19,9 @@ test.each([
     'bfloat16',
     ['bfloat16', 'float16'],
   ],
-])('%s', async (_, own, roundings, memory, expected, loads) => {
+])('%s', async (_, own, roundings, room, expected, loads) => {
   const loaded = [];
   const roundingIn = async (dtype) => (loaded.push(dtype), roundings[dtype]);
-  expect(await defaultDtype({ own, parameters: 1e9, memory, roundingIn })).toBe(expected);
+  expect(await defaultDtype({ own, parameters: 1e9, room, roundingIn })).toBe(expected);
   expect(loaded).toEqual(loads);
 });
