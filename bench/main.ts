@@ -20,9 +20,11 @@ import { pythia } from './pythia.js';
 import { recordTrees } from './record-trees.js';
 import { selectAgainstPeer } from './select.js';
 import { show, type Bench } from './setup.js';
+import { suite } from './suite.js';
 
 const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   peer: againstPeer,
+  suite,
   pythia,
   precision,
   select: selectAgainstPeer,
@@ -50,7 +52,7 @@ const command = new Command('npm run bench --')
   .addArgument(new Argument('[parts...]', 'what to measure').choices(Object.keys(PARTS)).default(['peer']))
   .option(
     '--data <task=file>',
-    'data for ag_news, imdb, dbpedia, arc_easy or piqa, or any task for "labelling"; antonyms needs none',
+    'data for ag_news, imdb, dbpedia, arc_easy or piqa, or any task for "labelling", or lambada_openai, mmlu or wikitext for "suite"; antonyms needs none',
     taskFile,
   )
   .option('--prompts <task=file>', "a pool in place of that task's built-in one", taskFile)
