@@ -4,7 +4,7 @@ import { formatRows } from '../cli/print/table.js';
 import { percent } from '../lib/wording.js';
 import { simulate, type Pool } from './simulated-pools.js';
 
-const runs = Number(process.argv[2] ?? 1000);
+const runs = Number(process.argv[2] ?? 400);
 const equal = (families: number, size: number): number[] => new Array<number>(families).fill(size);
 const USUAL = { families: equal(4, 10), examples: 60, kinship: 0.5 };
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { ExplainedError, InputError, messageOf } from '../lib/errors.js';
 import { redact } from '../lib/log.js';
+import { VERSION } from '../lib/version.js';
 import { gcCommand, rmCommand } from './commands/cleanup.js';
 import { expandCommand } from './commands/expand.js';
 import { doctorCommand, serveCommand, workerCommand } from './commands/fleet.js';
@@ -14,11 +14,9 @@ import { fetchCommand, planCommand, runCommand } from './commands/sweep.js';
 import { uiCommand } from './commands/ui.js';
 import { EXIT, say } from './print/output.js';
 
-const { version } = createRequire(import.meta.url)('spellsweep/package.json') as { version: string };
-
 const program = new Command('spellsweep')
   .description("Finds a language model's best prompts without labels, and measures how well that works.")
-  .version(version)
+  .version(VERSION)
   .showSuggestionAfterError()
   .exitOverride();
 

@@ -5,7 +5,10 @@ import { holdsAdapter } from '../lib/backends/revision.js';
 import { Servers } from '../lib/backends/server/servers.js';
 import { isQuantised } from '../lib/backends/weight-files.js';
 import { loadConfig, type Overrides } from '../lib/config/load.js';
-import { modelName, type ModelConfig } from '../lib/config/types.js';
+import { modelName, type Config, type ModelConfig } from '../lib/config/types.js';
+import { groupBy, isPresent } from '../lib/lists.js';
+import type { LocalModel } from '../runs/expand/plan.js';
+import { chooseGenerators } from '../runs/expand/prepare.js';
 import { findFolders, withFolders, type Match } from '../runs/start/globs.js';
 import { logOf, type JobOptions } from '../runs/start/options.js';
 import { takeSnapshot } from '../runs/start/snapshot.js';
@@ -45,7 +48,7 @@ export async function fetchAhead(file: string, options: Overrides & JobOptions =
   };
   try {
     const models: Fetched['models'] = [];
-    for (const model of config.models) {
+    for (const model of [...config.models, ...generatorsOf(config)]) {
       // An adapter's base may be on the Hub, and a quantised model's kernels are.
       const needsKernels = options.allowRemoteCode && model.folder && (await isQuantised(model.folder));
       const isWhole = model.folder && !holdsAdapter(model.folder) && !needsKernels;
@@ -55,6 +58,15 @@ export async function fetchAhead(file: string, options: Overrides & JobOptions =
   } finally {
     await close();
   }
+}
+
+/** The local models that grow the tasks' prompts. */
+function generatorsOf({ tasks }: Config): ModelConfig[] {
+  const all = tasks.flatMap(({ expand }) =>
+    expand ? (Object.values(chooseGenerators(expand)) as (LocalModel | undefined)[]) : [],
+  );
+  const local = all.filter(isPresent).filter((model) => !('endpoint' in model));
+  return groupBy(local, ({ id }) => id).map(([model]) => ({ ...model, pool: 'default' }));
 }
 
 /** A glob's folders need exist only on the workers, so one that matches nothing here is no error. */

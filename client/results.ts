@@ -54,7 +54,8 @@ export async function readCells(idOrName: string, options: CellOptions): Promise
 export async function readReport(idOrName: string, options: StoreOptions = {}): Promise<string> {
   const run = await openRun(idOrName, options);
   const { reportOf } = await import('../runs/results/publish.js');
-  return reportOf(run, await run.summary());
+  const { shownSummary } = await import('../runs/results/shown-summary.js');
+  return reportOf(run, await shownSummary(run));
 }
 
 /** The latest night of each schedule that has fired on this store. */
@@ -73,14 +74,15 @@ export async function readHistory(schedule: string, options: StoreOptions = {}):
   return historyOf({ store: await Store.open(resolveStore(options.store)), id: last.run });
 }
 
-/** A run's results as rows of texts and numbers. Tasks that a failed run left unfinished have none. */
+/** A run's results as rows of texts and numbers. Those that are unfinished have none. */
 export async function readRows(
   idOrName: string,
   level: 'prompts' | 'cells',
   options: StoreOptions = {},
 ): Promise<Rows> {
   const run = await openRun(idOrName, options);
-  return run.kind.rows(run, await run.summary(), level);
+  const { summarySoFar } = await import('../runs/results/shown-summary.js');
+  return run.kind.rows(run, await summarySoFar(run), level);
 }
 
 export type CompareOptions = StoreOptions & Partial<ComparisonRules>;

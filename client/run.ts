@@ -4,6 +4,7 @@ import { InputError } from '../lib/errors.js';
 import type { Start } from '../lib/store/leases.js';
 import type { Summary } from '../lib/summary/summary.js';
 import { workflowIdOf, type Run } from '../runs/catalog/run.js';
+import { withGrownPools } from '../runs/expand/configured.js';
 import { catalogOf } from '../runs/kinds.js';
 import { preparePredict } from '../runs/predict/prepare.js';
 import type { PredictOptions } from '../runs/predict/recipe.js';
@@ -38,7 +39,13 @@ export interface RunResult extends Summary {
 
 /** Runs a config's sweep, computing only the cells that its store lacks. A failed run's `missing` says what is left. */
 export async function run(config: ConfigSource, options: RunOptions = {}): Promise<RunResult> {
-  return begin(options, ({ open }) => prepareSweep(config, options, hereOrOnWorkers(options), open));
+  return begin(options, (start) => prepareRun(config, options, start));
+}
+
+function prepareRun(source: ConfigSource, options: RunOptions, { open }: Start): Promise<Prepared> {
+  return prepareSweep(source, options, hereOrOnWorkers(options), open, (config) =>
+    withGrownPools(config, options, expand),
+  );
 }
 
 /** Finds a model's best prompts for a data file or a built-in task. Only `by: 'accuracy'` reads labels to choose them. */
@@ -67,8 +74,8 @@ export async function resume(idOrName: string, options: StoreOptions & JobOption
 /** Starts a config's sweep on the configured Temporal server, and gives the run's id without waiting. */
 export async function runDetached(config: ConfigSource, options: RunOptions = {}): Promise<string> {
   requiredTemporal(DETACHED_NEED);
-  return starting(options, async ({ open }) => {
-    const { store, spec } = await prepareSweep(config, options, hereOrOnWorkers(options), open);
+  return starting(options, async (start) => {
+    const { store, spec } = await prepareRun(config, options, start);
     return detach(await catalogOf(store).runFor(spec), false, options);
   });
 }

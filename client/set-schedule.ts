@@ -6,6 +6,7 @@ import { resolveStore } from '../lib/config/store-address.js';
 import { InputError } from '../lib/errors.js';
 import type { OpenStore } from '../lib/store/leases.js';
 import { Store, unlessDamaged } from '../lib/store/store.js';
+import { withGrownPools } from '../runs/expand/configured.js';
 import { catalogOf } from '../runs/kinds.js';
 import type { NightPlan } from '../runs/nightly/night.js';
 import { planNights, scheduleSettings, type ScheduleOptions } from '../runs/nightly/prepare.js';
@@ -14,6 +15,7 @@ import { recordConfigs } from '../runs/nightly/upgrade.js';
 import type { Spec } from '../runs/spec/spec.js';
 import { logOf, starting } from '../runs/start/options.js';
 import { freeze, readingOf, type Prepared } from '../runs/start/snapshot.js';
+import { expand } from './expand.js';
 import { endOutdatedFirings } from './temporal/outdated.js';
 import { findWorkers, missingWorkerWarnings } from './temporal/pools.js';
 import { entryOf, type ScheduleEntry } from './temporal/schedule-entry.js';
@@ -136,7 +138,8 @@ async function read(
   options: ScheduleOptions,
   open: OpenStore,
 ): Promise<Prepared> {
-  return freeze(await loadConfig(file, { ...overrides, store }), readingOf(options), open);
+  const config = await withGrownPools(await loadConfig(file, { ...overrides, store }), options, expand);
+  return freeze(config, readingOf(options), open);
 }
 
 /** While Temporal may have either plan, the store keeps what both need. */

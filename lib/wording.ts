@@ -50,7 +50,7 @@ export function parameterCount(parameters: number): string {
 
 /** For the page: a hyphen that starts a number becomes a minus sign. */
 export function withMinusSigns(text: string): string {
-  return text.replace(/(?<=^|[\s*])-(?=\d)/g, '−');
+  return text.replace(/(?<=^|[\s*(])-(?=\d)/g, '−');
 }
 
 export function listed(names: string[]): string {

@@ -1,5 +1,6 @@
 import { h, type ComponentChild } from 'preact';
 import { htmlDocument } from '../lib/report/page/document.js';
+import { sentenceView } from '../lib/report/page/user-text.js';
 
 /** What one address shows. */
 export interface View {
@@ -25,6 +26,7 @@ main > progress { max-width: 50rem; height: 1.3rem; }
 .grid th { white-space: normal; overflow-wrap: anywhere; min-width: 8rem; vertical-align: middle; }
 article { max-width: 54rem; padding-block: .2rem .8rem; border-top: 1px solid var(--line); }
 article h3 { margin-top: .8rem; }
+.scores .long { min-width: 0; }
 pre { margin: .4rem 0; padding: .6rem .8rem; background: var(--wash); border-radius: 6px; white-space: pre-wrap; overflow-wrap: anywhere; }
 .alert p { white-space: pre-wrap; overflow-wrap: anywhere; }
 `;
@@ -57,7 +59,7 @@ setTimeout(refresh, 2000);
 `;
 
 export function renderView({ title, trail = [], live, body }: View): string {
-  const above = [['spellsweep', '/'], ...trail].map(([text, href]) => h('a', { href }, text));
+  const above = [['spellsweep', '/'], ...trail].map(([text, href]) => h('a', { href }, sentenceView(text)));
   return htmlDocument(
     `${title}: spellsweep`,
     [
@@ -67,7 +69,7 @@ export function renderView({ title, trail = [], live, body }: View): string {
         { id: 'stale', class: 'alert', role: 'alert', hidden: true },
         'This page can’t be refreshed just now, and may be out of date.',
       ),
-      h('main', { 'data-live': live ? 'yes' : undefined }, h('h1', null, title), body),
+      h('main', { 'data-live': live ? 'yes' : undefined }, h('h1', null, sentenceView(title)), body),
     ],
     { style: STYLE, script: SCRIPT, allowed: "connect-src 'self'; form-action 'self'" },
   );
@@ -78,7 +80,7 @@ export function alerts(texts: string[]): ComponentChild {
   return h(
     'div',
     null,
-    texts.map((text) => h('div', { class: 'alert' }, h('p', null, text))),
+    texts.map((text) => h('div', { class: 'alert' }, h('p', null, sentenceView(text)))),
   );
 }
 

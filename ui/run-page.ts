@@ -17,6 +17,8 @@ type Pool = NonNullable<RunStatus['pools']>[number];
 export async function runPage(reader: Reader, idOrName: string): Promise<View> {
   const found = await status(idOrName, reader.options);
   const { run, kind, state, createdAt, cells, pools = [], warnings } = found;
+  const hasWholeResults =
+    found.answers === 'prompts' && found.progress.some(({ done, total }) => done === total);
   const hasStopped = state !== 'running' && state !== 'completed';
   return {
     title: run,
@@ -31,7 +33,10 @@ export async function runPage(reader: Reader, idOrName: string): Promise<View> {
         ...(hasStopped ? [`\`spellsweep resume ${run}\` computes what is missing.`] : []),
       ]),
       links(
-        (state === 'completed' || state === 'failed') && ['The report', address(['runs', run, 'report'])],
+        (state === 'completed' || state === 'failed' || hasWholeResults) && [
+          'The report',
+          address(['runs', run, 'report']),
+        ],
         state === 'completed' &&
           found.answers === 'fit' && ['The rows', rowsAddress(run, found.progress[0], {})],
       ),

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { Option, type Command } from 'commander';
-import { EXIT, printResult, type ResultFlags } from '../print/output.js';
+import { counted } from '../../lib/wording.js';
+import { EXIT, printResult, say, type ResultFlags } from '../print/output.js';
 import type { ExportFlags } from './exporting.js';
 import {
   jsonOption,
@@ -14,7 +15,7 @@ import {
 export function exportCommand(program: Command): void {
   program
     .command('export')
-    .description('write the rows, tables or figures of one run or several')
+    .description('write the rows, tables or figures of one run or several, or the config of one')
     .argument('<run...>', RUN_ARGUMENT)
     .addOption(
       new Option('--level <level>', 'a row for each prompt (the default) or for each cell')
@@ -22,7 +23,13 @@ export function exportCommand(program: Command): void {
         .conflicts(['table', 'figure']),
     )
     .addOption(new Option('--table <id>', 'a table of the report, or "all"').conflicts('figure'))
-    .option('--figure <id>', 'a figure of the report as SVG, or "all"')
+    .option('--figure <id>', 'a figure of the report as SVG, PDF or PNG, or "all"')
+    .addOption(
+      new Option(
+        '--config <folder>',
+        'a config with its samples and prompts, which repeats the run',
+      ).conflicts(['level', 'table', 'figure', 'format', 'out']),
+    )
     .addOption(
       new Option(
         '--format <format>',
@@ -38,6 +45,8 @@ export function exportCommand(program: Command): void {
           'latex',
           'markdown',
           'svg',
+          'pdf',
+          'png',
           'tensorboard',
           'lm-eval',
         ])
@@ -62,11 +71,16 @@ export function reportCommand(program: Command): void {
     .action(async (idOrName: string, flags: ResultFlags & { out?: string }) => {
       const { openRun } = await import('../../client/results.js');
       const run = await openRun(idOrName, flags);
-      const summary = await run.summary();
+      const { shownSummary } = await import('../../runs/results/shown-summary.js');
+      const summary = await shownSummary(run);
       const { reportOf } = await import('../../runs/results/publish.js');
       const { writeOutput } = await import('../../lib/files.js');
       const report = path.resolve(flags.out ?? `${summary.run}.html`);
       await writeOutput(report, [await reportOf(run, summary)]);
+      if (summary.missing.length > 0)
+        say(
+          `warning: The run ${run.id} is incomplete, and the report lists the ${counted(summary.missing.length, 'result')} that it lacks.`,
+        );
       printResult({ run: summary.run, report }, flags, () => report);
     });
 }

@@ -1,6 +1,8 @@
 import type { RunResult } from '../../client/run.js';
 import { describeAnswers, describeResult, hasPerplexity } from '../../lib/analysis/results.js';
 import { distinct, highest, isPresent } from '../../lib/lists.js';
+import { findingOf } from '../../lib/report/page/finding.js';
+import { isPapersTask } from '../../lib/report/paper/numbers.js';
 import { summaryTables } from '../../lib/report/tables/all.js';
 import { unlikeScoresNote } from '../../lib/report/tables/correlations.js';
 import { saysAnything } from '../../lib/report/tables/table.js';
@@ -43,12 +45,14 @@ function formatRunResult(result: RunResult): string {
   );
   return [
     ...formatMetrics(result),
-    ...tables('benchmark', 'seed-spread', 'wins'),
+    // The paper's tasks have no prompt that stands for the rest.
+    ...tables(pools.every(isPapersTask) ? 'spread' : 'benchmark', 'seed-spread', 'wins'),
     ...correlations,
     ...(correlations.length > 0 ? ['* p < 0.05; ** also after Bonferroni correction'] : []),
     ...unlikeScoresNote(results),
     ...pools.flatMap(formatLeaders),
     ...(warnings.length > 0 ? [warnings.join('\n')] : []),
+    ...(results.length > 0 ? [findingOf(result).headline] : []),
     `Run ${run}: ${describeCells(cells)}.\nReport: ${report}`,
   ].join('\n\n');
 }

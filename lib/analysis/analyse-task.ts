@@ -188,9 +188,14 @@ function warningsFor(result: Omit<TaskAnalysis, 'warnings'>, frame: Frame): stri
   }
   warnings.push(...roundingWarnings(result.rounding));
   if (result.collapsed && commonestPrediction) {
+    const classed = prompts.filter(({ predictions }) => predictions);
+    const which =
+      classed.length < prompts.length
+        ? ` under the ${classed.length} of ${prompts.length} prompts that score letters`
+        : '';
     warnings.push(
-      `Predictions collapse onto one class: ${wholePercent(commonestPrediction.share)} are "${commonestPrediction.label}", ` +
-        `and ${result.collapsedPrompts} of ${prompts.filter(({ predictions }) => predictions).length} prompts give nearly every row the same label. ` +
+      `Predictions collapse onto one class${which}: ${wholePercent(commonestPrediction.share)} are "${commonestPrediction.label}", ` +
+        `and ${result.collapsedPrompts} of ${classed.length} prompts give nearly every row the same label. ` +
         'Accuracy then says more about label bias than about the task.',
     );
   }

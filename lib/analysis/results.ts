@@ -124,6 +124,8 @@ export interface SuiteResult
   /** Of (accuracy − chance) / (1 − chance), so 0 is a blind guess. Null where no task has an accuracy. */
   accuracy: number | null;
   accuracyInterval?: Interval;
+  /** How far it is behind the best model, in `accuracy` or else in `bitsPerByte`, on the same resamples. A training counts by its last checkpoint. */
+  behind?: Gain & { model: string };
 }
 
 /** One model on one task, or on one language of a translation task. Earlier releases gave it no `Metrics`. */

@@ -14,7 +14,7 @@ import {
 import { groupMean, percentileInterval, resamples, RESAMPLES } from './statistics.js';
 
 /** The paper's k. */
-const SELECTED_PROMPTS = 3;
+export const SELECTED_PROMPTS = 3;
 
 /** In standard errors of perplexity. A prompt this far behind the selected ones would be selected in far fewer than one resample of a thousand. */
 const HOPELESS = 8;
@@ -100,8 +100,8 @@ function resampledGains(
 
 /** Each model's average over its tasks, taken before any rounding. */
 export function spellAverages(tasks: AnalysedTask[]): SpellAverage[] {
-  const compared = tasks.flatMap(({ result: { model, task, spell }, gainDraws }) =>
-    spell.accuracy?.seeds
+  const compared = tasks.flatMap(({ result: { model, task, spell, prompts }, gainDraws }) =>
+    spell.accuracy?.seeds && prompts.length > 1
       ? [{ model, task, selected: spell.accuracy.selected, seeds: spell.accuracy.seeds, gainDraws }]
       : [],
   );

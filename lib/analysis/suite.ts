@@ -2,7 +2,12 @@
 import type { Group } from '../config/metrics.js';
 import { distinct, groupBy, isPresent, range, sumOf } from '../lists.js';
 import { metricsFrom } from './metrics.js';
-import type { AnalysedTask, Draws, GroupResult, ResultName, SuiteResult } from './results.js';
+import type { AnalysedTask, Draws, GroupResult, ResultName, SuiteResult, TaskAnalysis } from './results.js';
+import { percentileInterval } from './statistics.js';
+import { withoutEarlierCheckpoints } from './training.js';
+
+/** Resamples of fewer rows make a gap look surer than it is. */
+const FEWEST_ROWS = 20;
 
 type Values = Draws['values'];
 
@@ -73,8 +78,8 @@ export function suiteResults(groups: Group[], tasks: AnalysedTask[], missing: Re
   const outermost = groups.filter(({ name }) => !groups.some(({ children }) => children.includes(name)));
   const groupOf = (task: string): Group | undefined => outermost.find((group) => group.tasks.includes(task));
   const unitOf = ({ result }: AnalysedTask): string => groupOf(result.task)?.name ?? result.task;
-  return groupBy(tasks, ({ result }) => result.model).flatMap((own): SuiteResult[] => {
-    const { model, series, trainingStep } = own[0].result;
+  const suites = groupBy(tasks, ({ result }) => result.model).flatMap((own): DrawnSuite[] => {
+    const { model, series, trainingStep, parameters } = own[0].result;
     const labelled = own.filter(({ draws }) => draws);
     if (labelled.length === 0 || missing.some((name) => name.model === model)) return [];
     const units = groupBy(labelled, unitOf);
@@ -89,17 +94,36 @@ export function suiteResults(groups: Group[], tasks: AnalysedTask[], missing: Re
     );
     const { metrics, metricIntervals, bitsPerByte, bitsPerByteInterval } = metricsFrom(['centred'], mean);
     const accuracy = { accuracy: metrics.centred ?? null, accuracyInterval: metricIntervals.centred };
-    return [
-      {
-        model,
-        series,
-        trainingStep,
-        tasks: units.map(([first]) => unitOf(first)),
-        ...accuracy,
-        bitsPerByte,
-        bitsPerByteInterval,
-      },
-    ];
+    const tasks = units.map(([first]) => unitOf(first));
+    const suite = { model, series, trainingStep, tasks, ...accuracy, bitsPerByte, bitsPerByteInterval };
+    return [{ ...suite, parameters, suite, draws: mean }];
+  });
+  return withGaps(suites);
+}
+
+interface DrawnSuite extends Pick<TaskAnalysis, 'model' | 'series' | 'trainingStep' | 'parameters'> {
+  suite: SuiteResult;
+  draws: Draws;
+}
+
+/** Every model's rows were resampled alike, so the draws of a gap are paired. */
+function withGaps(all: DrawnSuite[]): SuiteResult[] {
+  const rivals = withoutEarlierCheckpoints(all);
+  const byAccuracy = rivals.every(({ suite }) => suite.accuracy !== null);
+  const merit = ({ centred, bitsPerByte }: Values): number =>
+    byAccuracy ? Number(centred) : -Number(bitsPerByte);
+  const [best] = rivals.toSorted((a, b) => merit(b.draws.values) - merit(a.draws.values));
+  return all.map((own) => {
+    const value = merit(best.draws.values) - merit(own.draws.values);
+    if (own === best || !rivals.includes(own) || !Number.isFinite(value)) return own.suite;
+    const gaps = own.draws.resampled.map(
+      (draw, at) => merit(best.draws.resampled.at(at) ?? {}) - merit(draw),
+    );
+    const isSound = own.draws.rows >= FEWEST_ROWS && gaps.length > 0 && gaps.every(Number.isFinite);
+    return {
+      ...own.suite,
+      behind: { model: best.model, value, ...(isSound && { interval: percentileInterval(gaps) }) },
+    };
   });
 }
 

@@ -1,5 +1,5 @@
 import { distinct, groupBy, isPresent } from '../lists.js';
-import { scoresCompare, type Correlation, type Measure, type TaskAnalysis } from './results.js';
+import { scoresCompare, type Correlation, type Interval, type Measure, type TaskAnalysis } from './results.js';
 
 /** What is followed through a training, of one checkpoint on one task. */
 export interface Checkpoint extends Pick<
@@ -19,9 +19,10 @@ export interface Checkpoint extends Pick<
   measure: Measure;
 }
 
-export function checkpointOf(result: TaskAnalysis): Checkpoint {
-  const { model, task, language, seed, series, trainingStep, parameters, correlations } = result;
+export function checkpointOf(result: TaskAnalysis & { test?: { interval: Interval } | null }): Checkpoint {
+  const { model, task, language, seed, series, trainingStep, parameters, correlations, test } = result;
   const byAccuracy = scoresCompare(result) ? null : correlations.accuracy;
+  const { spearman } = byAccuracy ?? correlations.score;
   return {
     model,
     task,
@@ -32,7 +33,7 @@ export function checkpointOf(result: TaskAnalysis): Checkpoint {
     parameters,
     averageAccuracy: result.averageAccuracy,
     accuracySpread: result.accuracySpread,
-    correlation: (byAccuracy ?? correlations.score).spearman,
+    correlation: test && spearman.r !== null ? { ...spearman, interval: test.interval } : spearman,
     measure: byAccuracy ? 'accuracy' : 'score',
   };
 }

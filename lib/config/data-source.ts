@@ -2,7 +2,13 @@ import { z } from 'zod';
 import { FORMATS } from '../tables/core/options.js';
 
 const ORIGINS = ['file', 'hub', 'url', 'wordnet'] as const;
-const NEEDS = { config: ['hub'], split: ['hub', 'file'], revision: ['hub'], sha256: ['url'] } as const;
+const NEEDS = {
+  config: ['hub'],
+  split: ['hub', 'file'],
+  revision: ['hub'],
+  sha256: ['url'],
+  frozen: ['file'],
+} as const;
 
 const name = z.string().min(1);
 
@@ -60,6 +66,7 @@ const keys = z.strictObject({
     .describe(
       "Where labels are class numbers: the number of the task's first label, or of a row's first option.",
     ),
+  frozen: z.boolean().optional().describe('With file: it holds the samples that export --config wrote.'),
   format: z.enum(FORMATS).optional().describe("The file's format, where its name does not tell."),
   encoding: name.optional().describe("A text file's encoding, such as utf-8 or windows-1251."),
   delimiter: name.optional().describe('The character between the fields of a CSV file.'),

@@ -92,6 +92,12 @@ export function distinctPrompts(written: readonly WrittenPrompt[]): Prompt[] {
   return [...prompts.values()];
 }
 
+/** The seeds of a built-in pool. A benchmark's templates were not grown, so all of them are. */
+export function seedsOf(prompts: Prompt[]): Prompt[] {
+  const seeds = prompts.filter(({ step }) => step === 0);
+  return seeds.length > 0 ? seeds : prompts;
+}
+
 const promptFileSchema = typedScalars(
   z.object({
     format: z

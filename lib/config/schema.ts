@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { dataSourceSchema } from './data-source.js';
+import { expandSchema } from './expand.js';
 import { promptListSchema } from './prompt-file.js';
 import { DTYPES, TASK_KINDS } from './types.js';
 import { filledText, labelMap, looseText, MAX_LABELS, section, typedScalars } from './validate.js';
@@ -61,6 +62,9 @@ export const taskSchema = section({
     .union([z.string().min(1), promptListSchema])
     .optional()
     .describe('A prompt file, a list, or customary: the first prompt of a built-in task.'),
+  expand: expandSchema
+    .optional()
+    .describe('Grows the prompts into a pool first: true, or the settings of spellsweep expand.'),
   template: z
     .string()
     .optional()

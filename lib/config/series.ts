@@ -64,9 +64,11 @@ function nameOfSeries(series: ModelConfig[]): string {
   return patterns.length === 1 ? patterns[0] : (series[0].glob ?? `${names[0]} to ${names.at(-1)}`);
 }
 
-function sourceOf({ id, folder, revision }: ModelConfig): string {
+function sourceOf({ id, name, folder, revision }: ModelConfig): string {
   // A folder's revision is a hash.
-  return folder || revision === undefined ? id : `${id}@${revision}`;
+  if (folder || revision === undefined) return id;
+  // So is a commit, whose step only its name can tell.
+  return name !== undefined && /^[\da-f]{40}\b/.test(revision) ? name : `${id}@${revision}`;
 }
 
 function withoutStep(name: string): string {

@@ -11,9 +11,10 @@ import {
   checkTaskTemplate,
 } from './check-templates.js';
 import { fieldsOf, textColumnsOf, type DataSource } from './data-source.js';
+import { resolveExpand } from './expand.js';
 import { checkLanguages } from './languages.js';
 import { Place, type Placed } from './place.js';
-import { distinctPrompts, readWrittenPrompts, type WrittenPrompt } from './prompt-file.js';
+import { distinctPrompts, readWrittenPrompts, seedsOf, type WrittenPrompt } from './prompt-file.js';
 import type { WrittenTask } from './schema.js';
 import { checkKeysFitKind, checkLmEvalKeys } from './task-keys.js';
 import { defaultTemplate } from './templates.js';
@@ -201,6 +202,7 @@ async function resolveTask(
     throw place.at('answer').error('needs a template with {option}. Write each prompt as "template: …".');
   if (task.template !== undefined) checkTaskTemplate(task.template, shape, place.at('template'));
   checkPrompts(written, shape);
+  const expand = resolveExpand(task.expand, topLevel.folder, place.at('expand'));
   const hasNoLabels = kind === 'classification' && Boolean(task.data.unlabelled) && !task.labels;
   const needsDefault = wrapsPrompts && (kind !== 'classification' || shape.fields.length > 0 || hasNoLabels);
 
@@ -208,7 +210,9 @@ async function resolveTask(
     ...common,
     ...contextSettings(task, topLevel, true),
     labels: task.labels && resolveLabels(task.labels, place.at('labels')),
-    prompts,
+    // A built-in pool is already an expansion of its seeds.
+    prompts: expand && !ownPrompts ? seedsOf(prompts) : prompts,
+    expand,
     template: task.template ?? (needsDefault ? defaultTemplate(shape, !hasNoLabels) : undefined),
     answer: task.answer,
     separator: task.separator,

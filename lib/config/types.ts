@@ -1,4 +1,5 @@
 import type { DataSource } from './data-source.js';
+import type { ExpandSettings } from './expand.js';
 
 /** One prompt of a pool, unfilled. */
 export interface Prompt {
@@ -111,6 +112,8 @@ export interface TaskConfig extends ContextSettings {
   labels?: Label[];
   /** In the pool's order, without repeats. */
   prompts: Prompt[];
+  /** `prompts` are then the seeds, which are grown before the task is run. */
+  expand?: ExpandSettings;
   /** Where a prompt that is no whole template goes. Absent: the default for plain classification. */
   template?: string;
   /** The `answer` of the prompts that have none of their own. */

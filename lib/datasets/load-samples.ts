@@ -7,6 +7,7 @@ import { classText, labelText, spacedText, valueText, type Column } from './cell
 import { classNamesOf, columnNames, findColumn, findLabelColumn, groupReader } from './columns.js';
 import { loadDocuments, type Packs } from './documents.js';
 import { exampleReader } from './examples.js';
+import { loadFrozen } from './frozen.js';
 import { goldOptions } from './gold-options.js';
 import { marksNoLabel, matchClasses } from './labels.js';
 import { FORMS_COLUMNS, isFormsTable, joinOnConcept } from './northeuralex.js';
@@ -41,6 +42,7 @@ interface WrittenExample extends Example {
 }
 
 export async function loadSamples(task: TaskConfig, warn?: Warn): Promise<TaskSample[]> {
+  if (task.data.frozen) return (await loadFrozen(task)).map((own) => ({ ...own, labels: task.labels ?? [] }));
   if (task.kind === 'text') return loadDocuments(task);
   const parts = await readRows(task, warn);
   const candidates =

@@ -1,4 +1,5 @@
 // How far a cell's inputs are cut, by the rules of docs/method.md.
+import type { Example } from '../datasets/sample.js';
 import type { Frame } from '../prompts/frame.js';
 
 /** Positions that a cut leaves for the prompt, the choices and a label. */
@@ -38,4 +39,40 @@ export function cutsToFit({ maxInputTokens: shown }: Frame, positions: number): 
 /** Goes on from "cut to". */
 export function describeLimit({ maxInputTokens, positions }: Frame): string {
   return positions ? `fit the model's ${positions} positions` : `${maxInputTokens} tokens`;
+}
+
+/** The input, if there is one, and the fields in the order of their names, which is no part of an example's identity. */
+export function partsOf({ input, fields = {} }: Example): string[] {
+  return [
+    ...(input === '' ? [] : [input]),
+    ...Object.keys(fields)
+      .sort()
+      .map((name) => fields[name]),
+  ];
+}
+
+export function withParts<T extends Example>(example: T, parts: string[]): T {
+  const [input, ...values] = example.input === '' ? ['', ...parts] : parts;
+  const names = Object.keys(example.fields ?? {}).sort();
+  return {
+    ...example,
+    input,
+    fields: example.fields && Object.fromEntries(names.map((name, index) => [name, values[index]])),
+  };
+}
+
+/** The lengths of all parts of an example and its demonstrations, which tell how they were cut. */
+export function partLengths(examples: Example[]): number[] {
+  return examples.flatMap(partsOf).map(({ length }) => length);
+}
+
+/** Cuts whole examples to the `partLengths` of the cut ones. */
+export function cutTo<T extends Example>(examples: T[], lengths: number[]): T[] {
+  const kept = lengths.values();
+  return examples.map((own) =>
+    withParts(
+      own,
+      partsOf(own).map((text) => text.trimStart().slice(0, kept.next().value)),
+    ),
+  );
 }

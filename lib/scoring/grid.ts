@@ -21,6 +21,8 @@ export interface Grid {
   /** Where the task asks for them: the label scores after an empty context. */
   aloneLogprobs?: Float64Array;
   inputTruncated: Uint8Array;
+  /** By cell, where inputs were cut: the lengths of their parts, the example's first. Earlier releases kept none. */
+  kept?: Map<number, number[]>;
   /** 1 where the tokenizer can't write one of the cell's answers, or writes two of them alike. */
   answerGarbled: Uint8Array;
   /** In half precision: the mean error in a token's log-probability that the model showed as it loaded. */
@@ -55,6 +57,8 @@ export function copyCell(from: Grid, fromCell: number, to: Grid, toCell: number)
   if (from.rounding) to.rounding = Math.max(from.rounding, to.rounding ?? 0);
   to.labelTop[toCell] = from.labelTop[fromCell];
   to.inputTruncated[toCell] = from.inputTruncated[fromCell];
+  const kept = from.kept?.get(fromCell);
+  if (kept) (to.kept ??= new Map()).set(toCell, kept);
   to.answerGarbled[toCell] = from.answerGarbled[fromCell];
   for (let label = 0; label < Math.min(from.labels, to.labels); label++) {
     const source = fromCell * from.labels + label;

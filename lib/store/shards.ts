@@ -114,6 +114,12 @@ export function encodeShard(
         new arrow.Bool(),
       ),
     }),
+    ...(grid.kept && {
+      kept_lengths: arrow.vectorFromArray(
+        Array.from({ length: cells }, (_, cell) => grid.kept?.get(cell) ?? []),
+        new arrow.List(new arrow.Field('item', new arrow.Int32(), true)),
+      ),
+    }),
     ...(grid.aloneLogprobs && {
       alone_logprobs: lists(arrow.makeVector(grid.aloneLogprobs.filter(isScored))),
     }),
@@ -152,7 +158,10 @@ export function decodeShard(bytes: Uint8Array, shard: Rectangle & { key: string 
   const [garbled, top, alone] = ['answer_garbled', 'label_top', 'alone_logprobs'].map(
     (name): arrow.Data | undefined => table.getChild(name)?.data[0],
   );
+  const kept = table.getChild('kept_lengths') as arrow.Vector<arrow.List<arrow.Int32>> | null;
   for (let cell = 0; cell < table.numRows; cell++) {
+    const lengths = [...(kept?.get(cell)?.toArray() ?? [])];
+    if (lengths.length > 0) (grid.kept ??= new Map()).set(cell, lengths);
     grid.contextLogprob[cell] = contextLogprob.getValid(cell) ? numbers(contextLogprob)[cell] : NaN;
     grid.contextTokens[cell] = numbers(contextTokens)[cell];
     grid.inputTruncated[cell] = bit(truncated, cell);

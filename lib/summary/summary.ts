@@ -14,6 +14,7 @@ import type {
 import type { Group } from '../config/metrics.js';
 import type { Selection, SelectorComparison } from '../selection/selection.js';
 import type { Labelling } from './labelling.js';
+import type { Provenance } from './provenance.js';
 
 /** The facts of a run that its summary repeats. */
 export interface RunFacts {
@@ -21,7 +22,8 @@ export interface RunFacts {
   name: string;
   /** ISO 8601. */
   createdAt: string;
-  state: 'completed' | 'failed';
+  /** A stored summary is completed or failed. `report` and `export` also show a run that has not ended so. */
+  state: 'completed' | 'failed' | 'running' | 'cancelled' | 'interrupted';
   cells: { total: number; computed: number; reused: number };
   /** Every result that the run asked for, in the config's order, finished or not. Sizes the Bonferroni families. */
   planned: ResultName[];
@@ -65,6 +67,8 @@ export interface Summary extends Pick<
   /** These two are absent from summaries of the first two releases. */
   groups?: GroupResult[];
   suite?: SuiteResult[];
+  /** Absent from summaries of the first two releases. */
+  provenance?: Provenance;
   /** On a finished run of `select`. A race has no whole grid, and so no `results`. */
   selection?: Selection;
   /** On a finished run of `predict`, but for those of the first release. */

@@ -5,7 +5,7 @@ import { checkPrompts } from '../../lib/config/check-templates.js';
 import { checkLanguages } from '../../lib/config/languages.js';
 import { resolveModel } from '../../lib/config/models.js';
 import { Place } from '../../lib/config/place.js';
-import { distinctPrompts, readPromptFile } from '../../lib/config/prompt-file.js';
+import { distinctPrompts, readPromptFile, seedsOf } from '../../lib/config/prompt-file.js';
 import { serverAddress } from '../../lib/config/server-address.js';
 import { resolveLabels } from '../../lib/config/tasks.js';
 import type { Prompt } from '../../lib/config/types.js';
@@ -48,12 +48,6 @@ export async function makePlan(source: Prompt[] | string, options: ExpandOptions
     pivots: pivotCodes(options.pivots ?? DEFAULT_PIVOTS),
     target: options.target ?? DEFAULT_TARGET,
   };
-}
-
-/** The seeds of a built-in pool. A benchmark's templates were not grown, so all of them are. */
-export function seedsOf(prompts: Prompt[]): Prompt[] {
-  const seeds = prompts.filter(({ step }) => step === 0);
-  return seeds.length > 0 ? seeds : prompts;
 }
 
 async function readSeeds(source: string): Promise<{ prompts: Prompt[]; labels?: string[] }> {

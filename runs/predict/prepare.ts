@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { safeName } from '../../lib/config/load.js';
 import { resolveStore } from '../../lib/config/store-address.js';
+import { hashFiles } from '../../lib/datasets/file-hashes.js';
 import { hashValue } from '../../lib/hash.js';
 import type { OpenStore } from '../../lib/store/leases.js';
 import { Store } from '../../lib/store/store.js';
@@ -40,6 +41,7 @@ export async function preparePredict(
     ...recipe.task,
     name: nameOfData(pathOfInput(data.file)),
     builtIn: undefined,
+    files: await hashFiles(data),
     sample: first.sample,
     prompts: await keep(recipe.prompts),
     cells: first.examples * recipe.prompts.length,

@@ -6,10 +6,14 @@ import { InputError } from '../../lib/errors.js';
 import { cellRows, promptRows, type Row, type Rows } from '../../lib/export/rows.js';
 import { range } from '../../lib/lists.js';
 import type { Run } from '../catalog/run.js';
-import { PAGE_CELLS, type CellPage, type CellQuery, type InspectedCell } from '../sweep/inspect.js';
+import type { CellPage, CellQuery, InspectedCell } from '../sweep/inspect.js';
+import { Pager } from '../sweep/pager.js';
 import { cellText } from '../sweep/show.js';
 import { answeredRows } from './answered-rows.js';
 import { answeredChunks } from './answers.js';
+
+/** A longer file is read only up to the page's end, and so is not counted. */
+const MOST_ROWS_COUNTED = 50_000;
 
 /** The cells of every row under the kept prompts. */
 export function predictedCells(run: Run): Rows {
@@ -72,28 +76,36 @@ export async function predictedPage(
 ): Promise<CellPage> {
   const before = base && (await BaseAnswers.read(answeredRows(base)));
   const cells: InspectedCell[] = [];
+  const pager = new Pager(from);
+  const page = { answers: 'fit' as const, kind: run.spec.tasks[0].kind, canBeWrong: false, cells };
   let passed = 0;
   for await (const batch of answeredRows(run)) {
+    if (passed > MOST_ROWS_COUNTED && pager.result.next !== undefined)
+      return { ...page, ...pager.result, total: undefined };
     const { sample, prompts, frame } = batch.measured;
     if (!prompts[prompt]) throw new InputError(`${describeResult(result)} has no prompt number ${prompt}.`);
     const rename = before?.namesIn(batch);
     for (const index of range(sample.rows.length)) {
       const row = sample.rows[index];
       const [{ answer, gold }, inBase] = [answerAt(batch, index), before?.take(row)];
-      if (passed++ < from || (wrong && (gold === undefined || gold === answer))) continue;
+      const place = passed++;
+      page.canBeWrong ||= gold !== undefined;
+      if (wrong && (gold === undefined || gold === answer)) continue;
       if (rename && (!inBase || rename(inBase.answer) === answer)) continue;
-      if (cells.length === PAGE_CELLS) return { answers: 'fit', cells, next: passed - 1 };
+      if (!pager.takes(place)) continue;
       const part = measuredPart(batch.measured, { rows: [index], prompts: [prompt] });
-      const text = cellText(run.spec.tasks[0], sample, { prompt: prompts[prompt], row }, [
+      const kept = part.grid.kept?.get(0);
+      const text = cellText(run.spec.tasks[0], sample, { prompt: prompts[prompt], row, kept }, [
         Boolean(frame.chat),
       ]);
       for await (const values of cellsOf(run, batch, part, [batch.answers[index]])) {
         const names = values.labels as string[];
         const prediction =
           inBase && (row.options ? names[batch.classes.indexOf(inBase.answer)] : inBase.answer);
-        cells.push({ values, text, base: prediction === undefined ? undefined : { prediction } });
+        const cut = values.input_truncated ? (kept ? 'shown' : 'unknown') : undefined;
+        cells.push({ values, text, cut, base: prediction === undefined ? undefined : { prediction } });
       }
     }
   }
-  return { answers: 'fit', cells };
+  return { ...page, ...pager.result };
 }

@@ -4,6 +4,7 @@ import type { RunFacts, Summary } from '../../lib/summary/summary.js';
 import type { Failure, Records, Run } from '../catalog/run.js';
 import { nameOf, resultsOf, totalCells, type ResultIndex, type Spec } from '../spec/spec.js';
 import { outdatedWarnings } from './outdated.js';
+import { provenanceOf } from './provenance.js';
 
 export interface ScoringOutcome {
   /** Cells that this command computed. */
@@ -40,11 +41,12 @@ export function runFacts(run: Run, computed: number, missing: RunFacts['missing'
 /** Writes a run's last records. The status comes last, so a run that says it has ended has the others. */
 export async function publish(
   run: Run,
-  summary: Summary,
+  analysed: Summary,
   shards: Records['shards'],
   failures: Failure[],
 ): Promise<void> {
-  const { state } = summary;
+  const summary = { ...analysed, provenance: await provenanceOf(run, shards.keys) };
+  const state = summary.state === 'completed' ? 'completed' : 'failed';
   await run.write('shards', shards);
   await run.write('summary', summary);
   await storeReport(run, summary);

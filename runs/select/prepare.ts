@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { BUILT_IN_TASKS, readBuiltInTask } from '../../lib/config/built-in-tasks.js';
 import { Place } from '../../lib/config/place.js';
+import { seedsOf } from '../../lib/config/prompt-file.js';
 import { count } from '../../lib/config/schema.js';
 import { DEFAULT_TEMPLATE, LABELS_ENDING } from '../../lib/config/templates.js';
 import type { Config, Prompt, TaskConfig } from '../../lib/config/types.js';
@@ -22,8 +23,8 @@ import {
 } from '../../lib/selection/choices.js';
 import type { OpenStore } from '../../lib/store/leases.js';
 import { suggest } from '../../lib/wording.js';
+import { grownPool, type Expand } from '../expand/configured.js';
 import type { ExpandOptions } from '../expand/options.js';
-import { seedsOf } from '../expand/prepare.js';
 import {
   dataOf,
   flagFor,
@@ -32,7 +33,7 @@ import {
   templatesOf,
   type TaskOptions,
 } from '../start/one-task.js';
-import { logOf, warnerOf, type JobOptions, type StoreOptions } from '../start/options.js';
+import { logOf, warnerOf } from '../start/options.js';
 import { freeze, type Prepared } from '../start/snapshot.js';
 
 const GENERIC_SEEDS = packagePath('configs', 'select', 'seeds.yaml');
@@ -55,12 +56,6 @@ export interface SelectOptions extends TaskOptions {
   /** Grows the prompts into a larger pool first, as `expand` does. */
   expand?: boolean | Omit<ExpandOptions, 'labels' | 'pool'>;
 }
-
-/** Grows seed prompts into more, which takes a workflow of its own. */
-type Expand = (
-  seeds: Prompt[],
-  options: ExpandOptions & JobOptions & StoreOptions,
-) => Promise<{ prompts: Prompt[] }>;
 
 export async function prepareSelect(
   data: string,
@@ -99,7 +94,7 @@ function selectionSpec(options: SelectOptions): SelectionSpec {
   return { k, by, calibration, raced, tolerance, textColumns, columns };
 }
 
-async function expanded(
+function expanded(
   task: TaskConfig,
   labels: string[],
   options: SelectOptions,
@@ -107,18 +102,14 @@ async function expanded(
 ): Promise<Prompt[]> {
   // A built-in pool is already an expansion of its seeds.
   const seeds = task.builtIn && !options.prompts ? seedsOf(task.prompts) : task.prompts;
-  const { prompts } = await expand(seeds, {
+  const settings = {
     ...options,
     // That is the scored model's server.
     endpoint: undefined,
     ...(typeof options.expand === 'object' && options.expand),
     labels: task.kind === 'word' ? undefined : labels,
-  });
-  const log = logOf(options);
-  if (prompts.length > seeds.length)
-    log.info(`The pool grew from ${seeds.length} to ${prompts.length} prompts.`);
-  else log.warn('Expansion kept no new prompt. `spellsweep expand` says why each was dropped.');
-  return prompts;
+  };
+  return grownPool(seeds, settings, expand);
 }
 
 async function configFor(

@@ -8,6 +8,7 @@ import {
   type ModelConfig,
   type TaskKind,
 } from '../../lib/config/types.js';
+import type { DataFile } from '../../lib/datasets/file-hashes.js';
 import { sumOf } from '../../lib/lists.js';
 import type { Calibration, SelectionSpec } from '../../lib/selection/choices.js';
 
@@ -32,6 +33,8 @@ export interface TaskSpec extends ContextSettings {
   system?: string;
   /** How the data writes its labels, where that is not as their words in a column `label`. `predict` reads the same. */
   written?: { values?: string[] } & Pick<DataSource, 'label' | 'firstClass'>;
+  /** What its rows and demonstrations were read from. */
+  files?: DataFile[];
   /** The blob of its `Sample`. */
   sample: string;
   /** The blob of its `Prompt` list. */
@@ -100,6 +103,7 @@ export function identityOf(spec: Spec): object {
       ...task,
       sampleSeed: undefined,
       written: undefined,
+      files: undefined,
       harness: task.harness && { ...task.harness, entry: undefined },
     })),
   };

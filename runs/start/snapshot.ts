@@ -4,6 +4,7 @@ import type { Group } from '../../lib/config/metrics.js';
 import { DEFAULT_TEMPLATE } from '../../lib/config/templates.js';
 import type { Config, Label, TaskConfig } from '../../lib/config/types.js';
 import type { Packs } from '../../lib/datasets/documents.js';
+import { hashFiles } from '../../lib/datasets/file-hashes.js';
 import { loadSamples, type TaskSample } from '../../lib/datasets/load-samples.js';
 import type { Sample } from '../../lib/datasets/sample.js';
 import type { Warn } from '../../lib/datasets/warnings.js';
@@ -169,8 +170,10 @@ export async function prepareSweep(
   options: Overrides & JobOptions,
   find?: FolderFinder,
   open?: OpenStore,
+  grow = (config: Config): Promise<Config> => Promise.resolve(config),
 ): Promise<Prepared> {
-  return freeze(await withFolders(await loadConfig(file, options), options, find), readingOf(options), open);
+  const config = await withFolders(await loadConfig(file, options), options, find);
+  return freeze(await grow(config), readingOf(options), open);
 }
 
 /** Puts a config's samples and prompts into its store, which is created only once they prove sound. */
@@ -180,6 +183,10 @@ export async function freeze(
   open: OpenStore = (location) => Store.openOrCreate(location),
 ): Promise<Prepared> {
   const { spec, blobs, packs } = await takeSnapshot(config, reading);
+  for (const { name, data, shots, shotsFrom } of config.tasks) {
+    const files = [...(await hashFiles(data)), ...(shots && shotsFrom ? await hashFiles(shotsFrom) : [])];
+    for (const task of spec.tasks) if (task.name === name && files.length > 0) task.files = files;
+  }
   const store = await open(config.store);
   await Promise.all([...blobs.values()].map((value) => store.putBlob(value)));
   for (const own of packs) await storePacks(store, own);

@@ -1,10 +1,12 @@
 import { describeResult, type ResultName } from '../../lib/analysis/results.js';
 import type { Pin } from '../../lib/backends/backend.js';
-import { hasAccuracy } from '../../lib/config/types.js';
-import { exampleKey, type SampleRow } from '../../lib/datasets/sample.js';
+import { hasAccuracy, type TaskKind } from '../../lib/config/types.js';
+import { withDocuments } from '../../lib/datasets/documents.js';
+import { exampleKey, goldIndex, type SampleRow } from '../../lib/datasets/sample.js';
 import { InputError } from '../../lib/errors.js';
 import { cellRows, type Row } from '../../lib/export/rows.js';
 import { promptKey } from '../../lib/prompts/cell-prompt.js';
+import type { Grid } from '../../lib/scoring/grid.js';
 import { unlessDamaged } from '../../lib/store/store.js';
 import { summarise, summariseTask } from '../../lib/summary/summarise.js';
 import type { TaskResult } from '../../lib/summary/summary.js';
@@ -14,11 +16,11 @@ import { outdatedCells } from '../results/outdated.js';
 import { runFacts } from '../results/publish.js';
 import { distinctExamples, type TaskCells } from '../spec/cells.js';
 import { nameOf, resultsOf, type ResultIndex } from '../spec/spec.js';
+import { Pager, type Paging } from './pager.js';
 import { cellText, type CellText } from './show.js';
 
-export const PAGE_CELLS = 50;
-/** Rows are read in windows that double, so a page costs little more than the rows that it passes over. */
-const FIRST_WINDOW = 200;
+/** Of a document, only this many characters are shown. */
+const SHOWN_CHARACTERS = 1000;
 
 interface Opened {
   run: Run;
@@ -43,14 +45,19 @@ export interface InspectedCell {
   text: CellText;
   /** The same cell's values in the base. */
   base?: Row;
+  /** Where the text was cut: `text` has it as it was scored, or it lost its start, or the store doesn't tell how. */
+  cut?: 'shown' | 'left' | 'unknown';
+  /** In a text task. */
+  document?: { start: string; isWhole: boolean; bytes: number };
 }
 
-export interface CellPage {
+export interface CellPage extends Paging {
+  kind: TaskKind;
+  /** Whether any row has an answer that is right or wrong. */
+  canBeWrong: boolean;
   /** Where the predictions are a `predict`'s, and not the prompt's own. A base then has only its `prediction`. */
   answers?: 'fit';
   cells: InspectedCell[];
-  /** The `from` of the next page. Absent at the sample's end. */
-  next?: number;
 }
 
 /** One result, as soon as all its cells are stored. */
@@ -79,24 +86,43 @@ export async function cellPage(
   if (!written[prompt]) throw new InputError(`${describeResult(result)} has no prompt number ${prompt}.`);
   const readBase =
     base && baseReader(await open(base.run, { ...result, model: base.model }), promptKey(prompts[prompt]));
+  const canBeWrong = hasAccuracy(frame.kind) && sample.rows.some((row) => goldIndex(row) !== undefined);
+  // Only a filter needs the cells of other pages, to count them.
+  const [all, before] =
+    wrong || readBase ? await Promise.all([read(own, sample.rows, prompt), readBase?.(sample.rows)]) : [];
+  const isAsked = (row: SampleRow, at: number): boolean => {
+    const [{ label, prediction }, inBase] = [all?.values[at] ?? {}, before?.get(exampleKey(row))];
+    if (before && (!inBase || inBase.prediction === prediction)) return false;
+    return (
+      !wrong || (canBeWrong && label !== null && prediction !== label && !isRightOption(row, all?.values[at]))
+    );
+  };
+  const pager = new Pager(from);
+  const rows = sample.rows.filter((row, at) => isAsked(row, at) && pager.takes(at));
+  const found = rows.length > 0 ? await read(own, rows, prompt) : undefined;
   const cells: InspectedCell[] = [];
-  for (let start = from, size = FIRST_WINDOW; start < sample.rows.length; start += size, size *= 2) {
-    const rows = sample.rows.slice(start, start + size);
-    const [found, before] = await Promise.all([read(own, rows, prompt), readBase?.(rows)]);
-    for (const [at, values] of found.entries()) {
-      const row = rows[at];
-      const inBase = before?.get(exampleKey(row));
-      if (before && (!inBase || inBase.prediction === values.prediction)) continue;
-      if (wrong && (values.label === null || !hasAccuracy(frame.kind) || values.prediction === values.label))
-        continue;
-      if (cells.length === PAGE_CELLS) return { cells, next: start + at };
-      const text = cellText(run.spec.tasks[own.result.task], sample, { prompt: written[prompt], row }, [
-        Boolean(frame.chat),
-      ]);
-      cells.push({ values, text, base: inBase });
-    }
+  for (const [at, values] of found?.values.entries() ?? []) {
+    const [row, kept] = [rows[at], found?.kept?.get(at)];
+    const text = cellText(run.spec.tasks[own.result.task], sample, { prompt: written[prompt], row, kept }, [
+      Boolean(frame.chat),
+    ]);
+    const cut = values.input_truncated ? (frame.harness ? 'left' : kept ? 'shown' : 'unknown') : undefined;
+    const document = frame.kind === 'text' ? await documentOf(run, row) : undefined;
+    cells.push({ values, text, base: before?.get(exampleKey(row)), cut, document });
   }
-  return { cells };
+  return { kind: frame.kind, canBeWrong, cells, ...pager.result };
+}
+
+/** A harness's row may have several right options. */
+function isRightOption({ right = [] }: SampleRow, values?: Row): boolean {
+  return right.some((option) => (values?.labels as string[])[option] === values?.prediction);
+}
+
+async function documentOf({ store }: Run, row: SampleRow): Promise<InspectedCell['document']> {
+  const [{ input }] = await withDocuments([row], (hash) => store.getBlob(hash));
+  const isWhole = input.length <= SHOWN_CHARACTERS;
+  const start = isWhole ? input : `${input.slice(0, SHOWN_CHARACTERS).toWellFormed()}…`;
+  return { start, isWhole, bytes: row.size?.bytes ?? Buffer.byteLength(input) };
 }
 
 /** Gives a function that finds the base's cells of the same prompt and examples. */
@@ -106,7 +132,7 @@ function baseReader(base: Opened, prompt: string): (rows: SampleRow[]) => Promis
   const byKey = new Map(base.cells.sample.rows.map((row) => [exampleKey(row), row]));
   return async (rows) => {
     const shared = rows.flatMap((row) => byKey.get(exampleKey(row)) ?? []);
-    const found = shared.length > 0 ? await read(base, shared, index) : [];
+    const found = shared.length > 0 ? (await read(base, shared, index)).values : [];
     return new Map(found.map((values, at) => [exampleKey(shared[at]), values]));
   };
 }
@@ -122,7 +148,11 @@ async function open(run: Run, name: ResultName): Promise<Opened> {
   return { run, result, pin, cells: await run.cells(result, pin) };
 }
 
-async function read({ run, result, pin, cells }: Opened, rows: SampleRow[], prompt: number): Promise<Row[]> {
+async function read(
+  { run, result, pin, cells }: Opened,
+  rows: SampleRow[],
+  prompt: number,
+): Promise<{ values: Row[]; kept: Grid['kept'] }> {
   const sample = { ...cells.sample, rows };
   const part = {
     ...cells,
@@ -142,7 +172,7 @@ async function read({ run, result, pin, cells }: Opened, rows: SampleRow[], prom
   if (missing > 0) throw unfinished(run, nameOf(run.spec, result));
   const found = [];
   for await (const values of cellRows(run.id, [measured]).rows) found.push(values);
-  return found;
+  return { values: found, kept: measured.grid.kept };
 }
 
 function unfinished(run: Run, name: ResultName): Error {

@@ -2,6 +2,7 @@ import type { ResultName } from '../../lib/analysis/results.js';
 import { loadConfig, type ConfigSource, type Overrides } from '../../lib/config/load.js';
 import { distinct, groupBy } from '../../lib/lists.js';
 import { Store } from '../../lib/store/store.js';
+import { expansionNotes } from '../expand/configured.js';
 import { nameOf, resultsOf } from '../spec/spec.js';
 import { withFolders } from '../start/globs.js';
 import type { JobOptions } from '../start/options.js';
@@ -53,7 +54,7 @@ export async function plan(file: ConfigSource, options: PlanOptions = {}): Promi
     models: distinct(own.map(({ model }) => model)),
     ...together(own),
   }));
-  const notes = estimators.flatMap((estimator) => estimator.notes);
+  const notes = [...expansionNotes(config), ...estimators.flatMap((estimator) => estimator.notes)];
 
   const paces = estimators.map(({ pace }) => pace);
   const shown = options.show

@@ -17,7 +17,9 @@ export function sweepReport(summary: Summary, history: PastNight[] = []): Report
     sizes: {
       Models: distinct(summary.results.map(({ model }) => model)).length,
       Tasks: tasks.length,
-      Prompts: sumOf(tasks, ({ prompts }) => prompts.length),
+      ...(tasks.some(({ prompts }) => prompts.length > 1) && {
+        Prompts: sumOf(tasks, ({ prompts }) => prompts.length),
+      }),
       Cells: summary.cells.total,
     },
     sections: [historySection(history)],

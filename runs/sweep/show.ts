@@ -1,8 +1,9 @@
 import type { ResultName } from '../../lib/analysis/results.js';
 import type { ModelConfig, Prompt } from '../../lib/config/types.js';
-import { goldIndex, type Sample, type SampleRow } from '../../lib/datasets/sample.js';
+import { goldIndex, type Demonstration, type Sample, type SampleRow } from '../../lib/datasets/sample.js';
 import { cellPrompt } from '../../lib/prompts/cell-prompt.js';
 import { renderCell } from '../../lib/prompts/render.js';
+import { cutTo } from '../../lib/scoring/cuts.js';
 import { layOut } from '../../lib/scoring/layout.js';
 import { taskFrame, type Blobs } from '../spec/cells.js';
 import type { TaskSpec } from '../spec/spec.js';
@@ -40,16 +41,17 @@ export async function showCell(blobs: Blobs, task: TaskSpec, models: ModelConfig
   };
 }
 
-/** `chats` says for each model whether it reads a chat. */
+/** `chats` says for each model whether it reads a chat. With `kept`, the texts are cut as they were scored. */
 export function cellText(
   task: TaskSpec,
   sample: Sample,
-  { prompt, row }: { prompt: Prompt; row: SampleRow },
+  { prompt, row, kept }: { prompt: Prompt; row: SampleRow; kept?: number[] },
   chats: boolean[],
 ): CellText {
-  const questions = renderCell(taskFrame(task, sample), cellPrompt(prompt), row).filter(
-    ({ alone }) => !alone,
-  );
+  const whole = [row, ...(sample.demonstrations ?? [])];
+  const [example, ...shown] = kept ? cutTo(whole, kept) : whole;
+  const frame = { ...taskFrame(task, sample), demonstrations: shown as Demonstration[] };
+  const questions = renderCell(frame, cellPrompt(prompt), example).filter(({ alone }) => !alone);
   const [rendered] = questions;
   const texts = questions.map((question) => layOut(question, task.separator));
   const plain = {

@@ -13,6 +13,7 @@ import { planShards, type PlannedShard } from '../../lib/store/plan-shards.js';
 import type { Rectangle, Slice } from '../../lib/store/shard-key.js';
 import { readShards, writeShard } from '../../lib/store/shards.js';
 import type { Store } from '../../lib/store/store.js';
+import { VERSION } from '../../lib/version.js';
 import type { Run } from '../catalog/run.js';
 import { cellsOfPart, contentFreeCells, formerFolder, type Scorer } from '../spec/cells.js';
 import type { Spec } from '../spec/spec.js';
@@ -85,7 +86,7 @@ export async function computeShard(
         : error;
     });
   const counts = { tokens: String(tokens), ...(reused && { reused: String(reused) }) };
-  await writeShard(store, context.prefix, rectangle, grid, { ...metadata, ...counts });
+  await writeShard(store, context.prefix, rectangle, grid, { ...metadata, ...counts, spellsweep: VERSION });
   return { tokens, reused, note };
 }
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { groupBy, range } from '../../lists.js';
 import { renderCell, type Rendered } from '../../prompts/render.js';
 import type { Cells } from '../../scoring/cells.js';
-import { cutsToFit, type Cut } from '../../scoring/cuts.js';
+import { cutsToFit, partLengths, type Cut } from '../../scoring/cuts.js';
 import type { Tokenizer } from './tokenizer.js';
 import { truncateInputs } from './truncate.js';
 
@@ -18,6 +18,8 @@ export interface FittedCell {
   /** The positions that its longest text needs. More than the model takes, where no cut made it fit. */
   length: number;
   truncated: boolean;
+  /** Where its inputs were cut: the lengths of their parts. */
+  kept?: number[];
   answers: string[];
 }
 
@@ -67,10 +69,11 @@ export function fittingEncoder<T extends Pick<FittedCell, 'length'> & Partial<Fi
         const texts = indexes.map((index) =>
           renderCell(cutFrame, prompts[index % prompts.length], inputs[at]),
         );
-        return { indexes, texts, truncated: truncated && (!positions || cut !== cuts[0]) };
+        const isCut = truncated && (!positions || cut !== cuts[0]);
+        return { indexes, texts, kept: isCut ? partLengths([inputs[at], ...shown]) : undefined };
       });
       const encoded = (changed.length > 0 ? await encode(changed.map(({ texts }) => texts)) : []).values();
-      for (const { indexes, texts, truncated } of changed) {
+      for (const { indexes, texts, kept } of changed) {
         indexes.forEach((index, at) => {
           const cell = encoded.next().value as T;
           const [only] = texts[at];
@@ -78,7 +81,8 @@ export function fittingEncoder<T extends Pick<FittedCell, 'length'> & Partial<Fi
             cell.answers ?? (texts[at].length === 1 ? only.answers : texts[at].flatMap((own) => own.answers));
           fitted[index - first] = Object.assign(cell, {
             index,
-            truncated: cell.truncated ?? truncated,
+            truncated: cell.truncated ?? kept !== undefined,
+            kept,
             answers,
           });
         });

@@ -59,6 +59,7 @@ export async function cellPreparer<Reader extends Tokenizer, Cell extends Answer
         scored.reused = (scored.reused ?? 0) + 1;
       }
       grid.inputTruncated[index] = Number(cell.truncated);
+      if (cell.kept) (grid.kept ??= new Map()).set(index, cell.kept);
       const garbling = garblingOf(cell, unwritable);
       grid.answerGarbled[index] = Number(garbling !== undefined);
       if (garbling) {

@@ -1,5 +1,6 @@
 import type { Example } from '../../datasets/sample.js';
 import { groupBy, lowest, sumOf } from '../../lists.js';
+import { partsOf, withParts } from '../../scoring/cuts.js';
 import type { Tokenizer } from './tokenizer.js';
 
 /**
@@ -49,26 +50,6 @@ export async function truncateInputs<T extends Example>(
   }
   const cut = new Map([...changed].map((index) => [long[index], withParts(long[index], parts[index])]));
   return examples.map((example) => cut.get(example) ?? example);
-}
-
-/** The input, if there is one, and the fields in the order of their names, which is no part of an example's identity. */
-function partsOf({ input, fields = {} }: Example): string[] {
-  return [
-    ...(input === '' ? [] : [input]),
-    ...Object.keys(fields)
-      .sort()
-      .map((name) => fields[name]),
-  ];
-}
-
-function withParts<T extends Example>(example: T, parts: string[]): T {
-  const [input, ...values] = example.input === '' ? ['', ...parts] : parts;
-  const names = Object.keys(example.fields ?? {}).sort();
-  return {
-    ...example,
-    input,
-    fields: example.fields && Object.fromEntries(names.map((name, index) => [name, values[index]])),
-  };
 }
 
 /** The tokens that each part may keep, as if the longest lost one until all fit. Infinity for one that loses none. */

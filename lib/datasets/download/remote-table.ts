@@ -18,8 +18,10 @@ const USER_FAULTS = [400, 401, 403, 404, 410, 413];
 
 const FORMAT_VERSION = 'v1';
 
-/** Reads a `hub` or `url` source, downloading it unless it is in the cache. */
-export async function readRemoteTable(source: DataSource, expected: string[]): Promise<Table> {
+/** The files of a `hub` or `url` source, which are downloaded unless they are in the cache. */
+export async function remoteFiles(
+  source: DataSource,
+): Promise<{ name: string; files: { file: string; name: string }[] }> {
   const address = publicAddress(source.url ?? pageOf(source));
   const details = [source.config, source.split, source.revision].filter(Boolean).join(', ');
   const name = source.hub ? `${source.hub}${details && ` (${details})`}` : path.posix.basename(address);
@@ -27,16 +29,27 @@ export async function readRemoteTable(source: DataSource, expected: string[]): P
   const files = await fetchFiles(source, address).catch((error: unknown) => {
     throw error instanceof DownloadError ? explain(error, source, name, address) : error;
   });
+  return {
+    name,
+    files: files.map((file, index) => ({
+      file,
+      name: files.length > 1 ? `${name}, file ${index + 1}` : name,
+    })),
+  };
+}
+
+export async function readRemoteTable(source: DataSource, expected: string[]): Promise<Table> {
+  const { name, files } = await remoteFiles(source);
   try {
     const reading = { name, source, expected };
-    if (files.length === 1) return await collect(readDataFile(files[0], reading));
-    const shards = files.map((file, index) => ({ file, name: `${name}, file ${index + 1}` }));
-    return await collect(joinShards(shards, reading));
+    return await collect(
+      files.length === 1 ? readDataFile(files[0].file, reading) : joinShards(files, reading),
+    );
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(
       ...error.parts,
-      ` The download is in ${path.dirname(files[0])}: delete that to fetch it again.`,
+      ` The download is in ${path.dirname(files[0].file)}: delete that to fetch it again.`,
     );
   }
 }

@@ -1,13 +1,12 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { distinct } from '../../lists.js';
+import { range } from '../../lists.js';
 
-const TICKS = 5;
-
-/** A standalone SVG document. */
+/** A standalone SVG document. Its title and subtitle are for a caption, and are not drawn. */
 export interface Figure {
   id: string;
   title: string;
+  subtitle: string;
   svg: string;
 }
 
@@ -21,73 +20,83 @@ export interface Drawing {
   id: string;
   title: string;
   subtitle: string;
-  /** One list for each line. */
+  /** Each list starts a line. */
   legend: LegendEntry[][];
-  /** Without the heading and the legend. */
+  /** Without the legend. */
   height: number;
   options: Plot.PlotOptions;
 }
 
 export const COLOURS = {
   ink: '#1c2430',
-  muted: '#5d6878',
-  blue: '#2b6cb8',
-  amber: '#dd9410',
+  muted: '#4d5866',
+  blue: '#1f5ca6',
+  amber: '#eeb02c',
   grey: '#98a1ad',
+  line: '#d5dae1',
 };
 
-const WIDTH = 400;
-const MARGIN_LEFT = 60;
-const FONT_SIZE = 12;
-const LINE = 17;
+/** The font of PDF and PNG files. A browser that lacks it takes one that is about as wide. */
+export const FONT = 'DejaVu Sans Condensed';
+/** At the width of a paper's column, the text is then 7.5 points. */
+export const WIDTH = 400;
+export const FONT_SIZE = 12.5;
 /** A generous mean character width, since nothing here can measure text. */
-const CHARACTER = 6.3;
+export const CHARACTER = 6.6;
 
-/** Draws a plot with its heading and legend inside the SVG, so that the file stands alone. */
+const MARGINS = { marginLeft: 60, marginRight: 14, marginBottom: 40 };
+const LINE = 17;
+const SYMBOL_ROOM = 15;
+
+/** Draws a plot with its legend inside the SVG, so that the file stands alone. `marginTop` lies below the legend. */
 export function draw({ id, title, subtitle, legend, height, options }: Drawing): Figure {
-  const marginLeft = options.marginLeft ?? MARGIN_LEFT;
-  const marginTop = (legend.length + 3) * LINE;
-  const write = (text: string, line: number, indent: number, style: Plot.TextOptions) =>
-    Plot.text([xmlSafe(text)], {
+  const { marginLeft } = { ...MARGINS, ...options };
+  const keys = placed(legend);
+  const above = keys.length > 0 ? (keys[keys.length - 1].line + 1) * LINE + 4 : 0;
+  const marginTop = above + (options.marginTop ?? 10);
+  const write = (text: string, line: number, indent: number, fill: string) =>
+    Plot.text([drawnText(text, (WIDTH - 30) / CHARACTER)], {
       frameAnchor: 'top-left',
       dx: indent + 6 - marginLeft,
       dy: line * LINE + 6 - marginTop,
-      lineWidth: (WIDTH - 30) / (style.fontSize === undefined ? FONT_SIZE : Number(style.fontSize)),
-      textOverflow: 'ellipsis-middle',
-      ...style,
+      fill,
     });
-  const keys = legend.flatMap((entries, line) => {
-    let indent = 0;
-    return entries.flatMap(({ symbol, text, colour }) => {
-      const marks = [
-        write(symbol, line + 2, indent, { fill: colour }),
-        write(text, line + 2, indent + 15, { fill: COLOURS.muted }),
-      ];
-      indent += 26 + text.length * CHARACTER;
-      return marks;
-    });
-  });
   const svg = Plot.plot({
     document: parseHTML('<html></html>').document,
     className: 'plot',
     width: WIDTH,
-    height: height + marginTop,
-    marginRight: 14,
-    marginBottom: 40,
+    height: height + above,
+    ...MARGINS,
     ...options,
-    marginLeft,
     marginTop,
     marks: [
       ...(options.marks ?? []),
-      write(title, 0, 0, { fontSize: 14, fontWeight: 600 }),
-      write(subtitle, 1, 0, { fill: COLOURS.muted }),
-      ...keys,
+      keys.map(({ symbol, text, colour, line, indent }) => [
+        symbol && write(symbol, line, indent, colour),
+        write(text, line, indent + (symbol ? SYMBOL_ROOM : 0), symbol ? COLOURS.muted : colour),
+      ].filter((mark) => mark !== '')),
     ],
   });
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
+  svg.setAttribute('font-family', `'${FONT}', Helvetica, Arial, sans-serif`);
   svg.setAttribute('font-size', String(FONT_SIZE));
-  svg.setAttribute('style', `background:#fff;color:${COLOURS.ink}`);
-  return { id, title: `${title}: ${subtitle}`, svg: svg.outerHTML };
+  svg.setAttribute('color', COLOURS.ink);
+  svg.setAttribute('style', 'background:#fff');
+  return { id, title, subtitle, svg: svg.outerHTML };
+}
+
+function placed(legend: LegendEntry[][]): (LegendEntry & { line: number; indent: number })[] {
+  let line = -1;
+  return legend.flatMap((entries) => {
+    let next = Infinity;
+    return entries.map((entry) => {
+      const width = SYMBOL_ROOM + entry.text.length * CHARACTER;
+      if (next + width > WIDTH - 6) [line, next] = [line + 1, 0];
+      const indent = next;
+      next += width + 8;
+      return { ...entry, line, indent };
+    });
+  });
 }
 
 /** XML can hold no control character, not even escaped. */
@@ -95,20 +104,38 @@ export function xmlSafe(text: string): string {
   return text.toWellFormed().replace(/[^\P{Cc}\t\n]|[\uFFFE\uFFFF]/gu, '\uFFFD');
 }
 
+/** A user's text as a label: on one line, with no override of its direction, and with its end kept. */
+export function drawnText(text: string, most: number): string {
+  const letters = Array.from(xmlSafe(text).replace(/[\t\n\u202a-\u202e\u2066-\u2069]/g, ' '));
+  return (letters.length > most ? ['…', ...letters.slice(1 - Math.floor(most))] : letters).join('');
+}
+
+/** Each model's name without its owner or folder, where that tells them all apart. */
+export function shortNames(models: string[]): (model: string) => string {
+  const short = (model: string): string => model.split('/').findLast(Boolean) ?? model;
+  return new Set(models.map(short)).size === new Set(models).size ? short : (model) => model;
+}
+
 export function axis(label: string): Plot.ScaleOptions {
   return { label, labelAnchor: 'center', labelArrow: 'none', tickSize: 0, tickPadding: 6, grid: true };
 }
 
 /**
- * Round values, about evenly spaced on a logarithmic axis. The library's own ticks are made for whole decades,
- * and a pool's perplexities often span a small part of one.
+ * Three to seven round values for a logarithmic axis. The library's own ticks are made for whole decades, and a pool's
+ * perplexities often span a small part of one.
  */
 export function logTicks(low: number, high: number): number[] {
-  const step = Math.log(high / low) / TICKS;
-  const ticks = Array.from({ length: TICKS }, (_, tick) => {
-    const exact = low * Math.exp(step * (tick + 0.5));
-    const roundings = [1, 2, 3, 4, 5].map((digits) => Number(exact.toPrecision(digits)));
-    return roundings.find((rounded) => Math.abs(Math.log(rounded / exact)) < step / 4) ?? roundings[4];
-  });
-  return distinct(ticks);
+  const [first, last] = [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))];
+  const within = (ticks: number[]): number[] =>
+    ticks.map((tick) => Number(tick.toPrecision(12))).filter((tick) => tick >= low && tick <= high);
+  const decades = range(last - first + 1).map((at) => 10 ** (first + at));
+  for (const steps of [[1], [1, 3], [1, 2, 5], [1, 1.5, 2, 3, 5, 7]]) {
+    const ticks = within(decades.flatMap((decade) => steps.map((step) => step * decade)));
+    if (ticks.length >= 4) return ticks.filter((_, at) => at % Math.ceil(ticks.length / 7) === 0);
+  }
+  const unit = 10 ** Math.floor(Math.log10(high - low || 1));
+  const evenly = [5, 2, 1, 0.5, 0.2].map((step) =>
+    within(range(52).map((at) => (Math.floor(low / (step * unit)) + at) * step * unit)),
+  );
+  return evenly.find((ticks) => ticks.length >= 3) ?? [Number(low.toPrecision(3))];
 }

@@ -2,13 +2,15 @@ import * as Plot from '@observablehq/plot';
 import type { Checkpoint } from '../../analysis/training.js';
 import { isPresent } from '../../lists.js';
 import { count } from '../../wording.js';
-import { axis, COLOURS, xmlSafe } from './draw.js';
+import { axis, COLOURS, drawnText } from './draw.js';
 
 /** Steps that span this factor were saved ever more seldom, and would crowd at the left of a linear axis. */
 const LOG_SPAN = 100;
 /** The room for a label, and for a checkpoint without a step, where the steps take 1. */
 const ROOM = 0.2;
 const LONGEST_LABEL = 8;
+
+export type Stepped = Pick<Checkpoint, 'model' | 'trainingStep'>;
 
 export interface StepAxis {
   /** Where each checkpoint stands. */
@@ -19,7 +21,7 @@ export interface StepAxis {
 }
 
 /** An axis for checkpoints in the order of their steps. One without a step gets no number, but a place to the right. */
-export function stepAxis(checkpoints: Checkpoint[]): StepAxis {
+export function stepAxis(checkpoints: Stepped[]): StepAxis {
   const steps = checkpoints.map(({ trainingStep }) => trainingStep).filter(isPresent);
   const [first, last] = [steps[0], steps[steps.length - 1]];
   const isLog = last >= LOG_SPAN * (steps.find((step) => step > 0) ?? Infinity) && !isEven(steps);
@@ -58,9 +60,7 @@ function spacedOut(positions: number[], gap: number): number[] {
   return kept;
 }
 
-function labelOf({ model, trainingStep }: Checkpoint): string {
+function labelOf({ model, trainingStep }: Stepped): string {
   if (trainingStep !== undefined) return count(trainingStep);
-  const letters = Array.from(model.split(/[/@]/).findLast(Boolean) ?? model);
-  const shown = letters.length > LONGEST_LABEL ? ['…', ...letters.slice(1 - LONGEST_LABEL)] : letters;
-  return xmlSafe(shown.join(''));
+  return drawnText(model.split(/[/@]/).findLast(Boolean) ?? model, LONGEST_LABEL);
 }

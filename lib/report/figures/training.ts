@@ -1,29 +1,66 @@
 import * as Plot from '@observablehq/plot';
 import { taskName, type Spread } from '../../analysis/results.js';
 import { trainings, type Checkpoint } from '../../analysis/training.js';
-import { groupBy } from '../../lists.js';
+import { isAccuracy } from '../../config/metrics.js';
+import { distinct, groupBy } from '../../lists.js';
 import { count, fixed, percent } from '../../wording.js';
-import { axis, COLOURS, draw, xmlSafe, type Drawing, type Figure } from './draw.js';
-import { stepAxis } from './step-axis.js';
+import { metricTitle, withInterval, type Entry } from '../content/entries.js';
+import { axis, COLOURS, draw, logTicks, xmlSafe, type Drawing, type Figure } from './draw.js';
+import { stepAxis, type Stepped } from './step-axis.js';
 
 const BANDS = { wide: '#d7e4f4', narrow: '#a3c1e5' };
-const HEIGHT = 250;
+const HEIGHT = 260;
+/** Perplexities that span this factor get a logarithmic axis. */
+const LOG_SPAN = 10;
 
 /** A range of values at each checkpoint. */
-interface Band {
+interface Band<T> {
   colour: string;
-  range: (checkpoint: Checkpoint) => [low?: number, high?: number] | undefined;
+  range: (checkpoint: T) => [low?: number, high?: number] | undefined;
 }
 
 /** One measure through a training. */
-interface Curve extends Pick<Drawing, 'legend'> {
+interface Curve<T = Checkpoint> extends Pick<Drawing, 'legend'> {
   name: string;
+  /** Default: its name. */
+  title?: string;
   y: Plot.ScaleOptions;
   /** Values that get a line across the plot. */
   rules: number[];
-  value: (checkpoint: Checkpoint) => number | null;
-  bands: Band[];
-  describe: (checkpoint: Checkpoint) => string;
+  value: (checkpoint: T) => number | null;
+  bands: Band<T>[];
+  describe: (checkpoint: T) => string;
+}
+
+/** Each metric against the step, with its interval. The accuracy of several prompts is left to `trainingFigures`. */
+export function metricFigures(entries: Entry[]): Figure[] {
+  return groupBy(entries, taskName)
+    .flatMap(trainings)
+    .flatMap((own) =>
+      distinct(own.flatMap(({ metrics }) => metrics.map(({ name }) => name)))
+        .filter((name) => name !== 'acc' || (own[0].prompts ?? 1) === 1)
+        .map((name) => curveFigure(own, metricCurve(name, own))),
+    );
+}
+
+function metricCurve(name: string, entries: Entry[]): Curve<Entry> {
+  const metricOf = ({ metrics }: Entry) => metrics.find((own) => own.name === name);
+  const ends = entries.flatMap((entry) => metricOf(entry)?.interval ?? metricOf(entry)?.value ?? []);
+  const [low, high] = [Math.min(...ends), Math.max(...ends)];
+  const isLog = name.includes('perplexity') && high > LOG_SPAN * low;
+  const title = name === 'acc' ? 'accuracy (%)' : metricTitle(name);
+  const label = title.includes('_') ? title : title[0].toUpperCase() + title.slice(1);
+  const scale: Plot.ScaleOptions = isLog ? { type: 'log', ticks: logTicks(low, high) } : {};
+  return {
+    name: name === 'acc' ? 'accuracy' : name,
+    title: title.replace(' (%)', ''),
+    legend: [[{ symbol: '■', text: '95% interval', colour: BANDS.wide }]],
+    y: { ...axis(isLog ? `${label} (log scale)` : label), percent: isAccuracy(name), inset: 8, ...scale, ...(high >= 1e4 && { tickFormat: high < 1e15 ? '~s' : '.0e' }) },
+    rules: [],
+    value: (entry) => metricOf(entry)?.value ?? null,
+    bands: [{ colour: BANDS.wide, range: (entry) => metricOf(entry)?.interval }],
+    describe: (entry) => entry.metrics.filter((own) => own.name === name).map(withInterval).join(),
+  };
 }
 
 /** Accuracy and the correlation against the step, for each series and task. Translation's languages are too many. */
@@ -41,7 +78,7 @@ export function trainingFigures(checkpoints: Checkpoint[]): Figure[] {
 }
 
 const between =
-  (low: keyof Spread, high: keyof Spread): Band['range'] =>
+  (low: keyof Spread, high: keyof Spread): Band<Checkpoint>['range'] =>
   ({ accuracySpread }) => [accuracySpread?.[low], accuracySpread?.[high]];
 
 const ACCURACY: Curve = {
@@ -86,37 +123,37 @@ function correlationCurve({ measure }: Checkpoint): Curve {
   };
 }
 
-function curveFigure(
-  checkpoints: Checkpoint[],
-  { name, legend, y, rules, value, bands, describe }: Curve,
+function curveFigure<T extends Stepped & Pick<Checkpoint, 'task' | 'language' | 'seed' | 'series'>>(
+  checkpoints: T[],
+  { name, title: heading = name, legend, y, rules, value, bands, describe }: Curve<T>,
 ): Figure {
   const [first] = checkpoints;
   const { positions, scale, divider } = stepAxis(checkpoints);
-  const x = (checkpoint: Checkpoint): number => positions[checkpoints.indexOf(checkpoint)];
+  const x = (checkpoint: T): number => positions[checkpoints.indexOf(checkpoint)];
   // Only checkpoints with a step are joined, since nothing says how far the others lie from them.
   const joined = checkpoints.filter(({ trainingStep }) => trainingStep !== undefined);
   const apart = checkpoints.filter((checkpoint) => !joined.includes(checkpoint));
   const bandMarks = bands.flatMap(({ colour, range }) => {
-    const ends = { x, y1: (own: Checkpoint) => range(own)?.[0], y2: (own: Checkpoint) => range(own)?.[1] };
+    const ends = { x, y1: (own: T) => range(own)?.[0], y2: (own: T) => range(own)?.[1] };
     return [
       Plot.areaY(joined, { ...ends, fill: colour }),
       Plot.ruleX(apart, { ...ends, stroke: colour, strokeWidth: 12 }),
     ];
   });
-  const title = (checkpoint: Checkpoint): string => {
+  const title = (checkpoint: T): string => {
     const step =
       checkpoint.trainingStep === undefined ? 'no step known' : `step ${count(checkpoint.trainingStep)}`;
     return xmlSafe(`${checkpoint.model}\n${step}, ${describe(checkpoint)}`);
   };
   return draw({
     id: `${first.series}-${taskName(first)}-${name}-by-step`,
-    title: `${taskName(first)}, ${name} against training step`,
+    title: `${taskName(first)}, ${heading} against training step`,
     subtitle: first.series ?? '',
     legend,
     height: HEIGHT,
     options: {
       x: scale,
-      y: { ...y, ticks: 5 },
+      y: { ticks: 5, ...y },
       marks: [
         bandMarks,
         divider,

@@ -1,42 +1,43 @@
 import { h, type ComponentChild } from 'preact';
-import { taskName } from '../../analysis/results.js';
+import { hasPerplexity, taskName } from '../../analysis/results.js';
+import { groupBy, sumOf } from '../../lists.js';
 import type { Summary } from '../../summary/summary.js';
-import { count, counted, withMinusSigns } from '../../wording.js';
+import { count, counted, listed, withMinusSigns } from '../../wording.js';
 import { PAPER_CITATION } from '../paper/models.js';
+import { isPapersTask } from '../paper/numbers.js';
+import { describeProvenance } from '../tables/provenance.js';
 import { htmlDocument } from './document.js';
+import { isBenchmark } from './finding.js';
 import { plotsSection } from './plots.js';
+import { resultsSection, spreadSection, trainingSection } from './result-sections.js';
 import {
-  benchmarkSection,
   correlationsSection,
+  findingSection,
   paperSection,
   promptsSection,
   selectorsSection,
   setupSection,
   spellSection,
-  trainingSection,
   warningsSection,
 } from './sections.js';
+import { sentenceView } from './user-text.js';
 import type { Report, Section } from './views.js';
 
-const SECTIONS: ((report: Report) => Section)[] = [
-  trainingSection,
-  benchmarkSection,
-  correlationsSection,
-  plotsSection,
-  spellSection,
-  selectorsSection,
-  promptsSection,
-  warningsSection,
-  paperSection,
-  setupSection,
-];
+type Sections = ((report: Report) => Section)[];
+
+const OF_MODELS: Sections = [resultsSection, trainingSection, spreadSection];
+const OF_PERPLEXITY: Sections = [findingSection, correlationsSection, plotsSection, spellSection];
+const LAST: Sections = [selectorsSection, promptsSection, warningsSection, paperSection, setupSection];
 
 /** One self-contained HTML file. */
 export function renderPage(report: Report): string {
   const { summary } = report;
-  const sections = [...report.sections, ...SECTIONS.map((section) => section(report))].filter(
+  const order = isBenchmark(summary) ? [OF_MODELS, OF_PERPLEXITY, LAST] : [OF_PERPLEXITY, OF_MODELS, LAST];
+  const sections = [...report.sections, ...order.flat().map((section) => section(report))].filter(
     ({ body }) => body.length > 0,
   );
+  const ranks =
+    summary.selection ?? summary.results.some((own) => own.prompts.length > 1 && hasPerplexity(own));
   const body = [
     opening(report),
     h(
@@ -48,12 +49,23 @@ export function renderPage(report: Report): string {
       'main',
       null,
       sections.map(({ id, title, lead, body }) =>
-        h('section', { id }, h('h2', null, title), h('p', { class: 'lead' }, lead), body),
+        h(
+          'section',
+          { id },
+          h('h2', null, title),
+          lead && h('p', { class: 'lead' }, sentenceView(withMinusSigns(lead))),
+          body,
+        ),
       ),
     ),
-    h('footer', null, `The method, and the numbers marked as the paper’s, are from ${PAPER_CITATION}.`),
+    h('footer', null, [describeProvenance(summary), ranks && citation(summary)].filter(Boolean).join(' ')),
   ];
   return htmlDocument(`${summary.name}: spellsweep report`, body);
+}
+
+function citation({ results }: Summary): string {
+  const numbers = results.some(isPapersTask) ? ', and the numbers marked as the paper’s, are' : ' is';
+  return `The method${numbers} from ${PAPER_CITATION}.`;
 }
 
 export function opening({
@@ -66,18 +78,18 @@ export function opening({
     'header',
     null,
     h('p', { class: 'eyebrow' }, `spellsweep report · ${summary.run} · ${summary.createdAt.slice(0, 10)}`),
-    h('h1', null, withMinusSigns(headline).replace('p = ', 'p\u00a0=\u00a0')),
+    h('h1', null, sentenceView(withMinusSigns(headline).replace('p = ', 'p\u00a0=\u00a0'))),
     summary.missing.length > 0 && missingResults(summary),
     alerts.length > 0 &&
       h(
         'div',
         { class: 'alert' },
-        alerts.map((alert) => h('p', null, alert)),
+        alerts.map((alert) => h('p', null, sentenceView(alert))),
       ),
     h(
       'ul',
       null,
-      details.map((detail) => h('li', null, withMinusSigns(detail))),
+      details.map((detail) => h('li', null, sentenceView(withMinusSigns(detail)))),
     ),
     h(
       'dl',
@@ -90,6 +102,13 @@ export function opening({
 }
 
 function missingResults({ missing }: Summary): ComponentChild {
+  const lines = groupBy(missing, ({ model, reason }) => [model, reason]).map((own) => {
+    const cells = counted(
+      sumOf(own, (result) => result.cells),
+      'cell',
+    );
+    return `${own[0].model} on ${listed(own.map(taskName))}, ${cells}: ${own[0].reason}`;
+  });
   return h(
     'div',
     { class: 'alert' },
@@ -97,13 +116,7 @@ function missingResults({ missing }: Summary): ComponentChild {
     h(
       'ul',
       null,
-      missing.map((result) =>
-        h(
-          'li',
-          null,
-          `${result.model} on ${taskName(result)}, ${counted(result.cells, 'cell')}: ${result.reason}`,
-        ),
-      ),
+      lines.map((line) => h('li', null, sentenceView(line))),
     ),
   );
 }

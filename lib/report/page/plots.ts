@@ -3,13 +3,16 @@ import { hasPerplexity } from '../../analysis/results.js';
 import { groupBy } from '../../lists.js';
 import type { TaskResult } from '../../summary/summary.js';
 import { counted, withMinusSigns } from '../../wording.js';
+import { acrossPrompts } from '../content/across-prompts.js';
 import { scatterAxes, scatterFigure, type Against } from '../figures/scatter.js';
 import { correlationCell, METHODS } from '../tables/columns.js';
 import { noPerplexityNote } from '../tables/correlations.js';
 import { promptsId } from './sections.js';
+import { sentenceView } from './user-text.js';
 import { figureGrid, figureView, type Report, type Section } from './views.js';
 
-export function plotsSection({ summary: { results } }: Report): Section {
+export function plotsSection({ summary }: Report): Section {
+  const { results } = acrossPrompts(summary);
   const card = (result: TaskResult) =>
     h(
       'figure',
@@ -24,7 +27,7 @@ export function plotsSection({ summary: { results } }: Report): Section {
     );
     const folded = own.filter((result) => !shown.includes(result));
     return [
-      models.length > 1 && h('h3', null, own[0].model),
+      models.length > 1 && h('h3', null, sentenceView(own[0].model)),
       figureGrid(shown.map(card)),
       folded.length > 0 &&
         h(
@@ -50,6 +53,7 @@ export function plotsSection({ summary: { results } }: Report): Section {
   };
 }
 
+/** The score comes first, since the headline rests on it. */
 function measureSwitch(): ComponentChild {
   const choice = (measure: string, checked: boolean) =>
     h(
@@ -58,7 +62,7 @@ function measureSwitch(): ComponentChild {
       h('input', { type: 'radio', name: 'measure', id: `by-${measure}`, checked }),
       ` ${measure}`,
     );
-  return h('p', { class: 'switch' }, 'Plot', choice('accuracy', true), choice('score', false));
+  return h('p', { class: 'switch' }, 'Plot', choice('accuracy', false), choice('score', true));
 }
 
 function plot(result: TaskResult, against: Against, index: number): ComponentChild {
@@ -70,7 +74,7 @@ function plot(result: TaskResult, against: Against, index: number): ComponentChi
   );
   return h(
     'div',
-    { class: against },
+    { class: scatterAxes(result).length > 1 || against !== 'accuracy' ? against : undefined },
     figureView(scatterFigure(result, against)),
     h(
       'figcaption',

@@ -1,56 +1,37 @@
 import { h, type ComponentChild } from 'preact';
 import { hasPerplexity, taskName } from '../../analysis/results.js';
-import { checkpointOf } from '../../analysis/training.js';
+import { SELECTED_PROMPTS } from '../../analysis/spell.js';
 import type { TaskResult } from '../../summary/summary.js';
 import { counted } from '../../wording.js';
-import { bySizeFigure, byTaskFigure } from '../figures/correlations.js';
-import { spreadFigures } from '../figures/spread.js';
-import { trainingFigures } from '../figures/training.js';
+import { acrossPrompts } from '../content/across-prompts.js';
+import { bySizeFigure } from '../figures/by-size.js';
+import { byTaskFigure } from '../figures/by-task.js';
 import { isPapersTask } from '../paper/numbers.js';
 import { noPerplexityNote } from '../tables/correlations.js';
 import { promptsTable } from '../tables/prompts.js';
-import type { Shade } from '../tables/table.js';
+import { SHADES } from '../tables/table.js';
 import { sortableTableView } from './table-view.js';
-import { figureGrid, figureView, foldedTables, shownTables, type Report, type Section } from './views.js';
-
-const SHADES: Record<Shade, string> = {
-  'strong-negative': 'below −0.2',
-  'weak-negative': '−0.2 to 0',
-  'weak-positive': '0 to 0.2',
-  'strong-positive': 'above 0.2',
-};
+import { sentenceView } from './user-text.js';
+import { foldedTables, shownFigures, shownTables, type Report, type Section } from './views.js';
 
 const SPELL_TABLES = ['spell', 'spell-pool', 'spell-score'];
+/** The generators of the built-in pools' paraphrases, which no meta-prompt made. */
+const WRITTEN = ['paper', 'model-written', undefined];
 
 /** A longer list of warnings starts closed. */
 const MOST_WARNINGS_SHOWN = 6;
-/** So does a longer table of pairs of models, which a series soon gives. */
-const MOST_WINS_SHOWN = 40;
 
-export function trainingSection(report: Report): Section {
-  const figures = trainingFigures(report.summary.results.map(checkpointOf)).map((figure) =>
-    h('figure', null, figureView(figure)),
-  );
+export function findingSection(report: Report): Section {
+  const pools = acrossPrompts(report.summary);
+  const tested = pools.results.filter(({ test }) => test);
   return {
-    id: 'training',
-    title: 'Training',
-    lead: 'Each dot is a checkpoint. One whose step is not known, such as the revision main, stands apart on the right.',
-    body: [...(figures.length > 0 ? [figureGrid(figures, true)] : []), ...foldedTables(report, 'training')],
-  };
-}
-
-export function benchmarkSection(report: Report): Section {
-  const figures = spreadFigures(report.summary).map((figure) => h('figure', null, figureView(figure)));
-  const isLong = (report.summary.modelWins?.length ?? 0) > MOST_WINS_SHOWN;
-  return {
-    id: 'accuracy',
-    title: 'Accuracy',
-    lead: 'One prompt’s accuracy can be far from another’s. A difference between models that holds under only some prompts says little.',
-    body: [
-      ...shownTables(report, 'benchmark', 'seed-spread'),
-      ...(isLong ? foldedTables : shownTables)(report, 'wins'),
-      ...(figures.length > 0 ? [figureGrid(figures)] : []),
-    ],
+    id: 'finding',
+    title: 'The finding',
+    lead: 'The hypothesis: the more familiar a prompt is to a model, that is, the lower its perplexity, the better it works.',
+    body:
+      tested.length > 0
+        ? [...shownTables(report, 'effects'), ...shownFigures([bySizeFigure(pools), byTaskFigure(pools)]), ...foldedTables(report, 'tests')]
+        : [],
   };
 }
 
@@ -65,8 +46,8 @@ export function correlationsSection(report: Report): Section {
     id: 'correlations',
     title: 'Correlations',
     lead:
-      'The hypothesis: the more familiar a prompt is to a model, that is, the lower its perplexity, the better it works. ' +
-      'Blue cells agree with it and orange cells disagree. A prompt’s score is the mean log-probability of the right label.',
+      'Blue cells agree with the hypothesis and orange cells disagree. A prompt’s score is the mean log-probability of the right label. ' +
+      'The stars are the paper’s test, which takes the prompts for independent and their means for exact, so it is too confident.',
     body:
       tables.length > 0
         ? [legend, ...tables, ...foldedTables(report, 'significance', 'length', 'quotation', 'noisy')]
@@ -75,6 +56,7 @@ export function correlationsSection(report: Report): Section {
 }
 
 export function spellSection(report: Report): Section {
+  const { results } = acrossPrompts(report.summary);
   // The paper's comparison where the run has seeds and accuracies, else the nearest to it.
   const [first, ...rest] = SPELL_TABLES.filter((id) => report.tables.some((table) => table.id === id));
   return {
@@ -82,9 +64,11 @@ export function spellSection(report: Report): Section {
     title: 'SPELL',
     lead: [
       'SPELL chooses the three prompts of lowest perplexity, and needs no label to do so. Here the labels show what that choice is worth.',
-      ...noPerplexityNote(report.summary.results),
+      ...noPerplexityNote(results),
     ].join(' '),
-    body: [...shownTables(report, first, 'spell-average'), ...foldedTables(report, ...rest)],
+    body: results.some(({ prompts }) => prompts.length > SELECTED_PROMPTS)
+      ? [...shownTables(report, first, 'spell-average'), ...foldedTables(report, ...rest)]
+      : [],
   };
 }
 
@@ -95,19 +79,19 @@ export function selectorsSection(report: Report): Section {
     title: 'Selectors',
     lead: [
       'Perplexity is one way to choose a prompt without labels. The others, and the calibrations, are those that Yang et al. compare (arXiv 2305.14877).',
-      ...noPerplexityNote(report.summary.results),
+      ...noPerplexityNote(acrossPrompts(report.summary).results),
     ].join(' '),
     body: (compared > 1 ? foldedTables : shownTables)(report, 'selectors'),
   };
 }
 
-/** The element that holds the prompts of the result at this index in the summary. */
+/** The element that holds the prompts of the result at this index among those of several prompts. */
 export function promptsId(index: number): string {
   return `pool-${index}`;
 }
 
 export function promptsSection(report: Report): Section {
-  const { results } = report.summary;
+  const { results } = acrossPrompts(report.summary);
   const tables = results.map((result, index) =>
     h(
       'div',
@@ -136,7 +120,7 @@ function chooser(results: TaskResult[]): ComponentChild {
   const options = results.map((result, index) =>
     h('option', { value: promptsId(index) }, promptsName(result)),
   );
-  return h('p', null, h('select', { id: 'pool-choice', 'aria-label': 'Task and model' }, options));
+  return h('p', null, h('select', { id: 'pool-choice', autocomplete: 'off', 'aria-label': 'Task and model' }, options));
 }
 
 function promptsName(result: TaskResult): string {
@@ -146,7 +130,7 @@ function promptsName(result: TaskResult): string {
 export function warningsSection(report: Report): Section {
   const warned = report.summary.results.filter((result) => result.warnings.length > 0);
   const items = warned.map((result) =>
-    h('li', null, h('b', null, `${taskName(result)}, ${result.model}. `), result.warnings.join(' ')),
+    h('li', null, h('b', null, sentenceView(`${taskName(result)}, ${result.model}. `)), sentenceView(result.warnings.join(' '))),
   );
   const list = h(
     'details',
@@ -154,44 +138,39 @@ export function warningsSection(report: Report): Section {
     h('summary', { class: 'flag' }, `Warnings on ${counted(warned.length, 'result')}`),
     h('ul', null, items),
   );
+  const baselines = shownTables(report, 'baselines');
   return {
     id: 'warnings',
-    title: 'Baselines and warnings',
-    lead: 'A correlation says little where the model cannot do the task, or gives one answer whatever the input.',
-    body: [...shownTables(report, 'baselines'), ...(warned.length > 0 ? [list] : [])],
+    title: baselines.length > 0 ? 'Baselines and warnings' : 'Warnings',
+    lead: baselines.length > 0 ? 'A number says little where the model cannot do the task, or gives one answer whatever the input.' : '',
+    body: [...baselines, ...(warned.length > 0 ? [list] : [])],
   };
 }
 
 export function paperSection(report: Report): Section {
-  const figures = [byTaskFigure(report.summary), bySizeFigure(report.summary)]
-    .filter((figure) => figure !== null)
-    .map((figure) => h('figure', null, figureView(figure)));
-  const shared = report.tables.some((table) => table.id === 'paper-correlations');
   return {
     id: 'comparison',
-    title: shared ? 'Beside the paper' : 'Across tasks and models',
-    lead: shared
-      ? 'The paper’s models have 1.3 to 176 billion parameters, and its prompt pools are not these. Compare directions and sizes, not digits.'
-      : 'Negative correlations agree with the hypothesis.',
-    body: [
-      ...(figures.length > 0 ? [figureGrid(figures)] : []),
-      ...shownTables(report, 'paper-correlations'),
-      ...foldedTables(report, 'paper-prompts'),
-    ],
+    title: 'Beside the paper',
+    lead: 'The paper’s models have 1.3 to 176 billion parameters, and its prompt pools are not these. Compare directions and sizes, not digits.',
+    body: [...shownTables(report, 'paper-correlations'), ...foldedTables(report, 'paper-prompts')],
   };
 }
 
 export function setupSection(report: Report): Section {
-  const { results } = report.summary;
+  const { results } = acrossPrompts(report.summary);
   const replicates = results.some(isPapersTask);
-  const grown = results.some(({ poolSizes }) => poolSizes.length > 0);
+  const prompts = results.flatMap((result) => result.prompts);
+  const ofPools = [
+    ...(prompts.some(({ step }) => step) ? ['pools'] : []),
+    ...(prompts.some(({ step, generator }) => step === 1 && !WRITTEN.includes(generator)) ? ['meta-prompts'] : []),
+  ];
   return {
     id: 'setup',
     title: 'Set-up',
     lead: replicates ? 'What was run, and how it differs from the paper.' : 'What was run.',
     body: [
       ...(replicates ? shownTables(report, 'differences') : []),
-      ...foldedTables(report, 'models', ...(grown ? ['pools', 'meta-prompts'] : []), 'labels', 'data'),
+      ...foldedTables(report, 'models', ...ofPools, 'only-prompts', 'labels', 'data', 'provenance'),
     ],
   };
 }

@@ -27,13 +27,17 @@ footer { margin-top: 3rem; padding-block: 1.2rem 2rem; border-top: 1px solid var
 .tall { width: 100%; max-height: min(36rem, 75vh); border-bottom: 1px solid var(--line); }
 table { border-collapse: separate; border-spacing: 0; font-size: .875rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .28rem .7rem; text-align: left; vertical-align: top; white-space: nowrap; }
-tbody td { border-bottom: 1px solid #0000000f; }
+tbody td { border-bottom: 1px solid #0000000f; white-space: pre; }
 thead th { border-bottom: 1.5px solid var(--ink); font-weight: 600; vertical-align: bottom; background: #fff; }
 .groups th { padding-bottom: 0; border: 0; text-align: center; color: var(--muted); }
 .groups span { display: block; border-bottom: 1px solid var(--line); }
 tbody th { background: var(--wash); font-weight: 600; }
 tbody th span { position: sticky; left: .7rem; }
 .n { text-align: right; }
+.break::before { content: '↵'; color: var(--muted); }
+.override { display: inline-block; }
+.override::before { content: attr(data-code); padding: 0 .2em; border: 1px solid; border-radius: 3px; color: #a3431d; font-size: .75em; }
+pre, #tip { unicode-bidi: plaintext; }
 .long { min-width: 15rem; max-width: 34rem; white-space: pre-wrap; overflow-wrap: anywhere; }
 .strong-negative { background: #a9c9ef; }
 .weak-negative { background: #e3eefb; }
@@ -60,6 +64,8 @@ summary { padding: .55rem 0; font-weight: 600; font-size: .94rem; cursor: pointe
 figure { min-width: 0; margin: 0; padding: .6rem; border: 1px solid var(--line); border-radius: 8px; }
 figure svg.plot { width: 100%; }
 figcaption { padding: .2rem .35rem 0; }
+.caption { margin: 0 .35rem .2rem; color: var(--muted); font-size: .84rem; overflow-wrap: anywhere; }
+.caption b { display: block; color: var(--ink); font-size: .94rem; font-weight: 600; }
 .flag { color: #a3431d; }
 .switch label { margin-left: .8rem; white-space: nowrap; }
 #plots:has(#by-score:checked) .accuracy, #plots:not(:has(#by-score:checked)) .accuracy + .score { display: none; }

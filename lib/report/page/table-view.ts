@@ -8,6 +8,7 @@ import {
   type Column,
   type ReportTable,
 } from '../tables/table.js';
+import { sentenceView, userText } from './user-text.js';
 
 /** Text longer than this may wrap. */
 const LONG_TEXT = 28;
@@ -29,7 +30,7 @@ export function foldedTableView(table: ReportTable): ComponentChild {
 export function sortableTableView(table: ReportTable): ComponentChild {
   const { columns, rows } = withoutBlankColumns(table);
   const heading = (column: Column) =>
-    h('th', { scope: 'col', class: alignment(column) }, h('button', { type: 'button' }, column.title));
+    h('th', { scope: 'col', class: alignment(column), 'data-key': column.key }, h('button', { type: 'button' }, column.title));
   const cell = (content: Cell, index: number) =>
     cellView(content, columns[index], columns[index].numeric ? content.value : null);
   return h(
@@ -65,7 +66,7 @@ function tableWithNote(table: ReportTable): ComponentChild {
         h(
           'tr',
           null,
-          h('th', { scope: 'rowgroup', colspan: shown.length }, h('span', null, headingOf(block[0]))),
+          h('th', { scope: 'rowgroup', colspan: shown.length }, h('span', null, sentenceView(headingOf(block[0])))),
         ),
       block.map((row) =>
         h(
@@ -78,13 +79,13 @@ function tableWithNote(table: ReportTable): ComponentChild {
   );
   return [
     h('div', { class: 'scroll', tabindex: 0 }, h('table', null, header(shown), blocks)),
-    h('p', { class: 'note' }, withMinusSigns(note)),
+    note && h('p', { class: 'note' }, sentenceView(withMinusSigns(note))),
   ];
 }
 
 /** A model that heads a block of rows, instead of filling a column, leaves room for the numbers. */
 function headingColumns([first, second, third]: Column[], rows: Cell[][]): number {
-  if (first.key !== 'model' || !second.key.startsWith('task')) return 0;
+  if (first.key !== 'model' || second.key !== 'task') return 0;
   return third.key === 'language' && rows.every((row) => row[2].value !== null) ? 2 : 1;
 }
 
@@ -104,7 +105,7 @@ function header(columns: Column[]): ComponentChild {
     h(
       'tr',
       null,
-      columns.map((column) => h('th', { scope: 'col', class: alignment(column) }, column.title)),
+      columns.map((column) => h('th', { scope: 'col', class: alignment(column) }, userText(column.title))),
     ),
   );
 }
@@ -114,11 +115,12 @@ function cellView(
   column: Column,
   sortKey?: Cell['value'],
 ): ComponentChild {
-  const classes = [alignment(column), shade, text.length > LONG_TEXT && 'long'].filter(Boolean).join(' ');
-  const shown = column.numeric ? withMinusSigns(text) : text;
+  const isLong = !column.numeric && text.length > LONG_TEXT;
+  const classes = [alignment(column), shade, isLong && 'long'].filter(Boolean).join(' ');
+  const shown = column.numeric ? withMinusSigns(text) : userText(text, true);
   return h(
     'td',
-    { class: classes || undefined, title: detail, 'data-value': sortKey },
+    { class: classes || undefined, title: detail, 'data-value': sortKey, dir: column.numeric ? undefined : 'auto' },
     href ? h('a', { href }, shown) : shown,
   );
 }

@@ -4,6 +4,7 @@ import type { Figure } from '../figures/draw.js';
 import { saysAnything, type ReportTable } from '../tables/table.js';
 import type { Finding } from './finding.js';
 import { foldedTableView, tableView } from './table-view.js';
+import { sentenceView } from './user-text.js';
 
 /** What a page is drawn from. */
 export interface Report {
@@ -37,8 +38,17 @@ export function foldedTables(report: Pick<Report, 'tables'>, ...ids: string[]): 
 }
 
 /** The SVG comes from a DOM's serializer, which has escaped its text. */
-export function figureView({ title, svg }: Figure): ComponentChild {
-  return h('div', { role: 'img', 'aria-label': title, dangerouslySetInnerHTML: { __html: svg } });
+export function figureView({ title, subtitle, svg }: Figure): ComponentChild {
+  return [
+    h('p', { class: 'caption' }, h('b', null, sentenceView(title)), sentenceView(subtitle)),
+    h('div', { role: 'img', 'aria-label': `${title}: ${subtitle}`, dangerouslySetInnerHTML: { __html: svg } }),
+  ];
+}
+
+/** Those that there are, as one grid. */
+export function shownFigures(figures: (Figure | null)[], inPairs?: boolean): ComponentChild[] {
+  const views = figures.flatMap((figure) => (figure ? h('figure', null, figureView(figure)) : []));
+  return views.length > 0 ? [figureGrid(views, inPairs)] : [];
 }
 
 /** `inPairs` puts two in a row, where three would fit. */

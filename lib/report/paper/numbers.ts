@@ -155,6 +155,13 @@ export function arePapersTasks(results: { task: string; builtIn?: string }[], ta
   return results.filter(({ task }) => tasks.includes(task)).every(isPapersTask);
 }
 
+/** Whether the named tasks of a run are the paper's seven classification tasks, which its averages are over. */
+export function areAllClassifications(results: { task: string; builtIn?: string }[], tasks: string[]): boolean {
+  const builtIns = tasks.map((task) => results.find((result) => result.task === task)?.builtIn);
+  const all = Object.keys(SPELL['OPT 175B'] ?? {});
+  return tasks.length === all.length && all.every((task) => builtIns.includes(task));
+}
+
 /** A sentence of a table's note that is there only where the run has one of the paper's tasks. */
 export function paperNote(results: { builtIn?: string }[], sentence: string): string {
   return results.some(isPapersTask) ? ` ${sentence}` : '';

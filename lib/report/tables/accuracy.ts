@@ -1,4 +1,5 @@
-import type { ModelWins, Spread } from '../../analysis/results.js';
+import type { ModelWins, PromptResult, Spread } from '../../analysis/results.js';
+import { meanOfPresent } from '../../analysis/statistics.js';
 import type { Summary, TaskResult } from '../../summary/summary.js';
 import { isPapersTask } from '../paper/numbers.js';
 import {
@@ -29,24 +30,34 @@ export function spreadColumns<T>(read: (row: T) => Spread | null): ColumnOf<T>[]
   );
 }
 
+/** Only a built-in benchmark starts with a prompt that others use too. */
+export function firstPromptName(results: TaskResult[]): 'customary' | 'first' {
+  return results.every((result) => result.lmEval ?? (result.builtIn && !isPapersTask(result))) ? 'customary' : 'first';
+}
+
 /** The number that a benchmark would publish, beside what other prompts give. */
 export function benchmarkTable({ results }: Summary): ReportTable {
   const percent = (key: string, title: string, read: (result: TaskResult) => number | null | undefined) =>
     numberColumn<ResultRow>(key, title, FORMATS.percent, ({ result }) => read(result));
+  const measured = results.filter((result) => result.accuracySpread);
+  const first = firstPromptName(measured);
+  const note = [
+    first === 'customary' && 'The customary prompt is the first of a task’s prompts.',
+    measured.some(({ kind }) => kind === 'choice') && 'Norm. divides each score by its answer’s length.',
+    'Q1 and Q3 are the quartiles. The intervals come from 1,000 resamples of the examples.',
+  ];
   return buildTable(
     {
       id: 'benchmark',
-      title: 'Accuracy (%) of the customary prompt, and its spread over all prompts',
-      note:
-        'The customary prompt is the first of a task’s prompts. Norm. divides each score by its answer’s length. ' +
-        'Q1 and Q3 are the quartiles. The intervals come from 1,000 resamples of the examples.',
+      title: `Accuracy (%) of the ${first} prompt, and its spread over all prompts`,
+      note: note.filter(Boolean).join(' '),
     },
-    resultRows(results.filter((result) => result.accuracySpread)),
+    resultRows(measured),
     [
       MODEL,
       TASK,
       SEED,
-      ...grouped<ResultRow>('customary', 'Customary', [
+      ...grouped<ResultRow>('customary', first === 'first' ? 'First prompt' : 'Customary', [
         percent('accuracy', 'Accuracy', ({ prompts }) => prompts[0].accuracy),
         ...intervalColumns<ResultRow>(FORMATS.percent, ({ result }) => result.accuracyIntervals?.firstPrompt),
         percent('accuracy_norm', 'Norm.', ({ prompts }) => prompts[0].accuracyNorm),
@@ -88,20 +99,20 @@ export function seedSpreadTable({ seedSpreads = [] }: Summary): ReportTable {
   );
 }
 
-export function winsTable({ modelWins = [] }: Summary): ReportTable {
+export function winsTable({ modelWins = [], seedSpreads = [] }: Summary): ReportTable {
   return buildTable<ModelWins>(
     {
       id: 'wins',
       title: 'Share of prompts (%) under which each model beats the other',
-      note: 'Both are judged by accuracy on the same examples. With several seeds, a prompt has its mean over them.',
+      note: `Both are judged by accuracy on the same examples${seedSpreads.length > 0 ? ', on average over the seeds' : ''}.`,
     },
     modelWins,
     [
       textColumn('task', 'Task', ({ task }) => task),
-      textColumn('model', 'Model', ({ models }) => models[0]),
-      numberColumn('wins', 'Wins', FORMATS.percent, ({ wins }) => wins[0]),
-      textColumn('other_model', 'Other model', ({ models }) => models[1]),
-      numberColumn('other_wins', 'Wins', FORMATS.percent, ({ wins }) => wins[1]),
+      textColumn('model', 'Model A', ({ models }) => models[0]),
+      numberColumn('wins', 'A wins', FORMATS.percent, ({ wins }) => wins[0]),
+      textColumn('other_model', 'Model B', ({ models }) => models[1]),
+      numberColumn('other_wins', 'B wins', FORMATS.percent, ({ wins }) => wins[1]),
       numberColumn('ties', 'Ties', FORMATS.percent, ({ ties }) => ties),
       numberColumn('prompts', 'Prompts', FORMATS.count, ({ prompts }) => prompts),
     ],
@@ -113,8 +124,8 @@ export function spreadTable({ results }: Summary): ReportTable {
   return buildTable(
     {
       id: 'spread',
-      title: 'Spread of accuracy over prompts',
-      note: results.some(isPapersTask)
+      title: 'Spread of accuracy (%) over prompts',
+      note: results.some(({ builtIn }) => builtIn === 'ag_news')
         ? 'The paper’s Table 1 shows AG News prompts from 40.9 to 71.2 on OPT 175B.'
         : 'Quartiles interpolate linearly between prompts.',
     },
@@ -123,20 +134,36 @@ export function spreadTable({ results }: Summary): ReportTable {
   );
 }
 
+/** The prompts whose answers are classes, where those are not all. */
+function lettered({ prompts }: TaskResult): PromptResult[] | undefined {
+  const own = prompts.filter(({ predictions }) => predictions);
+  return own.length > 0 && own.length < prompts.length ? own : undefined;
+}
+
 export function baselinesTable({ results }: Summary): ReportTable {
+  const some = results.some(lettered) ? ' Where only some prompts score letters, the whole row is about those.' : '';
   return buildTable(
     {
       id: 'baselines',
       title: 'Baselines and label bias',
-      note: 'A collapsed prompt gives at least 80% of the rows one label, well beyond that label’s share of the data.',
+      note: `A collapsed prompt gives at least 80% of the rows one label, well beyond that label’s share of the data.${some}`,
     },
-    resultRows(results.filter((result) => result.kind === 'classification' || result.labels.length > 0)),
+    resultRows(results.filter((result) => result.labels.length > 0)),
     [
       MODEL,
       TASK,
       SEED,
+      {
+        ...textColumn<ResultRow>('covers', 'Covers', ({ result }) => {
+          const own = lettered(result);
+          return own && `the ${own.length} of ${result.prompts.length} prompts that score letters`;
+        }),
+        optional: true,
+      },
       ...grouped<ResultRow>('average', 'Average prompt', [
-        numberColumn('accuracy', 'Accuracy', FORMATS.percent, ({ result }) => result.averageAccuracy),
+        numberColumn('accuracy', 'Accuracy', FORMATS.percent, ({ result }) =>
+          meanOfPresent((lettered(result) ?? result.prompts).map(({ accuracy }) => accuracy)),
+        ),
         numberColumn('macro_f1', 'Macro-F1', FORMATS.percent, ({ result }) => result.averageMacroF1),
       ]),
       ...grouped<ResultRow>('majority', 'Majority class', [
@@ -154,7 +181,7 @@ export function baselinesTable({ results }: Summary): ReportTable {
       ]),
       ...grouped<ResultRow>('prompts', 'Prompts', [
         numberColumn('collapsed', 'Collapsed', FORMATS.count, ({ result }) => result.collapsedPrompts),
-        numberColumn('all', 'All', FORMATS.count, ({ result }) => result.prompts.length),
+        numberColumn('all', 'All', FORMATS.count, ({ result }) => (lettered(result) ?? result.prompts).length),
       ]),
     ],
   );

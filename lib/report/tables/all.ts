@@ -1,45 +1,67 @@
 import type { Summary } from '../../summary/summary.js';
+import { acrossPrompts } from '../content/across-prompts.js';
 import { baselinesTable, benchmarkTable, seedSpreadTable, spreadTable, winsTable } from './accuracy.js';
 import { correlationsTable, paperCorrelationsTable, translationTable } from './correlations.js';
 import { differencesTable } from './differences.js';
+import { effectsTable, testsTable } from './effects.js';
+import { metricTables, suiteTable } from './metrics.js';
 import { languageOverlapTable, modelOverlapTable } from './overlap.js';
 import { paperPromptsTable, rankingTables } from './prompts.js';
+import { provenanceTable } from './provenance.js';
 import { lengthTable, noisyTable, quotationTable, significanceTable } from './robustness.js';
 import { selectorsTable } from './selectors.js';
-import { dataTable, metaPromptsTable, modelsTable, poolsTable, seedsTable, textsTable } from './setup.js';
+import { dataTable, metaPromptsTable, modelsTable, onlyPromptsTable, poolsTable, seedsTable, textsTable } from './setup.js';
 import { spellAverageTable, spellPoolTables, spellTable } from './spell.js';
 import type { ReportTable } from './table.js';
 import { trainingTable } from './training.js';
 
-const BUILDERS = [
+type Builder = (summary: Summary) => ReportTable | ReportTable[];
+
+/** A table that compares prompts. */
+const ofPools =
+  (build: Builder): Builder =>
+  (summary) =>
+    build(acrossPrompts(summary));
+
+const BUILDERS: Builder[] = [
+  suiteTable,
+  metricTables,
   benchmarkTable,
   seedSpreadTable,
-  winsTable,
+  ofPools(winsTable),
   trainingTable,
-  correlationsTable,
-  translationTable,
-  paperCorrelationsTable,
-  significanceTable,
-  lengthTable,
-  quotationTable,
-  noisyTable,
-  spreadTable,
+  ...[
+    effectsTable,
+    testsTable,
+    correlationsTable,
+    translationTable,
+    paperCorrelationsTable,
+    significanceTable,
+    lengthTable,
+    quotationTable,
+    noisyTable,
+    spreadTable,
+  ].map(ofPools),
   baselinesTable,
-  spellTable,
-  spellAverageTable,
-  spellPoolTables,
-  ({ results }: Summary) => selectorsTable(results),
-  rankingTables,
-  paperPromptsTable,
-  languageOverlapTable,
-  modelOverlapTable,
-  differencesTable,
-  poolsTable,
-  seedsTable,
-  metaPromptsTable,
+  ...[
+    spellTable,
+    spellAverageTable,
+    spellPoolTables,
+    ({ results }: Summary) => selectorsTable(results),
+    rankingTables,
+    paperPromptsTable,
+    languageOverlapTable,
+    modelOverlapTable,
+    differencesTable,
+    poolsTable,
+    seedsTable,
+    metaPromptsTable,
+  ].map(ofPools),
   modelsTable,
+  onlyPromptsTable,
   textsTable,
   dataTable,
+  provenanceTable,
 ];
 
 /** Every table that has a row for this run. */

@@ -33,7 +33,7 @@ export const MEASURE = textColumn<MeasureRow>('measure', 'Against', ({ measure }
 export function measureRows(results: TaskResult[]): MeasureRow[] {
   return results.flatMap((result) =>
     (['score', 'accuracy'] as const)
-      .filter((measure) => result.correlations[measure])
+      .filter((measure) => result.correlations[measure] && (measure === 'accuracy' || scoresCompare(result)))
       .map((measure) => ({ result, measure })),
   );
 }
@@ -172,18 +172,19 @@ export function paperCorrelationsTable(summary: Summary): ReportTable {
   );
 }
 
-/** A warning about the correlations with score, where they mislead. */
+/** Says why some results have no correlation with score. */
 export function unlikeScoresNote(results: TaskResult[]): string[] {
   const tasks = distinct(results.filter((result) => !scoresCompare(result)).map(({ task }) => task));
   if (tasks.length === 0) return [];
   return [
-    `The prompts of ${tasks.join(', ')} differ in their answers, so compare them by accuracy and not by score.`,
+    `The prompts of ${tasks.join(', ')} differ in their answers, so their scores don’t compare, and only accuracy counts.`,
   ];
 }
 
-/** Says why some models are missing from whatever rests on perplexity. */
+/** Says why some results are missing from whatever rests on perplexity. */
 export function noPerplexityNote(results: TaskResult[]): string[] {
-  const models = distinct(results.filter((result) => !hasPerplexity(result)).map(({ model }) => model));
-  if (models.length === 0) return [];
-  return [`There is no perplexity for ${listed(models)}, and so nothing that rests on it.`];
+  const lacking = results.filter((result) => !hasPerplexity(result));
+  const isWhole = (model: string): boolean => !results.some((own) => own.model === model && hasPerplexity(own));
+  const names = distinct(lacking.map(({ model, task }) => (isWhole(model) ? model : task)));
+  return names.length > 0 ? [`There is no perplexity for ${listed(names)}, and so nothing that rests on it.`] : [];
 }

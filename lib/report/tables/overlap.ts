@@ -1,7 +1,7 @@
 import type { LanguageOverlap, ModelOverlap } from '../../analysis/results.js';
 import type { Summary } from '../../summary/summary.js';
 import { printedFor } from '../paper/models.js';
-import { arePapersTasks, LANGUAGE_OVERLAP, MODEL_OVERLAP, paperNote } from '../paper/numbers.js';
+import { areAllClassifications, arePapersTasks, LANGUAGE_OVERLAP, MODEL_OVERLAP } from '../paper/numbers.js';
 import { FORMATS, grouped, numberColumn, paperModelColumn, printedColumn, textColumn } from './columns.js';
 import { noPerplexityNote } from './correlations.js';
 import { buildTable, type ReportTable } from './table.js';
@@ -54,7 +54,7 @@ export function languageOverlapTable({ results, languageOverlaps }: Summary): Re
 
 /** Section 6.3. */
 export function modelOverlapTable({ results, modelOverlaps }: Summary): ReportTable {
-  const paper = ({ tasks }: ModelOverlap) => (arePapersTasks(results, tasks) ? MODEL_OVERLAP : []);
+  const paper = ({ tasks }: ModelOverlap) => (areAllClassifications(results, tasks) ? MODEL_OVERLAP : []);
   return buildTable<ModelOverlap>(
     {
       id: 'model-overlap',
@@ -63,7 +63,7 @@ export function modelOverlapTable({ results, modelOverlaps }: Summary): ReportTa
         [
           'How many of the ten best prompts two models share, averaged over the tasks that have an accuracy.',
           ...noPerplexityNote(results),
-        ].join(' ') + paperNote(results, 'The paper compares OPT 175B with BLOOM 176B.'),
+        ].join(' ') + (modelOverlaps.some((row) => paper(row).length > 0) ? ' The paper compares OPT 175B with BLOOM 176B.' : ''),
     },
     modelOverlaps,
     [

@@ -1,6 +1,7 @@
 import { hasPerplexity, type PromptResult } from '../../analysis/results.js';
 import { isPresent, lowest } from '../../lists.js';
 import type { Summary, TaskResult } from '../../summary/summary.js';
+import { fixed } from '../../wording.js';
 import { EXAMPLE_PROMPTS, HIGHEST_PERPLEXITY, LOWEST_PERPLEXITY } from '../paper/prompts.js';
 import {
   answersColumn,
@@ -74,6 +75,7 @@ export function promptsTable(result: TaskResult, linkTo?: (prompt: number) => st
     ...MEASURED.map((column) => (linkTo && column === PROMPT ? linked(column, hrefOf) : column)),
     numberColumn('accuracy_norm', 'Norm.', FORMATS.percent, ({ prompt }) => prompt?.accuracyNorm),
     numberColumn('macro_f1', 'Macro-F1', FORMATS.percent, ({ prompt }) => prompt?.macroF1),
+    numberColumn('bits_per_byte', 'Bits/byte', (value) => fixed(value, 3), ({ prompt }) => prompt?.bitsPerByte),
     numberColumn('tokens', 'Tokens', FORMATS.oneDecimal, ({ prompt }) => prompt?.tokens),
     numberColumn('step', 'Step', FORMATS.count, ({ prompt }) => prompt?.step),
   ]);

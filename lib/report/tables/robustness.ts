@@ -21,8 +21,8 @@ export function significanceTable({ results }: Summary): ReportTable {
   return buildTable<MeasureRow>(
     {
       id: 'significance',
-      title: 'Significance and intervals',
-      note: 'p is two-sided, from Student’s t. The intervals come from 1,000 resamples of the prompts.',
+      title: 'The paper’s test, with intervals',
+      note: `p is two-sided, from Student’s t${results.some(({ prompts }) => prompts.length < 10) ? ', but Spearman’s is exact below ten prompts' : ''}. The intervals come from 1,000 resamples of the prompts.`,
     },
     measureRows(results),
     [
@@ -86,7 +86,7 @@ export function quotationTable({ results }: Summary): ReportTable {
       note:
         'Correlations with score, among the prompts that open the label with a quotation mark and among the rest.' +
         paperNote(
-          results,
+          results.filter(({ language }) => language),
           'For translation on OPT 175B, the paper finds -0.28 to -0.38 with the marks, and weaker ones without.',
         ),
     },
@@ -117,7 +117,7 @@ export function noisyTable({ results }: Summary): ReportTable {
       title: 'Before and after removing noisy prompts',
       note:
         'Noisy prompts are those that the pool marks so.' +
-        paperNote(results, 'The paper’s numbers are from its Table 8, on OPT 175B.'),
+        paperNote(results.filter((result) => result.withoutNoisy && NOISY[result.language ?? result.builtIn ?? '']), 'The paper’s numbers are from its Table 8, on OPT 175B.'),
     },
     measureRows(results.filter((result) => result.withoutNoisy)),
     [

@@ -1,3 +1,4 @@
+import { scoresCompare } from '../../analysis/results.js';
 import { meanOfPresent } from '../../analysis/statistics.js';
 import { groupBy } from '../../lists.js';
 import { META_PROMPTS } from '../../prompts/meta-prompts.js';
@@ -114,6 +115,10 @@ export function dataTable({ results }: Summary): ReportTable {
       counted('labelled', 'Labelled', (result) => result.labelledExamples),
       counted('truncated', 'Truncated', (result) => result.truncatedInputs),
       counted('merged', 'Merged cells', (result) => result.mergedCells),
+      {
+        ...numberColumn<ResultRow>('shots', 'Shots', FORMATS.count, ({ result }) => result.shots || null),
+        optional: true,
+      },
     ],
   );
 }
@@ -138,14 +143,33 @@ export function textsTable({ results }: Summary): ReportTable {
   );
 }
 
+export function onlyPromptsTable({ results }: Summary): ReportTable {
+  return buildTable(
+    { id: 'only-prompts', title: 'Each task’s prompt', note: '' },
+    resultRows(
+      onePerTask(results).filter(
+        ({ kind, prompts, lmEval }) => prompts.length === 1 && kind !== 'text' && !lmEval,
+      ),
+    ),
+    [TASK, textColumn('prompt', 'Prompt', ({ result }) => result.prompts[0].prompt)],
+  );
+}
+
 /** Section 5, on model sizes. */
 export function modelsTable({ results }: Summary): ReportTable {
+  const meanOf = (own: TaskResult[]): number | null =>
+    meanOfPresent(
+      own
+        .filter((result) => !result.language && scoresCompare(result))
+        .map(({ correlations }) => correlations.score.spearman.r),
+    );
+  const tasks = results.some(({ language }) => language) ? 'other than translation' : 'that have one';
+  const note =
+    meanOf(results) === null
+      ? ''
+      : `Mean Spearman is that of perplexity with score, over the tasks ${tasks}.`;
   return buildTable<TaskResult[]>(
-    {
-      id: 'models',
-      title: 'Models',
-      note: 'Mean Spearman is that of perplexity with score, over the tasks other than translation.',
-    },
+    { id: 'models', title: 'Models', note },
     groupBy(results, (result) => result.model),
     [
       textColumn('model', 'Model', ([{ model }]) => model),
@@ -157,11 +181,7 @@ export function modelsTable({ results }: Summary): ReportTable {
         optional: true,
       },
       textColumn('revision', 'Revision', ([{ revision }]) => revision),
-      numberColumn('mean_spearman', 'Mean Spearman', FORMATS.twoDecimals, (own) =>
-        meanOfPresent(
-          own.filter(({ language }) => !language).map(({ correlations }) => correlations.score.spearman.r),
-        ),
-      ),
+      numberColumn('mean_spearman', 'Mean Spearman', FORMATS.twoDecimals, meanOf),
     ],
   );
 }

@@ -1,7 +1,9 @@
-import type { Deviation, Gain, Measure, SpellComparison } from '../../analysis/results.js';
-import type { Summary } from '../../summary/summary.js';
+import { mean } from 'simple-statistics';
+import type { Deviation, Gain, Measure, SpellAverage, SpellComparison } from '../../analysis/results.js';
+import type { Summary, TaskResult } from '../../summary/summary.js';
+import { fixed } from '../../wording.js';
 import { printedFor, type Printed } from '../paper/models.js';
-import { arePapersTasks, paperNote, SPELL, SPELL_AVERAGE } from '../paper/numbers.js';
+import { areAllClassifications, paperNote, SPELL, SPELL_AVERAGE } from '../paper/numbers.js';
 import {
   FORMATS,
   grouped,
@@ -74,13 +76,7 @@ export function spellPoolTables(summary: Summary): ReportTable[] {
 export function spellAverageTable({ results, spellAverages }: Summary): ReportTable {
   const rows = spellAverages.map((average) => ({
     ...average,
-    paper: arePapersTasks(results, average.tasks)
-      ? printedFor(
-          results.find(({ model }) => model === average.model) ?? average,
-          SPELL_AVERAGE,
-          (row) => row,
-        )
-      : undefined,
+    paper: printedAverage(results, average),
   }));
   type Row = (typeof rows)[number];
   const deviations = (divisor: keyof Deviation): ColumnOf<Row>[] => [
@@ -93,7 +89,8 @@ export function spellAverageTable({ results, spellAverages }: Summary): ReportTa
       title: 'SPELL’s gain and stability, averaged over tasks',
       note:
         'SD is the standard deviation of accuracy within the three selected prompts, and within the seeds.' +
-        paperNote(results, 'The paper (section 7.1) does not say which divisor it uses, so both are here.'),
+        (rows.some(({ paper }) => paper) ? ' The paper’s gain is over the same tasks.' : '') +
+        (rows.some(({ paper }) => paper?.row[1]) ? ' It does not say which divisor it uses, so both are here.' : ''),
     },
     rows,
     [
@@ -114,6 +111,17 @@ export function spellAverageTable({ results, spellAverages }: Summary): ReportTa
       ]),
     ],
   );
+}
+
+/** The paper's gain on the same tasks. Its standard deviations are known only over all seven. */
+function printedAverage(results: TaskResult[], { model, tasks }: SpellAverage): Printed | undefined {
+  const own = tasks.flatMap((task) => results.find((result) => result.model === model && result.task === task) ?? []);
+  if (own.length === 0) return undefined;
+  if (areAllClassifications(own, tasks)) return printedFor(own[0], SPELL_AVERAGE, (row) => row);
+  return printedFor(own[0], SPELL, (rows) => {
+    const gains = own.map(({ builtIn = '' }) => Number(rows[builtIn]?.[2]));
+    return gains.some(Number.isNaN) ? undefined : [fixed(mean(gains), 1)];
+  });
 }
 
 function spellRows({ results }: Summary, measure: Measure): SpellRow[] {

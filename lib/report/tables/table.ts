@@ -3,6 +3,13 @@ import { distinct, groupBy } from '../../lists.js';
 /** The paper's four colours: they change at 0 and at ±0.2. */
 export type Shade = 'strong-negative' | 'weak-negative' | 'weak-positive' | 'strong-positive';
 
+export const SHADES: Record<Shade, string> = {
+  'strong-negative': 'below −0.2',
+  'weak-negative': '−0.2 to 0',
+  'weak-positive': '0 to 0.2',
+  'strong-positive': 'above 0.2',
+};
+
 export interface Cell {
   /** Unrounded, for CSV and JSON. Accuracies are fractions. */
   value: string | number | null;

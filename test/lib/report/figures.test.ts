@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { summaryFigures } from '../../../lib/report/figures/all.js';
 import { logTicks } from '../../../lib/report/figures/draw.js';
+import { figureToPdf, figureToPng, hasUndrawnLetters } from '../../../lib/report/figures/files.js';
 import { renderPage } from '../../../lib/report/page/page.js';
 import { sweepReport } from '../../../runs/sweep/report.js';
 import { inventTask, numberedPrompts, summaryOf } from '../../fixtures/analysis/invented-run.js';
@@ -43,13 +44,27 @@ test('ids are distinct file names, whatever the models are called', async () => 
 });
 
 test.each([
-  [75, 95],
-  [10.01, 10.2],
-  [12, 90000],
-])('an axis from %d to %d has five rising ticks inside it', (low, high) => {
-  const ticks = [low, ...logTicks(low, high), high];
-  expect(ticks).toHaveLength(7);
-  expect(ticks).toEqual([...new Set(ticks)].sort((a, b) => a - b));
+  [103, 127, [105, 110, 115, 120, 125]],
+  [10.01, 10.2, [10.05, 10.1, 10.15, 10.2]],
+  [14, 90, [15, 20, 30, 50, 70]],
+  [12, 90000, [30, 100, 300, 1000, 3000, 10000, 30000]],
+  [7, 7, [7]],
+])('an axis from %d to %d has the round ticks %j', (low, high, ticks) => {
+  expect(logTicks(low, high)).toEqual(ticks);
+});
+
+test('a figure is a PDF one column wide with its font inside, and a PNG', async () => {
+  const [figure] = summaryFigures(summaryOf([inventTask({ examples: 4, task: 'тема' })]));
+  const [pdf, png] = [(await figureToPdf(figure)).toString('latin1'), await figureToPng(figure)];
+  expect(pdf).toMatch(/^%PDF.*\/MediaBox \[0 0 237.6 /s);
+  expect([...new Set(pdf.match(/(?<=\/BaseFont \/)\S+/g))]).toEqual([
+    expect.stringMatching(/\+DejaVuSansCondensed$/),
+  ]);
+  expect([png.toString('latin1', 1, 4), png.readUInt32BE(16)]).toEqual(['PNG', 1980]);
+  expect([figure, { ...figure, svg: figure.svg.replaceAll('тема', '主题') }].map(hasUndrawnLetters)).toEqual([
+    false,
+    true,
+  ]);
 });
 
 test.each([
@@ -61,5 +76,5 @@ test.each([
 ])('a report with %s shows no NaN', async (_, inventions) => {
   const html = renderPage(sweepReport(summaryOf(inventions.map(inventTask))));
   expect(html.split('<script>')[0]).not.toMatch(/NaN|undefined|Infinity|null/);
-  expect(dots(html).length > 0).toBe(inventions.length > 0);
+  expect(dots(html).length > 0).toBe(inventions.some((own: any) => own.prompts?.length !== 1));
 });

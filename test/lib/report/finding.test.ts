@@ -1,12 +1,6 @@
 import { expect, test } from 'vitest';
 import { findingOf } from '../../../lib/report/page/finding.js';
-import { correlationsTable } from '../../../lib/report/tables/correlations.js';
-import {
-  inventTask,
-  numberedPrompts,
-  summaryOf,
-  type Invention,
-} from '../../fixtures/analysis/invented-run.js';
+import { inventTask, summaryOf, type Invention } from '../../fixtures/analysis/invented-run.js';
 
 const [HELPS, HURTS, ABSENT] = [{ effect: 3 }, { effect: -3 }, { effect: 0 }];
 const finding = (inventions: Invention[], facts = {}) =>
@@ -24,12 +18,34 @@ test.each([
   ],
   [[HURTS], /did significantly worse on task0/],
   [[ABSENT], /did neither significantly better nor worse on task0/],
-  [[HELPS, HELPS, HURTS, ABSENT], /better in 2 of 4 results, and worse in 1\.$/],
-  [[HURTS, ABSENT], /better in none of 2 results, and worse in 1\.$/],
-  [[ABSENT, ABSENT], /neither significantly better nor worse in any of 2 results\.$/],
+  [
+    [HELPS, HELPS, ABSENT],
+    /^Over 3 tasks, prompts of lower perplexity did significantly better with lab\/small\.$/,
+  ],
+  [[HELPS, HURTS], /^Over 2 tasks, .* neither significantly better nor worse with lab\/small\.$/],
   [[{ labelled: false }], /could not be tested \(no labelled row\)\.$/],
 ])('%j reads %s', (inventions, headline) => {
   expect(finding(inventions).headline).toMatch(headline);
+});
+
+test('results that differ are named, and so is an effect that grows with size', () => {
+  const sized = [ABSENT, HELPS].flatMap((effect, size) =>
+    ['a', 'b', 'c'].map((task, at) => ({
+      ...effect,
+      task,
+      seed: 9 * at + 2,
+      model: `m${size}`,
+      parameters: 10 ** (8 + size),
+    })),
+  );
+  const { headline, details } = finding(sized);
+  expect(headline).toBe(
+    'Over 3 tasks, prompts of lower perplexity did significantly better with m1, but not clearly so with m0. ' +
+      'Low perplexity paid off more in larger models.',
+  );
+  expect(details).toContain(
+    'Taken one by one, 3 of 6 results are significant: better on a, b and c with m1.',
+  );
 });
 
 test('an incomplete run says so first', () => {
@@ -42,28 +58,9 @@ test('an incomplete run says so first', () => {
   );
 });
 
-test('translation is counted apart, and a collapse is named', () => {
+test('a task’s languages count as one task, and a collapse is named', () => {
   const languages = ['fra', 'deu'].map((language) => ({ ...HELPS, task: 'words', language, labels: [] }));
   const { headline, details } = finding([{ ...ABSENT, bias: 9 }, ...languages]);
-  expect(headline).toContain('neither significantly better nor worse on task0');
-  expect(details).toContain(
-    'In translation, they did significantly better in 2 of 2 results, and worse in none.',
-  );
-  expect(details).toContain('In 1 result, the predictions collapse onto one class.');
-});
-
-test('prompts that differ in their answers are judged by accuracy', () => {
-  const prompts = numberedPrompts(20).map((prompt, index) => ({
-    ...prompt,
-    ...(index % 2 && { words: ['Y', 'N'] }),
-  }));
-  const summary = summaryOf([inventTask({ prompts })]);
-  const { correlations } = summary.results[0];
-  Object.assign(correlations.score.spearman, { r: -0.73, p: 0.001 });
-  Object.assign(correlations.accuracy!.spearman, { r: 0.65, p: 0.001 });
-  const { headline, details } = findingOf(summary);
-  expect(headline).toMatch(/significantly worse on topics .*Spearman 0\.65/);
-  expect(details[0]).toBe('Better means a higher accuracy.');
-  expect(correlationsTable(summary).note).toContain('The prompts of topics differ in their answers');
-  expect(correlationsTable(summaryOf([inventTask()])).note).not.toContain('differ');
+  expect(headline).toMatch(/^Over 2 tasks/);
+  expect(details).toContain('Predictions collapse onto one class with lab/small: on task0.');
 });

@@ -52,7 +52,7 @@ test.each([
   const page = await open('full.html', renderPage(sweepReport(summary)), device);
   const [{ prompts, rankings }] = summary.results;
   const [index] = rankings.highestPerplexity;
-  const dot = page.locator('#plots .accuracy').first().locator('[data-tip]').nth(index);
+  const dot = page.locator('#plots .score').first().locator('[data-tip]').nth(index);
   await (device === PHONE ? dot.tap() : dot.hover());
   const tip = page.locator('#tip');
   expect(await tip.isVisible()).toBe(true);
@@ -86,13 +86,13 @@ test('a plot’s link opens its prompts, which sort by number and by text', asyn
   expect(await pool.getAttribute('aria-label')).toBe('news · facebook/opt-1.3b');
 });
 
-test('classification plots switch from accuracy to score, and word tasks stay', async () => {
+test('classification plots switch from score to accuracy, and word tasks stay', async () => {
   const page = await open('full.html', renderPage(sweepReport(summary)));
   const shown = () =>
     Promise.all(['accuracy', 'score'].map((by) => page.locator(`#plots .${by}:visible`).count()));
-  expect(await shown()).toEqual([2, 4]);
-  await page.check('#by-score');
   expect(await shown()).toEqual([0, 6]);
+  await page.check('#by-accuracy');
+  expect(await shown()).toEqual([2, 4]);
 });
 
 test('awkward texts stay text in the page', async () => {
@@ -100,7 +100,7 @@ test('awkward texts stay text in the page', async () => {
   expect((await page.locator('.pool td:nth-child(2)').allTextContents()).sort()).toEqual(
     AWKWARD_TEXTS.toSorted(),
   );
-  const dots = page.locator('#plots .accuracy [data-tip]');
+  const dots = page.locator('#plots .score [data-tip]');
   for (const [index, text] of AWKWARD_TEXTS.entries()) {
     await dots.nth(index).tap({ force: true });
     expect(await page.textContent('#tip')).toContain(text);
@@ -112,7 +112,7 @@ test('awkward texts stay text in the page', async () => {
 
 test('every figure opens as a well-formed SVG file, with awkward texts as text', async () => {
   const controls = summaryOf([
-    inventTask({ task: 'a\u0001&', prompts: [{ text: 'bell\u0007\u00a0\ud800' }] }),
+    inventTask({ task: 'a\u0001&', prompts: [{ text: 'bell\u0007\u00a0\ud800' }, { text: 'b' }] }),
   ]);
   const titles: string[] = [];
   const runs = [awkwardSummary(), controls, { ...summary, results: summary.results.slice(0, 2) }];

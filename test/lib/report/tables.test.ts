@@ -22,7 +22,24 @@ test('docs/report.md lists exactly the tables that there are, and their columns 
   ].map(([, id]) => id);
   const seeded = summaryOf([0, 1].map((seed) => ({ ...inventTask({}), seed })));
   const results = summary.results.map((result, trainingStep) => ({ ...result, series: 'all', trainingStep }));
-  const all = summaryTables({ ...summary, results, seedSpreads: seeded.seedSpreads });
+  const [first] = summary.results;
+  results.push({
+    ...first,
+    task: 'one',
+    prompts: first.prompts.slice(0, 1),
+    byGroup: [{ ...first, group: 'a' }],
+  });
+  const groups = [{ ...first, name: 'all', children: [], tasks: [] }];
+  const provenance = {
+    spellsweep: ['1'],
+    torch: [],
+    transformers: [],
+    python: [],
+    devices: [],
+    seeds: [],
+    data: [],
+  };
+  const all = summaryTables({ ...summary, results, groups, provenance, seedSpreads: seeded.seedSpreads });
   expect(all.map(({ id }) => id)).toEqual(listed);
   for (const { columns } of all) expect(new Set(columns.map(({ key }) => key)).size).toBe(columns.length);
 });

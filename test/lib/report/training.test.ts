@@ -68,10 +68,10 @@ test('the figure against size has only the last checkpoint, unless a glob matche
 });
 
 test.each([
-  [{ labels: [] }, 1],
+  [{ labels: [] }, 2],
   [{ labelled: false }, 0],
-  [{ prompts: numberedPrompts(1) }, 1],
-])('a series on %j has %d figure and no NaN', (invention, figures) => {
+  [{ prompts: numberedPrompts(1) }, 2],
+])('a series on %j has %d figures and no NaN', (invention, figures) => {
   const html = renderPage(sweepReport(summaryOf(checkpoints([0, 1, 1000, undefined], invention))));
   expect(html.split('<script>')[0]).not.toMatch(/NaN|undefined|Infinity|null|<m>/);
   expect(parseHTML(html).document.querySelectorAll('#training svg')).toHaveLength(figures);

@@ -74,7 +74,7 @@ test('the report says why, draws no empty plot, and keeps the other model’s fi
   );
   const alone = summaryOf([t5, ...languages]);
   expect(alone.languageOverlaps).toMatchObject([{ byPerplexity: null, byScore: 10 }]);
-  expect(findingOf(alone).headline).toMatch(/there is no perplexity/);
+  expect(findingOf(alone).details.join()).toMatch(/There is no perplexity for lab\/t5/);
   for (const summary of [mixed, alone]) {
     const page = renderPage(sweepReport(summary)).replace(/<script>.*<\/script>/s, '');
     expect(page).not.toMatch(/NaN|undefined|null|Infinity/);
