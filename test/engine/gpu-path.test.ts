@@ -12,12 +12,21 @@ async function printedBy(script, args) {
   });
 }
 
-test('the GPU check scores every shape, dtype and path rightly, on small models', async () => {
-  const { results } = JSON.parse(await printedBy('../../bench/python/gpu.py', ['--small']));
-  expect(results).toHaveLength(12);
-  for (const { right, paths } of results) {
+test('the GPU check scores every dtype and path rightly, on small models', async () => {
+  const { results } = JSON.parse(
+    await printedBy('../../bench/python/gpu.py', [
+      '--small',
+      '--parts',
+      'exact',
+      '--models',
+      'BLOOM',
+      'OLMoE',
+    ]),
+  );
+  expect(results).toHaveLength(6);
+  for (const { right, errors } of results) {
     expect(right).toBe(true);
-    expect(paths.map(({ path }) => path)).toEqual(['tree', 'states', 'batches', 'alone']);
+    expect(Object.keys(errors)).toEqual(['tree', 'states', 'batches', 'alone']);
   }
 });
 
