@@ -76,7 +76,7 @@ test('each model and seed has a result, with the accuracies of plain forward pas
 
 test('the terminal gives the spread over prompts and seeds, and which model wins', () => {
   expect(printed.code).toBe(0);
-  expect(printed.stdout).toMatch(/customary prompt, and its spread.*over seeds.*each model beats the other/s);
+  expect(printed.stdout).toMatch(/first prompt, and its spread.*over seeds.*each model beats the other/s);
 });
 
 test('compare pairs the results of each seed, and tells letters from texts', async () => {

@@ -51,7 +51,7 @@ test.each([
   ['c.csv.gz', {}],
   ['c.md', {}],
   ['t.pdf', { table: 'spread' }],
-  ['f.png', { figure: 'all' }],
+  ['f.jpg', { figure: 'all' }],
 ])('%s is refused, and not given another format', async (out, flags) => {
   await expect(exported(out, flags)).rejects.toThrow(/can't be written as \w+\. Choose from/);
   expect(existsSync(path.join(folder, out))).toBe(false);
