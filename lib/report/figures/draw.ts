@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import { range } from '../../lists.js';
+import { withMinusSigns } from '../../wording.js';
 
 /** A standalone SVG document. Its title and subtitle are for a caption, and are not drawn. */
 export interface Figure {
@@ -71,10 +72,12 @@ export function draw({ id, title, subtitle, legend, height, options }: Drawing):
     marginTop,
     marks: [
       ...(options.marks ?? []),
-      keys.map(({ symbol, text, colour, line, indent }) => [
-        symbol && write(symbol, line, indent, colour),
-        write(text, line, indent + (symbol ? SYMBOL_ROOM : 0), symbol ? COLOURS.muted : colour),
-      ].filter((mark) => mark !== '')),
+      keys.map(({ symbol, text, colour, line, indent }) =>
+        [
+          symbol && write(symbol, line, indent, colour),
+          write(text, line, indent + (symbol ? SYMBOL_ROOM : 0), symbol ? COLOURS.muted : colour),
+        ].filter((mark) => mark !== ''),
+      ),
     ],
   });
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
@@ -138,4 +141,9 @@ export function logTicks(low: number, high: number): number[] {
     within(range(52).map((at) => (Math.floor(low / (step * unit)) + at) * step * unit)),
   );
   return evenly.find((ticks) => ticks.length >= 3) ?? [Number(low.toPrecision(3))];
+}
+
+/** The library gives the one tick of a constant column six decimals. */
+export function plainTick(tick: number): string {
+  return withMinusSigns(tick.toLocaleString('en', { maximumSignificantDigits: 5 }));
 }

@@ -11,7 +11,7 @@ import { SELECTED_PROMPTS } from '../../analysis/spell.js';
 import { isPresent } from '../../lists.js';
 import type { TaskResult } from '../../summary/summary.js';
 import { counted, fixed, percent, withMinusSigns } from '../../wording.js';
-import { axis, COLOURS, draw, logTicks, xmlSafe, type Figure, type LegendEntry } from './draw.js';
+import { axis, COLOURS, draw, logTicks, plainTick, xmlSafe, type Figure, type LegendEntry } from './draw.js';
 
 /** What stands on the vertical axis. Without labels there is only the prompts' length to show. */
 export type Against = Measure | 'tokens';
@@ -36,8 +36,10 @@ export function scatterFigure(result: TaskResult, against: Against): Figure {
   const domain = [Math.min(...perplexities), Math.max(...perplexities)];
   const position = { x: 'perplexity', y: against };
   const seeds = prompts.filter((prompt) => prompt.step === 0);
-  const selected = prompts.length > SELECTED_PROMPTS ? result.spell.selected.map((index) => prompts[index]) : [];
-  const { r = null } = (against === 'tokens' ? result.perplexityAgainstLength : result.correlations[against])?.spearman ?? {};
+  const selected =
+    prompts.length > SELECTED_PROMPTS ? result.spell.selected.map((index) => prompts[index]) : [];
+  const { r = null } =
+    (against === 'tokens' ? result.perplexityAgainstLength : result.correlations[against])?.spearman ?? {};
   const counts = `n = ${counted(prompts.length, 'prompt')}, ${counted(against === 'tokens' ? result.examples : result.labelledExamples, 'example')}`;
   const figures = withMinusSigns(r === null ? counts : `Spearman r = ${fixed(r, 2)}, ${counts}`);
   const marked: (LegendEntry | false)[] = [
@@ -67,9 +69,12 @@ export function scatterFigure(result: TaskResult, against: Against): Figure {
         type: 'log',
         ticks: logTicks(domain[0], domain[1]),
         tickFormat: (tick: number) =>
-          tick.toLocaleString('en', { notation: tick < 1e5 ? 'standard' : 'compact', maximumSignificantDigits: 6 }),
+          tick.toLocaleString('en', {
+            notation: tick < 1e5 ? 'standard' : 'compact',
+            maximumSignificantDigits: 6,
+          }),
       },
-      y: { ...axis(AXES[against]), percent: against === 'accuracy', ticks: 5 },
+      y: { ...axis(AXES[against]), percent: against === 'accuracy', ticks: 5, tickFormat: plainTick },
       marks: [
         Plot.frame({ stroke: COLOURS.line }),
         Plot.dot(prompts, {
@@ -82,10 +87,13 @@ export function scatterFigure(result: TaskResult, against: Against): Figure {
           title: describePrompt,
         }),
         Plot.dot(seeds, { ...position, r: 1.6, fill: COLOURS.ink, pointerEvents: 'none' }),
-        Plot.dot(
-          selected,
-          { ...position, r: 6.5, stroke: COLOURS.ink, strokeWidth: 1.1, pointerEvents: 'none' },
-        ),
+        Plot.dot(selected, {
+          ...position,
+          r: 6.5,
+          stroke: COLOURS.ink,
+          strokeWidth: 1.1,
+          pointerEvents: 'none',
+        }),
       ],
     },
   });
