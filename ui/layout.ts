@@ -26,7 +26,7 @@ main > progress { max-width: 50rem; height: 1.3rem; }
 .grid th { white-space: normal; overflow-wrap: anywhere; min-width: 8rem; vertical-align: middle; }
 article { max-width: 54rem; padding-block: .2rem .8rem; border-top: 1px solid var(--line); }
 article h3 { margin-top: .8rem; }
-.scores .long { min-width: 0; }
+.scores .long { min-width: 9rem; }
 pre { margin: .4rem 0; padding: .6rem .8rem; background: var(--wash); border-radius: 6px; white-space: pre-wrap; overflow-wrap: anywhere; }
 .alert p { white-space: pre-wrap; overflow-wrap: anywhere; }
 `;

@@ -2,6 +2,7 @@ import { h, type ComponentChild } from 'preact';
 import { InputError, readCells, type CellPage, type InspectedCell } from '../client/index.js';
 import { describeResult } from '../lib/analysis/results.js';
 import type { TaskKind } from '../lib/config/types.js';
+import { LONG_TEXT } from '../lib/report/page/table-view.js';
 import { userText } from '../lib/report/page/user-text.js';
 import { count, counted, fixed, withMinusSigns } from '../lib/wording.js';
 import { resultAddress, resultIn, rowsAddress, runAddress } from './addresses.js';
@@ -24,7 +25,8 @@ export async function rowsPage(reader: Reader, run: string, query: URLSearchPara
     previous !== undefined && ['Previous rows', rowsAddress(run, result, { ...same, from: previous })],
     next !== undefined && ['Next rows', rowsAddress(run, result, { ...same, from: next })],
   );
-  const template = kind === 'text' ? undefined : cells.at(0)?.values.prompt;
+  // The harness's rows bring their whole texts, and have a bare placeholder for a prompt.
+  const template = String(cells.at(0)?.values.prompt ?? '').replace(/^\{\w+\}$/, '');
   return {
     title: `${which}: ${describeResult(result)}, in ${run}`,
     trail,
@@ -35,7 +37,7 @@ export async function rowsPage(reader: Reader, run: string, query: URLSearchPara
           { class: 'lead' },
           'The answers are those of the labelled file. The scores are this prompt’s, before the fit.',
         ),
-      template && [note('The prompt'), pre(String(template))],
+      template && [note('The prompt'), pre(template)],
       links(
         (wrong || base) && ['All rows', rowsAddress(run, result, { prompt })],
         canBeWrong &&
@@ -109,7 +111,7 @@ function cellView(cell: InspectedCell, kind: TaskKind): ComponentChild {
           text.chat?.messages.map(({ role, content }) => [note(role), pre(content)]),
           text.chat && note('These messages were scored in the model’s chat template.'),
           cut && note(cutNotes[cut]),
-          scoresView(cell, kind),
+          scoresView(cell),
         ],
   );
 }
@@ -129,7 +131,7 @@ function documentView({ values, document }: InspectedCell): ComponentChild {
   ];
 }
 
-function scoresView({ values, text }: InspectedCell, kind: TaskKind): ComponentChild {
+function scoresView({ values, text }: InspectedCell): ComponentChild {
   const [scores, labels] = [values.label_logprobs as number[], values.labels as string[]];
   const answers = (text.plain ?? text.chat)?.answers ?? [];
   if (answers.length === 0) return undefined;
@@ -137,7 +139,7 @@ function scoresView({ values, text }: InspectedCell, kind: TaskKind): ComponentC
   const marks = (at: number): string =>
     [
       (at === text.gold || labels[at] === values.label) && '✓ right',
-      kind !== 'completion' && labels[at] === values.prediction && 'chosen',
+      labels[at] === values.prediction && 'chosen',
     ]
       .filter(Boolean)
       .join(', ');
@@ -149,9 +151,13 @@ function scoresView({ values, text }: InspectedCell, kind: TaskKind): ComponentC
       'tr',
       null,
       contexts && h('td', { class: 'long', dir: 'auto' }, userText(contexts[at], true)),
-      h('td', { class: 'long' }, h('code', null, '"', h('bdi', null, userText(answer, true)), '"')),
+      h(
+        'td',
+        { class: answer.length > LONG_TEXT ? 'long' : undefined },
+        h('code', null, '"', h('bdi', null, userText(answer, true)), '"'),
+      ),
       h('td', { class: 'n' }, withMinusSigns(fixed(scores[at], 3))),
-      h('td', null, marks(at)),
+      h('td', null, answers.length > 1 && marks(at)),
     ),
   );
   const head = h(

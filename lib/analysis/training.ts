@@ -1,5 +1,11 @@
 import { distinct, groupBy, isPresent } from '../lists.js';
-import { scoresCompare, type Correlation, type Interval, type Measure, type TaskAnalysis } from './results.js';
+import {
+  scoresCompare,
+  type Correlation,
+  type Interval,
+  type Measure,
+  type TaskAnalysis,
+} from './results.js';
 
 /** What is followed through a training, of one checkpoint on one task. */
 export interface Checkpoint extends Pick<

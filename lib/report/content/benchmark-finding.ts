@@ -5,7 +5,15 @@ import { isAccuracy, isHigherBetter } from '../../config/metrics.js';
 import { distinct } from '../../lists.js';
 import type { Summary } from '../../summary/summary.js';
 import { count, counted, percent } from '../../wording.js';
-import { ANSWER_BITS, entryName, metricText, outerEntries, suiteEntries, type Entry, type MetricValue } from './entries.js';
+import {
+  ANSWER_BITS,
+  entryName,
+  metricText,
+  outerEntries,
+  suiteEntries,
+  type Entry,
+  type MetricValue,
+} from './entries.js';
 import type { Claim } from './hypothesis-finding.js';
 
 const MOST_MODEL_LINES = 8;
@@ -20,10 +28,13 @@ export function benchmarkClaim(summary: Summary): Claim | undefined {
   const entries = withoutEarlierCheckpoints(all);
   const name = CHIEF.find((own) => entries.every((entry) => valueOf(entry, own)));
   if (entries.length === 0 || name === undefined) return undefined;
-  const merit = (entry: Entry): number => Number(valueOf(entry, name)?.value) * (isHigherBetter(name) ? 1 : -1);
+  const merit = (entry: Entry): number =>
+    Number(valueOf(entry, name)?.value) * (isHigherBetter(name) ? 1 : -1);
   const [best, second] = entries.sort((a, b) => merit(b) - merit(a)) as [Entry, Entry?];
-  const suiteOf = ({ model }: Entry): SuiteResult | undefined => summary.suite?.find((own) => own.model === model);
-  const scope = suites.length > 0 ? `over ${counted(suiteOf(best)?.tasks.length ?? 0, 'task')}` : `on ${entryName(best)}`;
+  const suiteOf = ({ model }: Entry): SuiteResult | undefined =>
+    summary.suite?.find((own) => own.model === model);
+  const scope =
+    suites.length > 0 ? `over ${counted(suiteOf(best)?.tasks.length ?? 0, 'task')}` : `on ${entryName(best)}`;
   const chief = (entry: Entry): MetricValue => valueOf(entry, name) as MetricValue;
 
   let claim = `${scope}, ${best.model} has ${phrase(chief(best))}`;
@@ -45,8 +56,12 @@ export function benchmarkClaim(summary: Summary): Claim | undefined {
     details: [
       ...(second || best.metrics.length > 1 ? lines : []),
       ...trainingLine(all, best, name),
-      ...(name === 'acc_above_chance' ? ['Accuracy above chance is 0% for blind guesses, and 100% where all is right.'] : []),
-      means.length > 0 ? 'These are means over all prompts, with 95% intervals in brackets.' : 'Brackets hold 95% intervals.',
+      ...(name === 'acc_above_chance'
+        ? ['Accuracy above chance is 0% for blind guesses, and 100% where all is right.']
+        : []),
+      means.length > 0
+        ? 'These are means over all prompts, with 95% intervals in brackets.'
+        : 'Brackets hold 95% intervals.',
     ],
   };
 }
@@ -61,7 +76,8 @@ function amount({ name, value }: Pick<MetricValue, 'name' | 'value'>): string {
 
 function phrase(metric: MetricValue, withRange = true): string {
   const { name, interval } = metric;
-  const range = withRange && interval ? ` (${interval.map((end) => metricText(name, end)).join(' to ')})` : '';
+  const range =
+    withRange && interval ? ` (${interval.map((end) => metricText(name, end)).join(' to ')})` : '';
   const words: Partial<Record<string, string>> = {
     acc: `an accuracy of ${amount(metric)}`,
     acc_above_chance: `an accuracy of ${amount(metric)} above chance`,
@@ -76,5 +92,9 @@ function trainingLine(all: Entry[], last: Entry, name: string): string[] {
     .filter((own) => own.series !== undefined && own.series === last.series && own.trainingStep !== undefined)
     .sort((a, b) => Number(a.trainingStep) - Number(b.trainingStep)) as [Entry?];
   const then = first && first !== last && valueOf(first, name);
-  return then ? [`${last.model} is the last checkpoint of ${last.series}, which at step ${count(Number(first.trainingStep))} had ${phrase(then)}.`] : [];
+  return then
+    ? [
+        `${last.model} is the last checkpoint of ${last.series}, which at step ${count(Number(first.trainingStep))} had ${phrase(then)}.`,
+      ]
+    : [];
 }

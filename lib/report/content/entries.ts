@@ -14,8 +14,10 @@ export interface MetricValue {
 }
 
 /** One model on a task, on a group of tasks, or on the rows of a task that have one value in `data.group`. */
-export interface Entry
-  extends Pick<TaskAnalysis, 'model' | 'task' | 'language' | 'seed' | 'series' | 'trainingStep' | 'parameters' | 'examples'> {
+export interface Entry extends Pick<
+  TaskAnalysis,
+  'model' | 'task' | 'language' | 'seed' | 'series' | 'trainingStep' | 'parameters' | 'examples'
+> {
   group?: string;
   prompts?: number;
   /** It belongs to a group of tasks. */
@@ -26,7 +28,12 @@ export interface Entry
 type WithMetrics = Partial<Metrics> & Partial<Pick<TaskAnalysis, 'averageAccuracy'>>;
 
 /** An earlier release stored only the accuracy. */
-export function metricValues({ metrics, metricIntervals, averageAccuracy, ...own }: WithMetrics): MetricValue[] {
+export function metricValues({
+  metrics,
+  metricIntervals,
+  averageAccuracy,
+  ...own
+}: WithMetrics): MetricValue[] {
   const values = Object.entries(metrics ?? { acc: averageAccuracy }).flatMap(([name, value]) =>
     typeof value === 'number' ? [{ name, value, interval: metricIntervals?.[name] }] : [],
   );
@@ -60,7 +67,12 @@ export function groupEntries({ results, groups = [] }: Pick<Summary, 'results' |
 
 export function dataGroupEntries({ results }: Pick<Summary, 'results'>): Entry[] {
   return results.flatMap((result) =>
-    (result.byGroup ?? []).map((own) => ({ ...result, ...own, prompts: undefined, metrics: metricValues(own) })),
+    (result.byGroup ?? []).map((own) => ({
+      ...result,
+      ...own,
+      prompts: undefined,
+      metrics: metricValues(own),
+    })),
   );
 }
 

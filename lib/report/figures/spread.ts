@@ -26,7 +26,10 @@ function spreadFigure(results: TaskResult[]): Figure {
   const low = Math.min(...results.map(({ accuracySpread }) => 100 * Number(accuracySpread?.worst)));
   const high = Math.max(...results.map(({ accuracySpread }) => 100 * Number(accuracySpread?.best)));
   const step = [1, 2, 5, 10].find((own) => high - low <= 5 * own) ?? 20;
-  const domain = [Math.max(0, Math.ceil(low / step - 1) * step), Math.min(100, Math.floor(high / step + 1) * step)];
+  const domain = [
+    Math.max(0, Math.ceil(low / step - 1) * step),
+    Math.min(100, Math.floor(high / step + 1) * step),
+  ];
   const ticks = Array.from({ length: (domain[1] - domain[0]) / step + 1 }, (_, at) => domain[0] + at * step);
 
   let bottom = 0;
@@ -37,18 +40,33 @@ function spreadFigure(results: TaskResult[]): Figure {
     const pitch = Math.min(2 * radius + 0.5, TALLEST / (most - least));
     const top = bottom + NAME_HEIGHT;
     bottom = top + (most - least) * pitch + 2 * (radius + PADDING);
-    const dots = result.prompts.map((prompt, at) => ({ ...prompt, x: xs[at], y: top + radius + PADDING + (levels[at] - least) * pitch }));
+    const dots = result.prompts.map((prompt, at) => ({
+      ...prompt,
+      x: xs[at],
+      y: top + radius + PADDING + (levels[at] - least) * pitch,
+    }));
     return { result, top, bottom, dots };
   });
   type Row = (typeof rows)[number];
-  const [across, position] = [{ y1: 'top', y2: 'bottom' }, { x: 'x', y: 'y' }];
+  const [across, position] = [
+    { y1: 'top', y2: 'bottom' },
+    { x: 'x', y: 'y' },
+  ];
   // The paper's tasks have no prompt that stands for the rest.
-  const marked = isPapersTask(first) ? [] : [{ symbol: '○', text: `the ${firstPromptName(results)} one`, colour: COLOURS.ink }];
+  const marked = isPapersTask(first)
+    ? []
+    : [{ symbol: '○', text: `the ${firstPromptName(results)} one`, colour: COLOURS.ink }];
   return draw({
     id: `spread-${first.task}`,
     title: `${first.task}, accuracy under each prompt`,
     subtitle: `${counted(first.prompts.length, 'prompt')}, ${counted(first.labelledExamples, 'labelled example')}`,
-    legend: [[{ symbol: '●', text: `a prompt (n = ${first.prompts.length})`, colour: COLOURS.blue }, ...marked, { symbol: '┃', text: 'median', colour: COLOURS.amber }]],
+    legend: [
+      [
+        { symbol: '●', text: `a prompt (n = ${first.prompts.length})`, colour: COLOURS.blue },
+        ...marked,
+        { symbol: '┃', text: 'median', colour: COLOURS.amber },
+      ],
+    ],
     height: 40 + sumOf(rows, (row) => NAME_HEIGHT + row.bottom - row.top),
     options: {
       marginLeft: MARGIN,
@@ -57,15 +75,36 @@ function spreadFigure(results: TaskResult[]): Figure {
       x: { ...axis('Accuracy (%)'), grid: false, domain, ticks },
       y: { domain: [bottom, 0], axis: null },
       marks: [
-        Plot.ruleX(rows.flatMap((row) => ticks.map((x) => ({ ...row, x }))), { x: 'x', ...across, stroke: COLOURS.line }),
+        Plot.ruleX(
+          rows.flatMap((row) => ticks.map((x) => ({ ...row, x }))),
+          { x: 'x', ...across, stroke: COLOURS.line },
+        ),
         Plot.text(rows, {
-          text: ({ result: { model, seed } }: Row) => drawnText(seed === undefined ? model : `${model}, seed ${seed}`, (WIDTH - 2 * MARGIN) / CHARACTER),
+          text: ({ result: { model, seed } }: Row) =>
+            drawnText(
+              seed === undefined ? model : `${model}, seed ${seed}`,
+              (WIDTH - 2 * MARGIN) / CHARACTER,
+            ),
           y: ({ top }: Row) => top - 9,
           frameAnchor: 'left',
         }),
-        Plot.ruleX(rows, { x: ({ result }: Row) => 100 * Number(result.accuracySpread?.median), ...across, stroke: COLOURS.amber, strokeWidth: 2.5 }),
-        Plot.dot(rows.flatMap(({ dots }) => dots), { ...position, r: radius, fill: COLOURS.blue, title: describePrompt }),
-        Plot.dot(marked.length > 0 ? rows.map(({ dots }) => dots[0]) : [], { ...position, r: radius + 2.5, stroke: COLOURS.ink, strokeWidth: 1.2, pointerEvents: 'none' }),
+        Plot.ruleX(rows, {
+          x: ({ result }: Row) => 100 * Number(result.accuracySpread?.median),
+          ...across,
+          stroke: COLOURS.amber,
+          strokeWidth: 2.5,
+        }),
+        Plot.dot(
+          rows.flatMap(({ dots }) => dots),
+          { ...position, r: radius, fill: COLOURS.blue, title: describePrompt },
+        ),
+        Plot.dot(marked.length > 0 ? rows.map(({ dots }) => dots[0]) : [], {
+          ...position,
+          r: radius + 2.5,
+          stroke: COLOURS.ink,
+          strokeWidth: 1.2,
+          pointerEvents: 'none',
+        }),
       ],
     },
   });

@@ -5,7 +5,7 @@ import { isAccuracy } from '../../config/metrics.js';
 import { distinct, groupBy } from '../../lists.js';
 import { count, fixed, percent } from '../../wording.js';
 import { metricTitle, withInterval, type Entry } from '../content/entries.js';
-import { axis, COLOURS, draw, logTicks, xmlSafe, type Drawing, type Figure } from './draw.js';
+import { axis, COLOURS, draw, logTicks, plainTick, xmlSafe, type Drawing, type Figure } from './draw.js';
 import { stepAxis, type Stepped } from './step-axis.js';
 
 const BANDS = { wide: '#d7e4f4', narrow: '#a3c1e5' };
@@ -55,11 +55,21 @@ function metricCurve(name: string, entries: Entry[]): Curve<Entry> {
     name: name === 'acc' ? 'accuracy' : name,
     title: title.replace(' (%)', ''),
     legend: [[{ symbol: '■', text: '95% interval', colour: BANDS.wide }]],
-    y: { ...axis(isLog ? `${label} (log scale)` : label), percent: isAccuracy(name), inset: 8, ...scale, ...(high >= 1e4 && { tickFormat: high < 1e15 ? '~s' : '.0e' }) },
+    y: {
+      ...axis(isLog ? `${label} (log scale)` : label),
+      percent: isAccuracy(name),
+      inset: 8,
+      ...scale,
+      tickFormat: high < 1e4 ? plainTick : high < 1e15 ? '~s' : '.0e',
+    },
     rules: [],
     value: (entry) => metricOf(entry)?.value ?? null,
     bands: [{ colour: BANDS.wide, range: (entry) => metricOf(entry)?.interval }],
-    describe: (entry) => entry.metrics.filter((own) => own.name === name).map(withInterval).join(),
+    describe: (entry) =>
+      entry.metrics
+        .filter((own) => own.name === name)
+        .map(withInterval)
+        .join(),
   };
 }
 
@@ -90,7 +100,7 @@ const ACCURACY: Curve = {
       { symbol: '■', text: 'worst to best', colour: BANDS.wide },
     ],
   ],
-  y: { ...axis('Accuracy (%)'), percent: true, inset: 8 },
+  y: { ...axis('Accuracy (%)'), percent: true, inset: 8, tickFormat: plainTick },
   rules: [],
   value: ({ averageAccuracy }) => averageAccuracy,
   bands: [

@@ -24,9 +24,12 @@ const MOST_NAMED = 4;
 export function isBenchmark({ results }: Summary): boolean {
   const isBenchmarkTask = (result: TaskResult): boolean =>
     result.prompts.length === 1 ||
-    (!isPapersTask(result) && result.kind !== 'word' && (result.kind !== 'classification' || result.prompts.some(({ template }) => template)));
+    (!isPapersTask(result) &&
+      result.kind !== 'word' &&
+      (result.kind !== 'classification' || result.prompts.some(({ template }) => template)));
   if (results.every(({ labelledExamples }) => labelledExamples === 0)) return false;
-  if (results.every(({ test }) => !test)) return results.some(({ kind, prompts }) => kind !== 'word' || prompts.length === 1);
+  if (results.every(({ test }) => !test))
+    return results.some(({ kind, prompts }) => kind !== 'word' || prompts.length === 1);
   return distinct(results.map(({ model }) => model)).length > 1 && results.every(isBenchmarkTask);
 }
 
@@ -42,7 +45,9 @@ export function findingOf(summary: Summary): Finding {
   const finished = `${results.length} of ${counted(results.length + missing.length, 'result')} finished`;
   return {
     headline:
-      missing.length > 0 || summary.state === 'failed' ? `This run is incomplete (${finished}): ${claim}.` : sentence(claim),
+      missing.length > 0 || summary.state === 'failed'
+        ? `This run is incomplete (${finished}): ${claim}.`
+        : sentence(claim),
     details: [
       ...(first?.details ?? []),
       ...(second ? [sentence(second.claim)] : []),
@@ -63,7 +68,10 @@ function collapseLine(collapsed: TaskResult[]): string[] {
   const names = distinct(
     collapsed.map((result) => {
       const classed = result.prompts.filter(({ predictions }) => predictions).length;
-      const which = classed < result.prompts.length ? ` (only the ${classed} of its ${result.prompts.length} prompts that score letters)` : '';
+      const which =
+        classed < result.prompts.length
+          ? ` (only the ${classed} of its ${result.prompts.length} prompts that score letters)`
+          : '';
       return taskName(result) + which;
     }),
   );

@@ -30,7 +30,11 @@ export function findingSection(report: Report): Section {
     lead: 'The hypothesis: the more familiar a prompt is to a model, that is, the lower its perplexity, the better it works.',
     body:
       tested.length > 0
-        ? [...shownTables(report, 'effects'), ...shownFigures([bySizeFigure(pools), byTaskFigure(pools)]), ...foldedTables(report, 'tests')]
+        ? [
+            ...shownTables(report, 'effects'),
+            ...shownFigures([bySizeFigure(pools), byTaskFigure(pools)]),
+            ...foldedTables(report, 'tests'),
+          ]
         : [],
   };
 }
@@ -120,7 +124,11 @@ function chooser(results: TaskResult[]): ComponentChild {
   const options = results.map((result, index) =>
     h('option', { value: promptsId(index) }, promptsName(result)),
   );
-  return h('p', null, h('select', { id: 'pool-choice', autocomplete: 'off', 'aria-label': 'Task and model' }, options));
+  return h(
+    'p',
+    null,
+    h('select', { id: 'pool-choice', autocomplete: 'off', 'aria-label': 'Task and model' }, options),
+  );
 }
 
 function promptsName(result: TaskResult): string {
@@ -130,7 +138,12 @@ function promptsName(result: TaskResult): string {
 export function warningsSection(report: Report): Section {
   const warned = report.summary.results.filter((result) => result.warnings.length > 0);
   const items = warned.map((result) =>
-    h('li', null, h('b', null, sentenceView(`${taskName(result)}, ${result.model}. `)), sentenceView(result.warnings.join(' '))),
+    h(
+      'li',
+      null,
+      h('b', null, sentenceView(`${taskName(result)}, ${result.model}. `)),
+      sentenceView(result.warnings.join(' ')),
+    ),
   );
   const list = h(
     'details',
@@ -142,7 +155,10 @@ export function warningsSection(report: Report): Section {
   return {
     id: 'warnings',
     title: baselines.length > 0 ? 'Baselines and warnings' : 'Warnings',
-    lead: baselines.length > 0 ? 'A number says little where the model cannot do the task, or gives one answer whatever the input.' : '',
+    lead:
+      baselines.length > 0
+        ? 'A number says little where the model cannot do the task, or gives one answer whatever the input.'
+        : '',
     body: [...baselines, ...(warned.length > 0 ? [list] : [])],
   };
 }
@@ -162,7 +178,9 @@ export function setupSection(report: Report): Section {
   const prompts = results.flatMap((result) => result.prompts);
   const ofPools = [
     ...(prompts.some(({ step }) => step) ? ['pools'] : []),
-    ...(prompts.some(({ step, generator }) => step === 1 && !WRITTEN.includes(generator)) ? ['meta-prompts'] : []),
+    ...(prompts.some(({ step, generator }) => step === 1 && !WRITTEN.includes(generator))
+      ? ['meta-prompts']
+      : []),
   ];
   return {
     id: 'setup',

@@ -11,7 +11,7 @@ import {
 import { sentenceView, userText } from './user-text.js';
 
 /** Text longer than this may wrap. */
-const LONG_TEXT = 28;
+export const LONG_TEXT = 28;
 
 export function tableView(table: ReportTable): ComponentChild {
   return h(
@@ -30,7 +30,11 @@ export function foldedTableView(table: ReportTable): ComponentChild {
 export function sortableTableView(table: ReportTable): ComponentChild {
   const { columns, rows } = withoutBlankColumns(table);
   const heading = (column: Column) =>
-    h('th', { scope: 'col', class: alignment(column), 'data-key': column.key }, h('button', { type: 'button' }, column.title));
+    h(
+      'th',
+      { scope: 'col', class: alignment(column), 'data-key': column.key },
+      h('button', { type: 'button' }, column.title),
+    );
   const cell = (content: Cell, index: number) =>
     cellView(content, columns[index], columns[index].numeric ? content.value : null);
   return h(
@@ -66,7 +70,11 @@ function tableWithNote(table: ReportTable): ComponentChild {
         h(
           'tr',
           null,
-          h('th', { scope: 'rowgroup', colspan: shown.length }, h('span', null, sentenceView(headingOf(block[0])))),
+          h(
+            'th',
+            { scope: 'rowgroup', colspan: shown.length },
+            h('span', null, sentenceView(headingOf(block[0]))),
+          ),
         ),
       block.map((row) =>
         h(
@@ -120,7 +128,12 @@ function cellView(
   const shown = column.numeric ? withMinusSigns(text) : userText(text, true);
   return h(
     'td',
-    { class: classes || undefined, title: detail, 'data-value': sortKey, dir: column.numeric ? undefined : 'auto' },
+    {
+      class: classes || undefined,
+      title: detail,
+      'data-value': sortKey,
+      dir: column.numeric ? undefined : 'auto',
+    },
     href ? h('a', { href }, shown) : shown,
   );
 }

@@ -7,7 +7,10 @@ const MARKED = new RegExp(`([\\n${OVERRIDES}])`, 'u');
 const TURNS = new RegExp(`[${RIGHT_TO_LEFT}${OVERRIDES}]`, 'u');
 const WORD = String.raw`[^\s“”"(]*[${RIGHT_TO_LEFT}](?:[^\s“”"]*[\p{L}\p{M}\p{N}])?`;
 /** A quoted text, or else a run of words from right to left. */
-const QUOTED_OR_TURNED = new RegExp(`((?<=“)[^”]*(?=”)|(?<=(?:^|[\\s(])")[^"]*(?=")|${WORD}(?: ${WORD})*)`, 'u');
+const QUOTED_OR_TURNED = new RegExp(
+  `((?<=“)[^”]*(?=”)|(?<=(?:^|[\\s(])")[^"]*(?=")|${WORD}(?: ${WORD})*)`,
+  'u',
+);
 
 /** A user's text in an element of its own. An override is shown and has no effect, and `showsBreaks` marks line breaks. */
 export function userText(text: string, showsBreaks = false): ComponentChild {
@@ -16,7 +19,11 @@ export function userText(text: string, showsBreaks = false): ComponentChild {
     if (at % 2 === 0) return part;
     if (part === '\n') return showsBreaks ? h('span', { class: 'break' }, part) : part;
     // The browser ends an override at an inline block, where it may not at an isolate.
-    return h('bdi', { class: 'override', 'data-code': `U+${part.charCodeAt(0).toString(16).toUpperCase()}` }, part);
+    return h(
+      'bdi',
+      { class: 'override', 'data-code': `U+${part.charCodeAt(0).toString(16).toUpperCase()}` },
+      part,
+    );
   });
 }
 

@@ -41,7 +41,11 @@ export function foldedTables(report: Pick<Report, 'tables'>, ...ids: string[]): 
 export function figureView({ title, subtitle, svg }: Figure): ComponentChild {
   return [
     h('p', { class: 'caption' }, h('b', null, sentenceView(title)), sentenceView(subtitle)),
-    h('div', { role: 'img', 'aria-label': `${title}: ${subtitle}`, dangerouslySetInnerHTML: { __html: svg } }),
+    h('div', {
+      role: 'img',
+      'aria-label': `${title}: ${subtitle}`,
+      dangerouslySetInnerHTML: { __html: svg },
+    }),
   ];
 }
 

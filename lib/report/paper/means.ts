@@ -15,7 +15,10 @@ export interface PaperMean {
 export function paperMeans(results: { builtIn?: string }[]): PaperMean[] {
   const tasks = distinct(results.map(({ builtIn = '' }) => builtIn));
   return PAPER_MODELS.flatMap(({ name, parameters }) => {
-    const values = tasks.map((task) => CORRELATIONS[name]?.[task]?.[1]).filter(isPresent).map(printedValue);
+    const values = tasks
+      .map((task) => CORRELATIONS[name]?.[task]?.[1])
+      .filter(isPresent)
+      .map(printedValue);
     return values.length > 0 ? [{ model: name, parameters, values, mean: mean(values) }] : [];
   });
 }

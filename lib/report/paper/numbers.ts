@@ -156,7 +156,10 @@ export function arePapersTasks(results: { task: string; builtIn?: string }[], ta
 }
 
 /** Whether the named tasks of a run are the paper's seven classification tasks, which its averages are over. */
-export function areAllClassifications(results: { task: string; builtIn?: string }[], tasks: string[]): boolean {
+export function areAllClassifications(
+  results: { task: string; builtIn?: string }[],
+  tasks: string[],
+): boolean {
   const builtIns = tasks.map((task) => results.find((result) => result.task === task)?.builtIn);
   const all = Object.keys(SPELL['OPT 175B'] ?? {});
   return tasks.length === all.length && all.every((task) => builtIns.includes(task));

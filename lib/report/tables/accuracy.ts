@@ -32,7 +32,9 @@ export function spreadColumns<T>(read: (row: T) => Spread | null): ColumnOf<T>[]
 
 /** Only a built-in benchmark starts with a prompt that others use too. */
 export function firstPromptName(results: TaskResult[]): 'customary' | 'first' {
-  return results.every((result) => result.lmEval ?? (result.builtIn && !isPapersTask(result))) ? 'customary' : 'first';
+  return results.every((result) => result.lmEval ?? (result.builtIn && !isPapersTask(result)))
+    ? 'customary'
+    : 'first';
 }
 
 /** The number that a benchmark would publish, beside what other prompts give. */
@@ -141,7 +143,9 @@ function lettered({ prompts }: TaskResult): PromptResult[] | undefined {
 }
 
 export function baselinesTable({ results }: Summary): ReportTable {
-  const some = results.some(lettered) ? ' Where only some prompts score letters, the whole row is about those.' : '';
+  const some = results.some(lettered)
+    ? ' Where only some prompts score letters, the whole row is about those.'
+    : '';
   return buildTable(
     {
       id: 'baselines',
@@ -181,7 +185,12 @@ export function baselinesTable({ results }: Summary): ReportTable {
       ]),
       ...grouped<ResultRow>('prompts', 'Prompts', [
         numberColumn('collapsed', 'Collapsed', FORMATS.count, ({ result }) => result.collapsedPrompts),
-        numberColumn('all', 'All', FORMATS.count, ({ result }) => (lettered(result) ?? result.prompts).length),
+        numberColumn(
+          'all',
+          'All',
+          FORMATS.count,
+          ({ result }) => (lettered(result) ?? result.prompts).length,
+        ),
       ]),
     ],
   );

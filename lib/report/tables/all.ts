@@ -10,7 +10,15 @@ import { paperPromptsTable, rankingTables } from './prompts.js';
 import { provenanceTable } from './provenance.js';
 import { lengthTable, noisyTable, quotationTable, significanceTable } from './robustness.js';
 import { selectorsTable } from './selectors.js';
-import { dataTable, metaPromptsTable, modelsTable, onlyPromptsTable, poolsTable, seedsTable, textsTable } from './setup.js';
+import {
+  dataTable,
+  metaPromptsTable,
+  modelsTable,
+  onlyPromptsTable,
+  poolsTable,
+  seedsTable,
+  textsTable,
+} from './setup.js';
 import { spellAverageTable, spellPoolTables, spellTable } from './spell.js';
 import type { ReportTable } from './table.js';
 import { trainingTable } from './training.js';

@@ -184,7 +184,10 @@ export function unlikeScoresNote(results: TaskResult[]): string[] {
 /** Says why some results are missing from whatever rests on perplexity. */
 export function noPerplexityNote(results: TaskResult[]): string[] {
   const lacking = results.filter((result) => !hasPerplexity(result));
-  const isWhole = (model: string): boolean => !results.some((own) => own.model === model && hasPerplexity(own));
+  const isWhole = (model: string): boolean =>
+    !results.some((own) => own.model === model && hasPerplexity(own));
   const names = distinct(lacking.map(({ model, task }) => (isWhole(model) ? model : task)));
-  return names.length > 0 ? [`There is no perplexity for ${listed(names)}, and so nothing that rests on it.`] : [];
+  return names.length > 0
+    ? [`There is no perplexity for ${listed(names)}, and so nothing that rests on it.`]
+    : [];
 }

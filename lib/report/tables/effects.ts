@@ -3,7 +3,15 @@ import type { HypothesisTest } from '../../analysis/hypothesis.js';
 import type { Summary } from '../../summary/summary.js';
 import { fixed, parameterCount, pText } from '../../wording.js';
 import { paperMeans } from '../paper/means.js';
-import { FORMATS, grouped, intervalColumns, numberColumn, RESULT, textColumn, type ResultRow } from './columns.js';
+import {
+  FORMATS,
+  grouped,
+  intervalColumns,
+  numberColumn,
+  RESULT,
+  textColumn,
+  type ResultRow,
+} from './columns.js';
 import { BLANK, buildTable, type ColumnOf, type ReportTable } from './table.js';
 
 const VIEWS = [
@@ -25,29 +33,47 @@ export function effectsTable({ effects, results }: Summary): ReportTable {
   const rows: EffectRow[] = [
     ...(effects?.models ?? []),
     ...(effects?.growth ? [{ ...effects.growth, model: 'Change for each tenfold in size' }] : []),
-    ...paper.map(({ model, parameters, ...printed }) => ({ model: `${model} (Gonen et al.)`, parameters, printed })),
+    ...paper.map(({ model, parameters, ...printed }) => ({
+      model: `${model} (Gonen et al.)`,
+      parameters,
+      printed,
+    })),
   ];
   const note = [
     'Negative means that prompts of lower perplexity do better.',
     'The intervals allow for related prompts and for the examples’ noise.',
-    rows.some((row) => VIEWS.some(([view]) => row[view]?.significant)) && `* marks p < ${pText(effects?.threshold ?? 0)}.`,
+    rows.some((row) => VIEWS.some(([view]) => row[view]?.significant)) &&
+      `* marks p < ${pText(effects?.threshold ?? 0)}.`,
     paper.length > 0 && 'The means of Gonen et al. are over the tasks that their Table 5 shares with these.',
   ];
   const heading = { id: 'effects', title: 'Mean Spearman correlation of perplexity with performance' };
   return buildTable<EffectRow>({ ...heading, note: note.filter(Boolean).join(' ') }, rows, [
     textColumn('model', 'Model', ({ model }) => model),
     numberColumn('parameters', 'Size', parameterCount, ({ parameters }) => parameters),
-    numberColumn('tasks', 'Tasks', FORMATS.count, (row) => (row.spearman?.tasks ?? row.printed?.values)?.length),
+    numberColumn(
+      'tasks',
+      'Tasks',
+      FORMATS.count,
+      (row) => (row.spearman?.tasks ?? row.printed?.values)?.length,
+    ),
     ...VIEWS.flatMap(([view, key, title]) =>
       grouped<EffectRow>(key, title, [
-        starred('value', 'Mean', (row) => row[view] ?? (view === 'spearman' && row.printed ? { value: row.printed.mean } : null)),
+        starred(
+          'value',
+          'Mean',
+          (row) => row[view] ?? (view === 'spearman' && row.printed ? { value: row.printed.mean } : null),
+        ),
         ...intervalColumns<EffectRow>(FORMATS.twoDecimals, (row) => row[view]?.interval),
       ]),
     ),
   ]);
 }
 
-function starred<T>(key: string, title: string, read: (row: T) => (Partial<Estimate> & { value: number }) | null): ColumnOf<T> {
+function starred<T>(
+  key: string,
+  title: string,
+  read: (row: T) => (Partial<Estimate> & { value: number }) | null,
+): ColumnOf<T> {
   const cell = (row: T) => {
     const own = read(row);
     if (!own) return BLANK;

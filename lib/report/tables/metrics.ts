@@ -28,7 +28,8 @@ export function suiteTable({ suite = [] }: Summary): ReportTable {
   type Own = (typeof suite)[number];
   const bits = (value: number): string => metricText(ANSWER_BITS, value);
   const note = [
-    suite.some(({ accuracy }) => accuracy !== null) && 'Above chance, 0 is a blind guess and 100 is all right.',
+    suite.some(({ accuracy }) => accuracy !== null) &&
+      'Above chance, 0 is a blind guess and 100 is all right.',
     'Bits per byte are those of the right answers, and fewer are better. The intervals resample the examples.',
   ];
   return buildTable<Own>(
@@ -60,7 +61,11 @@ export function metricTables(summary: Summary): ReportTable[] {
 }
 
 export function longTable(heading: Heading, entries: Entry[]): ReportTable {
-  const number = (key: string, title: string, read: (own: MetricValue) => number | undefined): ColumnOf<Row> => ({
+  const number = (
+    key: string,
+    title: string,
+    read: (own: MetricValue) => number | undefined,
+  ): ColumnOf<Row> => ({
     key,
     title,
     numeric: true,
@@ -77,7 +82,12 @@ export function longTable(heading: Heading, entries: Entry[]): ReportTable {
     STEP,
     { ...textColumn<Row>('group', 'Group', ({ group }) => group), optional: true },
     numberColumn('examples', 'Examples', FORMATS.count, ({ examples }) => examples),
-    { key: 'metric', title: 'Metric', numeric: false, cell: ({ metric: { name } }) => ({ value: name, text: metricTitle(name) }) },
+    {
+      key: 'metric',
+      title: 'Metric',
+      numeric: false,
+      cell: ({ metric: { name } }) => ({ value: name, text: metricTitle(name) }),
+    },
     number('value', 'Value', ({ value }) => value),
     number('low', '95% from', ({ interval }) => interval?.[0]),
     number('high', 'to', ({ interval }) => interval?.[1]),
@@ -115,14 +125,19 @@ export function sideBySide(heading: Heading, entries: Entry[]): ReportTable {
 export function byStepTable(summary: Summary, entries: Entry[]): ReportTable {
   const all = [...suiteEntries(summary), ...entries].filter(({ series }) => series !== undefined);
   const rows = groupBy(all, ({ model }) => model).sort(
-    ([a], [b]) => String(a.series).localeCompare(String(b.series)) || (a.trainingStep ?? Infinity) - (b.trainingStep ?? Infinity),
+    ([a], [b]) =>
+      String(a.series).localeCompare(String(b.series)) ||
+      (a.trainingStep ?? Infinity) - (b.trainingStep ?? Infinity),
   );
   const columns = groupBy(rowsOf(all), (row) => [entryName(row), row.metric.name]).map(([first], at) => ({
     ...numberColumn<Entry[]>(
       `metric_${at}`,
       metricTitle(first.metric.name),
       (value) => metricText(first.metric.name, value),
-      (own) => own.find((entry) => entryName(entry) === entryName(first))?.metrics.find(({ name }) => name === first.metric.name)?.value,
+      (own) =>
+        own
+          .find((entry) => entryName(entry) === entryName(first))
+          ?.metrics.find(({ name }) => name === first.metric.name)?.value,
     ),
     group: entryName(first),
   }));
@@ -138,6 +153,8 @@ function rowsOf(entries: Entry[]): Row[] {
 }
 
 function noteOn(entries: Entry[]): string {
-  const pooled = entries.some(({ prompts = 1 }) => prompts > 1) ? ' A task with several prompts has their mean.' : '';
+  const pooled = entries.some(({ prompts = 1 }) => prompts > 1)
+    ? ' A task with several prompts has their mean.'
+    : '';
   return `The 95% intervals resample the examples.${pooled}`;
 }

@@ -63,7 +63,10 @@ export function modelOverlapTable({ results, modelOverlaps }: Summary): ReportTa
         [
           'How many of the ten best prompts two models share, averaged over the tasks that have an accuracy.',
           ...noPerplexityNote(results),
-        ].join(' ') + (modelOverlaps.some((row) => paper(row).length > 0) ? ' The paper compares OPT 175B with BLOOM 176B.' : ''),
+        ].join(' ') +
+        (modelOverlaps.some((row) => paper(row).length > 0)
+          ? ' The paper compares OPT 175B with BLOOM 176B.'
+          : ''),
     },
     modelOverlaps,
     [

@@ -75,7 +75,12 @@ export function promptsTable(result: TaskResult, linkTo?: (prompt: number) => st
     ...MEASURED.map((column) => (linkTo && column === PROMPT ? linked(column, hrefOf) : column)),
     numberColumn('accuracy_norm', 'Norm.', FORMATS.percent, ({ prompt }) => prompt?.accuracyNorm),
     numberColumn('macro_f1', 'Macro-F1', FORMATS.percent, ({ prompt }) => prompt?.macroF1),
-    numberColumn('bits_per_byte', 'Bits/byte', (value) => fixed(value, 3), ({ prompt }) => prompt?.bitsPerByte),
+    numberColumn(
+      'bits_per_byte',
+      'Bits/byte',
+      (value) => fixed(value, 3),
+      ({ prompt }) => prompt?.bitsPerByte,
+    ),
     numberColumn('tokens', 'Tokens', FORMATS.oneDecimal, ({ prompt }) => prompt?.tokens),
     numberColumn('step', 'Step', FORMATS.count, ({ prompt }) => prompt?.step),
   ]);

@@ -117,7 +117,10 @@ export function noisyTable({ results }: Summary): ReportTable {
       title: 'Before and after removing noisy prompts',
       note:
         'Noisy prompts are those that the pool marks so.' +
-        paperNote(results.filter((result) => result.withoutNoisy && NOISY[result.language ?? result.builtIn ?? '']), 'The paper’s numbers are from its Table 8, on OPT 175B.'),
+        paperNote(
+          results.filter((result) => result.withoutNoisy && NOISY[result.language ?? result.builtIn ?? '']),
+          'The paper’s numbers are from its Table 8, on OPT 175B.',
+        ),
     },
     measureRows(results.filter((result) => result.withoutNoisy)),
     [

@@ -90,7 +90,9 @@ export function spellAverageTable({ results, spellAverages }: Summary): ReportTa
       note:
         'SD is the standard deviation of accuracy within the three selected prompts, and within the seeds.' +
         (rows.some(({ paper }) => paper) ? ' The paper’s gain is over the same tasks.' : '') +
-        (rows.some(({ paper }) => paper?.row[1]) ? ' It does not say which divisor it uses, so both are here.' : ''),
+        (rows.some(({ paper }) => paper?.row[1])
+          ? ' It does not say which divisor it uses, so both are here.'
+          : ''),
     },
     rows,
     [
@@ -115,7 +117,9 @@ export function spellAverageTable({ results, spellAverages }: Summary): ReportTa
 
 /** The paper's gain on the same tasks. Its standard deviations are known only over all seven. */
 function printedAverage(results: TaskResult[], { model, tasks }: SpellAverage): Printed | undefined {
-  const own = tasks.flatMap((task) => results.find((result) => result.model === model && result.task === task) ?? []);
+  const own = tasks.flatMap(
+    (task) => results.find((result) => result.model === model && result.task === task) ?? [],
+  );
   if (own.length === 0) return undefined;
   if (areAllClassifications(own, tasks)) return printedFor(own[0], SPELL_AVERAGE, (row) => row);
   return printedFor(own[0], SPELL, (rows) => {

@@ -22,7 +22,9 @@ export function trainingTable({ results }: Summary): ReportTable {
     {
       id: 'training',
       title: 'Checkpoints by training step',
-      note: rows.every(({ correlation }) => correlation.r === null) ? '' : `The correlation is that of perplexity with score${rows.some(({ measure }) => measure === 'accuracy') ? ', or with accuracy where the prompts have different answers' : ''}.`,
+      note: rows.every(({ correlation }) => correlation.r === null)
+        ? ''
+        : `The correlation is that of perplexity with score${rows.some(({ measure }) => measure === 'accuracy') ? ', or with accuracy where the prompts have different answers' : ''}.`,
     },
     rows,
     [

@@ -11,7 +11,9 @@ import { begin, finish, score } from '../cleanup/stored-sweep.js';
 test.each(['running', 'cancelled'] as const)(
   'a %s run shows its whole results, marks the rest, and writes nothing',
   async (state) => {
-    const run = await begin(path.join(workspace(ticketSweep(['a/one', 'a/two'], { store: 'store' })), 'sweep.yaml'));
+    const run = await begin(
+      path.join(workspace(ticketSweep(['a/one', 'a/two'], { store: 'store' })), 'sweep.yaml'),
+    );
     const store = run.store.location;
     await score(run, [{ model: 0, task: 0 }]);
     await run.setStatus({ state });
