@@ -47,8 +47,8 @@ test("TensorBoard's reader finds every metric by step, however often and in what
   ]);
   for (const summary of [late, early, late, early]) await writeEvents(summary, logs);
   const found = await readEvents(logs);
-  expect(Object.keys(found).sort()).toEqual(['lab__model', 'train__checkpoint-_']);
-  const training = found['train__checkpoint-_'];
+  expect(Object.keys(found).sort()).toEqual(['lab__model', 'train__checkpoint']);
+  const training = found.train__checkpoint;
   expect(Object.keys(training)).toEqual([
     'suite/accuracy',
     'suite/bitsPerByte',
