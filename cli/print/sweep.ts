@@ -1,13 +1,13 @@
 import type { RunResult } from '../../client/run.js';
-import { describeAnswers, describeResult, hasPerplexity } from '../../lib/analysis/results.js';
-import { distinct, highest, isPresent } from '../../lib/lists.js';
+import { describeAnswers, describeResult, hasPerplexity, taskName } from '../../lib/analysis/results.js';
+import { distinct, groupBy, highest, isPresent } from '../../lib/lists.js';
 import { findingOf } from '../../lib/report/page/finding.js';
 import { isPapersTask } from '../../lib/report/paper/numbers.js';
 import { summaryTables } from '../../lib/report/tables/all.js';
 import { unlikeScoresNote } from '../../lib/report/tables/correlations.js';
 import { saysAnything } from '../../lib/report/tables/table.js';
 import type { Summary, TaskResult } from '../../lib/summary/summary.js';
-import { count, percent } from '../../lib/wording.js';
+import { count, listed, percent } from '../../lib/wording.js';
 import { formatMetrics } from './metrics.js';
 import { describeCells, EXIT, printResult, say, type ResultFlags } from './output.js';
 import { formatRows, formatTable } from './table.js';
@@ -40,9 +40,7 @@ function formatRunResult(result: RunResult): string {
   const tables = (...ids: string[]) =>
     all.filter((table) => ids.includes(table.id) && saysAnything(table)).map(formatTable);
   const correlations = tables('correlations', 'translation');
-  const warnings = results.flatMap((task) =>
-    task.warnings.map((warning) => `${describeResult(task)}: ${warning}`),
-  );
+  const warnings = formatWarnings(results);
   return [
     ...formatMetrics(result),
     // The paper's tasks have no prompt that stands for the rest.
@@ -55,6 +53,16 @@ function formatRunResult(result: RunResult): string {
     ...(results.length > 0 ? [findingOf(result).headline] : []),
     `Run ${run}: ${describeCells(cells)}.\nReport: ${report}`,
   ].join('\n\n');
+}
+
+/** One that a task has for many models, as for a training's checkpoints, is said once. */
+function formatWarnings(results: TaskResult[]): string[] {
+  const all = results.flatMap((result) => result.warnings.map((warning) => ({ result, warning })));
+  return groupBy(all, ({ result, warning }) => [taskName(result), warning]).map((alike) => {
+    const [{ result, warning }] = alike;
+    const model = alike.length > 2 ? `${alike.length} models` : listed(alike.map((own) => own.result.model));
+    return `${describeResult({ ...result, model })}: ${warning}`;
+  });
 }
 
 /** The prompts of lowest perplexity or, for a model that gives none, those that did best. */
