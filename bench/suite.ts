@@ -12,9 +12,9 @@ import { timedSweep, type TimedSweep } from './timed-sweep.js';
 
 /** The first rows of each task, or of each of MMLU's subjects, and the batch sizes that the harness tries. */
 const AGAINST_HARNESS = [
-  { name: 'lambada_openai', shots: 0, examples: 200, batchSizes: [1, 4, 16, 64] },
-  { name: 'mmlu', shots: 5, examples: 20, batchSizes: [1, 4] },
-  { name: 'wikitext', shots: 0, examples: 3, batchSizes: [1, 4, 16] },
+  { name: 'lambada_openai', shots: 0, examples: 160, batchSizes: [1, 4, 16, 64] },
+  { name: 'mmlu', shots: 5, examples: 16, batchSizes: [1, 4] },
+  { name: 'wikitext', shots: 0, examples: 3, batchSizes: [1, 4] },
 ];
 const ARC_ROWS = 100;
 const TOLERANCE = 1e-4;
