@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=schema.json
-# The paper's nine tasks on three sizes of Pythia, with 40 prompts of each pool. It takes about an hour on two cores.
+# The paper's nine tasks on three sizes of Pythia, with 40 prompts of each pool. It takes an hour or more on two cores.
 name: pythia-sizes
 examples: 60
 models:

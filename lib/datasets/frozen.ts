@@ -3,7 +3,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import type { TaskConfig } from '../config/types.js';
 import { InputError } from '../errors.js';
-import { readBytes } from '../files.js';
+import { decodeText, readBytes } from '../files.js';
 import { distinct } from '../lists.js';
 import { quoteAll } from '../wording.js';
 import type { Pack, Packs } from './documents.js';
@@ -105,7 +105,7 @@ export async function loadFrozen(task: TaskConfig): Promise<(FrozenSample & { pa
 }
 
 async function readJson(file: string): Promise<unknown> {
-  const text = (await readBytes(file)).toString();
+  const text = await decodeText(await readBytes(file), file);
   try {
     return JSON.parse(text);
   } catch {

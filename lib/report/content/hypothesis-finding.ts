@@ -39,7 +39,12 @@ export function hypothesisClaim({ results, effects }: Summary): Claim | undefine
   const areTooFew =
     verdicts.every(({ significant }) => !significant) &&
     tested.some((own) => own.labelledExamples < fewestExamples(own));
-  const growth = effects.growth && !areTooFew ? `. ${growthVerdict(effects.growth.spearman)}` : '';
+  const slope = effects.growth?.spearman;
+  const shared =
+    slope && slope.tasks.length < tasks.length
+      ? `, on the ${counted(slope.tasks.length, 'task')} with several sizes`
+      : '';
+  const growth = slope && !areTooFew ? `. ${growthVerdict(slope)}${shared}` : '';
 
   let claim = `${scope}, ${SUBJECT} did ${outcomes(verdicts)}${growth}`;
   if (tested.length === 1)

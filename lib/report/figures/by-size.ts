@@ -4,7 +4,7 @@ import type { Estimate } from '../../analysis/effects.js';
 import { withoutEarlierCheckpoints } from '../../analysis/training.js';
 import { distinct, groupBy, range } from '../../lists.js';
 import type { Summary } from '../../summary/summary.js';
-import { parameterCount } from '../../wording.js';
+import { counted, parameterCount } from '../../wording.js';
 import { paperMeans } from '../paper/means.js';
 import { describePoint, pointOf, type Point } from './by-task.js';
 import {
@@ -56,8 +56,16 @@ export function bySizeFigure({ results, effects }: Summary): Figure | null {
   const { domain, places } = placesOf(columns.map(({ parameters }) => Math.log10(parameters)));
   const x = (column: Column): number => places[columns.indexOf(column)];
   const short = shortNames(own.map(({ model }) => model));
-  const nameOf = ({ model, isPapers }: Column): string =>
-    drawnText(isPapers ? model : short(model), LONGEST_NAME);
+  const countOf = ({ tasks }: Column): number => distinct(tasks.map(({ task }) => task)).length;
+  // In an unfinished run, the means may be over different tasks.
+  const areUneven = distinct(own.map(countOf)).length > 1;
+  const nameOf = (column: Column): string => {
+    if (column.isPapers) return column.model;
+    return (
+      drawnText(short(column.model), LONGEST_NAME) +
+      (areUneven ? `, ${counted(countOf(column), 'task')}` : '')
+    );
+  };
   const title = (task: string, r: (column: Column) => number) => (column: Column) =>
     describePoint({ model: column.model, task, r: r(column) });
   const estimates = (

@@ -53,6 +53,12 @@ test.each([
   expect(logTicks(low, high)).toEqual(ticks);
 });
 
+test('the size figure says where models have finished different numbers of tasks', () => {
+  const tasks = [{ task: 'a' }, { task: 'b' }, { task: 'a', model: 'lab/large', parameters: 1e9 }];
+  const figures = summaryFigures(summaryOf(tasks.map((own) => inventTask({ ...own, examples: 2 }))));
+  expect(figures.find(({ id }) => id === 'model-size').svg).toMatch(/>small, 2 tasks<.*>large, 1 task</);
+});
+
 test('a figure is a PDF one column wide with its font inside, and a PNG', async () => {
   const [figure] = summaryFigures(summaryOf([inventTask({ examples: 4, task: 'тема' })]));
   const [pdf, png] = [(await figureToPdf(figure)).toString('latin1'), await figureToPng(figure)];
