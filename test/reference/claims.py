@@ -107,7 +107,9 @@ def estimate(tasks, weights, at_fixed_length, most):
             centred = part @ own @ own.T @ part if level == 0 else part
             if np.trace(part) > 0.5:
                 freedom = np.trace(centred) ** 2 / np.trace(centred @ centred)
-                outer = sum(w * np.outer(part @ x, part @ y) for w, (x, y, _) in zip(weights, relations, strict=True))
+                outer = sum(
+                    w * np.outer(part @ x, part @ y) for w, (x, y, _) in zip(weights, relations, strict=True)
+                )
                 sources.append((np.sum(outer**2) / freedom, freedom))
         sources.append((stats.sem(weights @ np.array([own for _, _, own in relations])) ** 2, EXAMPLES - 1))
     means = np.mean(values, axis=0)
@@ -119,7 +121,9 @@ def estimate(tasks, weights, at_fixed_length, most):
 
 def estimates(cells, weights, most):
     tasks = [[own for own in cells if own["task"] == task] for task in PARENTS]
-    return {name: estimate(tasks, weights, name != "spearman", most) for name in ("spearman", "atFixedLength")}
+    return {
+        name: estimate(tasks, weights, name != "spearman", most) for name in ("spearman", "atFixedLength")
+    }
 
 
 def main():
@@ -129,7 +133,9 @@ def main():
         "tasks": cells,
         "tests": [among_siblings(own) for own in cells],
         "effects": {
-            "models": [estimates([own for own in cells if own["model"] == model], np.ones(1), 1) for model in SIZES],
+            "models": [
+                estimates([own for own in cells if own["model"] == model], np.ones(1), 1) for model in SIZES
+            ],
             "growth": estimates(cells, np.linalg.pinv(design)[0], np.inf),
         },
     }
