@@ -1,4 +1,4 @@
-"""Writes test/fixtures/analysis/claims.json: random cells of related prompts, and the tests of docs/method.md on them.
+"""Writes test/fixtures/analysis/claims.json: random cells, and the tests of docs/method.md on them.
 
 It uses projection matrices and counts every shuffle, where the product uses sums and a formula.
 Run it with any Python that has SciPy: python test/reference/claims.py
