@@ -1,11 +1,9 @@
-import { mkdtemp, readdir, writeFile } from 'node:fs/promises';
-import path from 'node:path';
 import { asyncBufferFromFile, parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { stringify } from 'yaml';
 import { packagePath } from '../lib/paths.js';
 import { percent } from '../lib/wording.js';
 import { LLAMA_MODEL, runLlamaCpp } from './llama-cpp.js';
+import { localTasks } from './local-tasks.js';
 import { peerPython } from './peer.js';
 import { MODEL, output, show, type Bench } from './setup.js';
 import { timedSweep, type TimedSweep } from './timed-sweep.js';
@@ -29,34 +27,6 @@ interface ArcRow {
   question: string;
   choices: { text: string[]; label: string[] };
   answerKey: string;
-}
-
-/** Writes task files that are the harness's own but for their rows. MMLU's are in a folder for each subject. */
-async function localTasks(
-  bench: Bench,
-  name: string,
-  rows: string,
-): Promise<{ include: string; names: string[] }> {
-  const find = 'import importlib.util as u; print(u.find_spec("lm_eval").submodule_search_locations[0])';
-  const own = path.join((await output(await peerPython(), ['-c', find])).trim(), 'tasks');
-  const files = await readdir(own, { recursive: true });
-  const splitsOf = (subject: string): object =>
-    Object.fromEntries(['dev', 'test'].map((split) => [split, path.join(rows, subject, `${split}.parquet`)]));
-  const splits: [string, object][] =
-    name === 'mmlu'
-      ? (await readdir(rows)).map((subject) => [`mmlu_${subject}`, splitsOf(subject)])
-      : [[name, { test: rows }]];
-  const include = await mkdtemp(path.join(bench.folder, 'tasks-'));
-  for (const [task, data_files] of splits) {
-    const wanted = path.join(name === 'mmlu' ? 'mmlu/default' : '', `${task}.yaml`);
-    const file = files.find((one) => `/${one}`.endsWith(`/${wanted}`));
-    if (!file) throw new Error(`The harness has no task ${task}.`);
-    const source = { dataset_path: 'parquet', dataset_name: null, dataset_kwargs: { data_files } };
-    const unused = { tag: [], training_split: null, validation_split: null };
-    const config = { include: path.join(own, file), task: `local_${task}`, ...source, ...unused };
-    await writeFile(path.join(include, `${task}.yaml`), stringify(config));
-  }
-  return { include, names: splits.map(([task]) => `local_${task}`) };
 }
 
 function checkMetrics({ summary }: TimedSweep, peer: HarnessRun): void {

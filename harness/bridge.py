@@ -152,7 +152,9 @@ def row_of(task: Any, requests: list[Any]) -> Item:
     text, chooses = task.doc_to_text(doc), task.OUTPUT_TYPE == "multiple_choice"
     return {
         "contexts": distinct,
-        "requests": [[distinct.index(context), own] for context, own in zip(contexts, continuations, strict=True)],
+        "requests": [
+            [distinct.index(context), own] for context, own in zip(contexts, continuations, strict=True)
+        ],
         "text": None if task.multiple_input else text,
         "choices": task.doc_to_choice(doc) if chooses else None,
         "gold": (text if task.multiple_input else task.doc_to_target(doc)) if chooses else None,
