@@ -26,6 +26,7 @@ const PARTS = [
   'backends',
   'scoring',
   'prompts',
+  'harness',
   'datasets',
   'config',
   'tables',

@@ -1,6 +1,6 @@
-import { Bridge, HarnessError } from '../lib/datasets/harness/bridge.js';
-import { refusalOf } from '../lib/datasets/harness/definitions.js';
-import type { Definition } from '../lib/datasets/harness/protocol.js';
+import { Bridge, HarnessError } from '../lib/harness/bridge.js';
+import { refusalOf } from '../lib/harness/definitions.js';
+import type { Definition } from '../lib/harness/protocol.js';
 import { groupBy } from '../lib/lists.js';
 import { count } from '../lib/wording.js';
 import { log, show } from './setup.js';

@@ -1,7 +1,7 @@
 """Asks lm-evaluation-harness for its tasks' definitions and rows, until standard input closes.
 
 Each request is a line of JSON. Its reply is any number of lines with an `item`, and then one with `done` or
-an `error`. lib/datasets/harness/protocol.ts has their shapes.
+an `error`. lib/harness/protocol.ts has their shapes.
 """
 
 import json
@@ -36,7 +36,7 @@ TRAITS = ("class", "process_results", "filter_list", "unsafe_code", "doc_to_imag
 
 
 def index() -> Iterator[Item]:
-    """Where the harness's own definitions are. Reading them all takes many seconds, so the caller keeps it."""
+    """Where the harness's own definitions are. Finding them takes long, so the caller keeps this."""
     for name, entry in TaskIndex.build([TASKS]).items():
         file = entry.yaml_path and str(entry.yaml_path.relative_to(TASKS))
         yield {"name": name, "kind": entry.kind.name, "file": file, "tags": sorted(entry.tags)}

@@ -56,7 +56,7 @@ export async function takeSnapshot(
 ): Promise<Snapshot> {
   const snapshot: Omit<Snapshot, 'spec'> = { blobs: new Map(), packs: [] };
   const entries = config.tasks.some(({ lmEval }) => lmEval)
-    ? await (await import('../../lib/datasets/harness/load.js')).buildEntries(config.tasks, log, signal)
+    ? await (await import('../../lib/harness/load.js')).buildEntries(config.tasks, log, signal)
     : undefined;
   const tasks: TaskSpec[] = [];
   const groups: Group[] = [];

@@ -1,11 +1,11 @@
 // lm-evaluation-harness as a source of examples.
 import { existsSync } from 'node:fs';
-import { METRICS_OF_OUTPUT, type Group, type HarnessTask, type Metric } from '../../config/metrics.js';
-import type { TaskConfig, TaskKind } from '../../config/types.js';
-import type { Log } from '../../log.js';
-import { findCached, keepCached } from '../../processes/cache.js';
-import { packDocuments, type Packs } from '../documents.js';
-import type { Sample } from '../sample.js';
+import { METRICS_OF_OUTPUT, type Group, type HarnessTask, type Metric } from '../config/metrics.js';
+import type { TaskConfig, TaskKind } from '../config/types.js';
+import type { Log } from '../log.js';
+import { findCached, keepCached } from '../processes/cache.js';
+import { packDocuments, type Packs } from '../datasets/documents.js';
+import type { Sample } from '../datasets/sample.js';
 import { Bridge, bridgeIdentity } from './bridge.js';
 import { checkDefinitions, rethrowFor } from './definitions.js';
 import type { BuildRequest, Built, DocumentRow, GroupFacts, RequestRow, TaskFacts } from './protocol.js';

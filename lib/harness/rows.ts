@@ -1,10 +1,10 @@
 // The harness's requests as examples, which `renderCell` turns into exactly those requests again.
-import type { Prompt } from '../../config/types.js';
-import { InputError } from '../../errors.js';
-import { range } from '../../lists.js';
-import { quote } from '../../wording.js';
-import type { Document } from '../documents.js';
-import { isRight, type SampleRow } from '../sample.js';
+import type { Prompt } from '../config/types.js';
+import { InputError } from '../errors.js';
+import { range } from '../lists.js';
+import { quote } from '../wording.js';
+import type { Document } from '../datasets/documents.js';
+import { isRight, type SampleRow } from '../datasets/sample.js';
 import { OWN_JUDGE, refusalError } from './definitions.js';
 import type { DocumentRow, RequestRow, TaskFacts } from './protocol.js';
 

@@ -1,10 +1,10 @@
 // Which of the harness's tasks can be scored, as far as their definitions tell.
 import didYouMean, { ReturnTypeEnums } from 'didyoumean2';
-import { HARNESS_VERSION } from '../../config/metrics.js';
-import type { LmEvalSource } from '../../config/types.js';
-import { InputError } from '../../errors.js';
-import { groupBy } from '../../lists.js';
-import { quote, quoteAll } from '../../wording.js';
+import { HARNESS_VERSION } from '../config/metrics.js';
+import type { LmEvalSource } from '../config/types.js';
+import { InputError } from '../errors.js';
+import { groupBy } from '../lists.js';
+import { quote, quoteAll } from '../wording.js';
 import { HarnessError, type Bridge } from './bridge.js';
 import type { BrokenFile, Definition } from './protocol.js';
 

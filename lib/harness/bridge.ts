@@ -2,13 +2,13 @@
 import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { HARNESS_VERSION } from '../../config/metrics.js';
-import { ExplainedError, InputError, StoppedError } from '../../errors.js';
-import { hashBytes } from '../../hash.js';
-import { redact, type Log } from '../../log.js';
-import { packagePath } from '../../paths.js';
-import { cached, installOnce } from '../../processes/cache.js';
-import { buildEnvironment, namedPython, pythonIn } from '../../processes/python.js';
+import { HARNESS_VERSION } from '../config/metrics.js';
+import { ExplainedError, InputError, StoppedError } from '../errors.js';
+import { hashBytes } from '../hash.js';
+import { redact, type Log } from '../log.js';
+import { packagePath } from '../paths.js';
+import { cached, installOnce } from '../processes/cache.js';
+import { buildEnvironment, namedPython, pythonIn } from '../processes/python.js';
 import type { IndexEntry, Operations } from './protocol.js';
 
 const REQUIREMENTS = packagePath('harness/requirements.txt');

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { documentOf, exampleRow, promptOf } from '../../../lib/datasets/harness/rows.js';
-import { cellPrompt } from '../../../lib/prompts/cell-prompt.js';
-import { renderCell } from '../../../lib/prompts/render.js';
-import { layOut } from '../../../lib/scoring/layout.js';
+import { documentOf, exampleRow, promptOf } from '../../lib/harness/rows.js';
+import { cellPrompt } from '../../lib/prompts/cell-prompt.js';
+import { renderCell } from '../../lib/prompts/render.js';
+import { layOut } from '../../lib/scoring/layout.js';
 
 const facts: any = { task: 'own', delimiter: ' ' };
 const choosing = (contexts, answers, rest) => ({
