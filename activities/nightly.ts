@@ -1,12 +1,15 @@
 import { modelName, type ModelConfig } from '../lib/config/types.js';
 import { Start } from '../lib/store/leases.js';
+import { unlessDamaged } from '../lib/store/store.js';
 import { workflowIdOf } from '../runs/catalog/run.js';
 import { removeOldNights } from '../runs/cleanup/remove.js';
 import { catalogOf } from '../runs/kinds.js';
+import { alertState, deliverAlerts, keepAlert, needsAlert, waitingAlerts } from '../runs/nightly/alerts.js';
 import { beginNight } from '../runs/nightly/begin.js';
-import { findFinished } from '../runs/nightly/judge.js';
+import { findFinished } from '../runs/nightly/compare-night.js';
 import { endNight, nightOf, type Firing, type Night, type NightPlan } from '../runs/nightly/night.js';
-import { postAlert, webhookAddress } from '../runs/nightly/webhook.js';
+import { readSchedule } from '../runs/nightly/stored-schedule.js';
+import { postAlert } from '../runs/nightly/webhook.js';
 import { storeReport } from '../runs/results/publish.js';
 import type { Spec } from '../runs/spec/spec.js';
 import { findFolders, type Match } from '../runs/start/globs.js';
@@ -24,8 +27,15 @@ export interface NightlyActivities {
   /** Records the night and creates its run. Gives the id for its workflow, or the night itself where it is `waiting`. */
   beginNight(plan: NightPlan, night: Night, matches?: Match[][]): Promise<string | Night>;
   judgeNight(plan: NightPlan, night: Night, present?: Match[][]): Promise<Night>;
-  /** Posts an alert if one is due. On other nights it still fails where the address is missing. */
-  alert(variable: string, night: Night): Promise<{ posted: boolean }>;
+  /** Stores the night's alert, if one is due. */
+  keepAlert(plan: NightPlan, night: Night): Promise<void>;
+  /** Posts the stored alerts. With none, it still fails where the address is missing. */
+  deliverAlerts(plan: NightPlan): Promise<void>;
+  /** The same between nights, by the schedule's present settings, and only if any wait. */
+  deliverWaiting(plan: NightPlan): Promise<void>;
+  alertState(plan: NightPlan, night: Night): Promise<NonNullable<Night['webhook']>>;
+  /** For an alert that the store would not take. */
+  postAlert(variable: string, night: Night): Promise<void>;
   /** Also forgets the runs of the nights that the plan doesn't keep. */
   recordNight(plan: NightPlan, night: Night): Promise<void>;
 }
@@ -63,15 +73,31 @@ export function createNightlyActivities(stores: Stores): NightlyActivities {
       );
     },
 
-    async alert(variable, night) {
-      const posted = night.outcome === 'regression' || night.outcome === 'failed';
-      if (posted) await postAlert(variable, night);
-      else webhookAddress(variable);
-      return { posted };
+    async keepAlert(plan, night) {
+      if (needsAlert(night)) await keepAlert(await stores.open(plan.store), night);
     },
+
+    async deliverAlerts({ store, schedule, webhook }) {
+      if (webhook) await deliverAlerts(await stores.open(store), schedule, webhook);
+    },
+
+    async deliverWaiting(plan) {
+      const store = await stores.open(plan.store);
+      const { schedule, webhook } =
+        (await readSchedule(store, plan.schedule).catch(unlessDamaged))?.plans.at(-1) ?? plan;
+      if (webhook && (await waitingAlerts(store, schedule)).length > 0)
+        await deliverAlerts(store, schedule, webhook);
+    },
+
+    alertState: async (plan, night) => alertState(await stores.open(plan.store), night),
+    postAlert,
 
     async recordNight(plan, night) {
       const store = await stores.open(plan.store);
+      // Its time may have run out before its sweep began.
+      const run = await catalogOf(store).find(night.run).catch(unlessDamaged);
+      if ((await run?.read('status').catch(unlessDamaged))?.state === 'running')
+        await run?.setStatus({ state: 'cancelled' });
       await endNight(store, night);
       // The sweep wrote its report before the night had an outcome.
       const found = await findFinished(catalogOf(store), night.run);

@@ -27,7 +27,7 @@ export const JOB = { ...COMMON, ...keys('allowRemoteCode') };
 export const RUN = { ...JOB, ...keys('examples', 'models', 'tasks') } satisfies All<RunOptions>;
 export const PLAN = { ...RUN, ...keys('show') } satisfies All<PlanOptions>;
 export const GC = { ...COMMON, ...keys('dryRun', 'grace') } satisfies All<GcOptions>;
-export const COMPARE = { ...COMMON, ...keys('maxDrop', 'pairs') } satisfies All<CompareOptions>;
+export const COMPARE = { ...COMMON, ...keys('maxDrop', 'errorRate', 'pairs') } satisfies All<CompareOptions>;
 
 const GROWING = {
   ...keys('paraphraser', 'endpoint', 'translator', 'pivots', 'target', 'questions', 'example'),

@@ -9,6 +9,7 @@ import type { Summary, TaskResult } from '../lib/summary/summary.js';
 import type { Run } from '../runs/catalog/run.js';
 import { catalogOf } from '../runs/kinds.js';
 import { historyOf, type PastNight } from '../runs/nightly/history.js';
+import { alongTraining } from '../runs/nightly/newest.js';
 import { nightsIn, readNight, type Night } from '../runs/nightly/night.js';
 import type { FinishedRun } from '../runs/results/compare.js';
 import type { StoreOptions } from '../runs/start/options.js';
@@ -95,5 +96,6 @@ export async function compare(base: string, run: string, options: CompareOptions
     return { run: found, summary: await found.summary() };
   };
   const { compareRuns } = await import('../runs/results/compare.js');
-  return compareRuns(await open(base), await open(run), rules);
+  const [before, after] = alongTraining([await open(base), await open(run)], rules);
+  return compareRuns(before, after, rules);
 }

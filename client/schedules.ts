@@ -4,6 +4,7 @@ import { modelName, type Prompt } from '../lib/config/types.js';
 import type { Sample } from '../lib/datasets/sample.js';
 import { ExplainedError, InputError } from '../lib/errors.js';
 import { Store } from '../lib/store/store.js';
+import { detectableFalls, type DetectableFall } from '../runs/nightly/detects.js';
 import { nightOf } from '../runs/nightly/night.js';
 import { writeSchedule } from '../runs/nightly/stored-schedule.js';
 import { outdatedSchedule } from '../runs/nightly/upgrade.js';
@@ -12,8 +13,13 @@ import { endOutdatedFirings } from './temporal/outdated.js';
 import { entryOf, storedNight, type ScheduleEntry } from './temporal/schedule-entry.js';
 import { allSchedules, openSchedule, soon, withScheduleServer } from './temporal/schedules.js';
 
+/** A schedule with what it can detect in each task. */
+export interface SetSchedule extends ScheduleEntry {
+  detects: DetectableFall[];
+}
+
 /** A schedule with what is frozen in it. */
-export interface ScheduleDetails extends ScheduleEntry {
+export interface ScheduleDetails extends SetSchedule {
   /** The file that it was read from. Null where that is not recorded. */
   config: string | null;
   models: string[];
@@ -41,6 +47,7 @@ export function showSchedule(name: string): Promise<ScheduleDetails> {
     });
     return {
       ...(await entryOf(client, schedule)),
+      detects: await detectableFalls(store, plan),
       config: plan.source?.file ?? null,
       models: models.map(modelName),
       tasks: await Promise.all(described),

@@ -8,6 +8,8 @@ import type { OpenStore } from '../lib/store/leases.js';
 import { Store, unlessDamaged } from '../lib/store/store.js';
 import { withGrownPools } from '../runs/expand/configured.js';
 import { catalogOf } from '../runs/kinds.js';
+import { acceptNight, nightToAccept } from '../runs/nightly/accepted.js';
+import { detectableFalls } from '../runs/nightly/detects.js';
 import type { NightPlan } from '../runs/nightly/night.js';
 import { planNights, scheduleSettings, type ScheduleOptions } from '../runs/nightly/prepare.js';
 import { writeSchedule } from '../runs/nightly/stored-schedule.js';
@@ -16,9 +18,10 @@ import type { Spec } from '../runs/spec/spec.js';
 import { logOf, starting } from '../runs/start/options.js';
 import { freeze, readingOf, type Prepared } from '../runs/start/snapshot.js';
 import { expand } from './expand.js';
+import type { SetSchedule } from './schedules.js';
 import { endOutdatedFirings } from './temporal/outdated.js';
 import { findWorkers, missingWorkerWarnings } from './temporal/pools.js';
-import { entryOf, type ScheduleEntry } from './temporal/schedule-entry.js';
+import { entryOf } from './temporal/schedule-entry.js';
 import {
   CRON_HELP,
   findSchedule,
@@ -34,7 +37,7 @@ import {
 type Source = NonNullable<NightPlan['source']>;
 
 /** Schedules a config's sweep. Its data and prompts are frozen now; its models are resolved at each firing. */
-export async function createSchedule(config: string, options: ScheduleOptions): Promise<ScheduleEntry> {
+export async function createSchedule(config: string, options: ScheduleOptions): Promise<SetSchedule> {
   const settings = scheduleSettings(options);
   const name = settings.schedule;
   return withScheduleServer((client) =>
@@ -49,7 +52,10 @@ export async function createSchedule(config: string, options: ScheduleOptions): 
       });
       await soon(async () => (await scheduleNames(client)).includes(name));
       await advise(client, spec, options);
-      return entryOf(client, await openSchedule(client, name));
+      return {
+        ...(await entryOf(client, await openSchedule(client, name))),
+        detects: await detectableFalls(store, plan),
+      };
     }),
   );
 }
@@ -62,7 +68,7 @@ export function updateSchedule(
   name: string,
   config: string | undefined,
   changes: Partial<Omit<ScheduleOptions, 'name'>>,
-): Promise<ScheduleEntry> {
+): Promise<SetSchedule> {
   return withScheduleServer((client) =>
     starting(changes, async (start) => {
       const { plan: old, cron, spec: times, outdated } = await openSchedule(client, name);
@@ -97,9 +103,30 @@ export function updateSchedule(
           `An earlier release began the night ${run}. \`spellsweep resume ${run}\` finishes it.`,
         );
       if (source) await advise(client, spec, options);
-      return entryOf(client, await openSchedule(client, name));
+      return {
+        ...(await entryOf(client, await openSchedule(client, name))),
+        detects: await detectableFalls(store, plan),
+      };
     }),
   );
+}
+
+export interface Accepted {
+  name: string;
+  /** The night that is now the level. */
+  run: string;
+  /** Whether it took the place of a fixed baseline. */
+  isBaseline: boolean;
+}
+
+/** Makes the last completed night the level, so that no later night is held to anything before it. */
+export async function acceptLastNight(name: string): Promise<Accepted> {
+  const { plan } = await withScheduleServer((client) => openSchedule(client, name));
+  const store = await Store.openShared(plan.store);
+  const night = await nightToAccept(store, name);
+  if (plan.baseline) await updateSchedule(name, undefined, { baseline: night.run });
+  await acceptNight(store, night);
+  return { name, run: night.run, isBaseline: plan.baseline !== undefined };
 }
 
 async function frozenSpec(store: Store, { schedule, spec }: NightPlan): Promise<Spec> {

@@ -22,6 +22,14 @@ export function rowsAddress(run: string, { model, task, language, seed }: Result
   return address(['runs', run, 'rows'], { model, task, language, seed, ...query });
 }
 
+export function fallsAddress(run: string, { model, task, language, seed }: ResultName, query: Query): string {
+  return address(['runs', run, 'falls'], { model, task, language, seed, ...query });
+}
+
+export function scheduleAddress(name: string): string {
+  return address(['schedules', name]);
+}
+
 export function resultIn(query: URLSearchParams): ResultName {
   return {
     model: query.get('model') ?? '',

@@ -28,6 +28,9 @@ article { max-width: 54rem; padding-block: .2rem .8rem; border-top: 1px solid va
 article h3 { margin-top: .8rem; }
 .scores .long { min-width: 9rem; }
 pre { margin: .4rem 0; padding: .6rem .8rem; background: var(--wash); border-radius: 6px; white-space: pre-wrap; overflow-wrap: anywhere; }
+.tick { display: block; margin: -.28rem -.7rem; padding: .28rem .7rem; cursor: pointer; }
+#table-nights td { white-space: normal; }
+#table-nights :is(td, .long):not(:last-child) { min-width: 6.5rem; overflow-wrap: normal; }
 .alert p { white-space: pre-wrap; overflow-wrap: anywhere; }
 `;
 
@@ -48,7 +51,9 @@ async function refresh() {
   document.getElementById('stale').hidden = text !== false;
   if (text) {
     const focused = main.contains(document.activeElement) && document.activeElement.getAttribute('href');
+    const ticked = [...main.querySelectorAll('input:checked')].map((box) => box.value);
     update(main, new DOMParser().parseFromString(text, 'text/html').querySelector('main'));
+    for (const box of main.querySelectorAll('input[type=checkbox]')) box.checked = ticked.includes(box.value);
     if (focused && document.activeElement === document.body)
       [...document.links].find((link) => link.getAttribute('href') === focused)?.focus({ preventScroll: true });
   }

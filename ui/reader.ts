@@ -3,6 +3,7 @@ import {
   compare,
   readResult,
   runs,
+  type CompareOptions,
   type Comparison,
   type ResultName,
   type RunEntry,
@@ -32,8 +33,10 @@ export class Reader {
   }
 
   /** `versions` tells a resumed run from what it was. */
-  comparison(base: string, run: string, versions: unknown): Promise<Comparison> {
-    return this.keep(['comparison', base, run, versions], () => compare(base, run, this.options));
+  comparison(base: string, run: string, rules: CompareOptions, versions: unknown): Promise<Comparison> {
+    return this.keep(['comparison', base, run, rules, versions], () =>
+      compare(base, run, { ...rules, ...this.options }),
+    );
   }
 
   private keep<T>(parts: unknown[], read: () => Promise<T>, ttl?: number): Promise<T> {

@@ -1,6 +1,8 @@
 import { InputError, readReport } from '../client/index.js';
 import { comparePage } from './compare-page.js';
+import { fallsPage } from './falls-page.js';
 import type { View } from './layout.js';
+import { nightPage } from './night-page.js';
 import type { Reader } from './reader.js';
 import { resultPage } from './result-page.js';
 import { rowsPage } from './rows-page.js';
@@ -18,6 +20,8 @@ const PAGES: [RegExp, Page][] = [
   [/^\/runs\/([\w.-]+)\/report$/, (reader, run) => readReport(run, reader.options)],
   [/^\/runs\/([\w.-]+)\/result$/, resultPage],
   [/^\/runs\/([\w.-]+)\/rows$/, rowsPage],
+  [/^\/runs\/([\w.-]+)\/falls$/, fallsPage],
+  [/^\/runs\/([\w.-]+)\/comparison$/, nightPage],
   [/^\/schedules\/([\w.-]+)$/, schedulePage],
 ];
 

@@ -4,3 +4,4 @@ export { scoreTask } from './score-task.js';
 export { predict, select, sweep } from './runs.js';
 export * from './expand.js';
 export * from './nightly.js';
+export { courier } from './alerts.js';

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_MAX_DROP, type ModelPair } from '../../lib/comparison/comparison.js';
+import { DEFAULT_ERROR_RATE, DEFAULT_MAX_DROP, type ModelPair } from '../../lib/comparison/comparison.js';
 import {
   BASIC_PIVOTS,
   DEFAULT_PARAPHRASER,
@@ -57,13 +57,19 @@ export const tasksOption = new Option(
 
 export interface ComparisonFlags {
   maxDrop?: number;
+  errorRate?: number;
   pair?: ModelPair[];
 }
 
 export const maxDropOption = new Option(
   '--max-drop <fraction>',
-  "the largest fall in the pool's mean accuracy that is no regression; for word tasks, as a share of the word's probability" +
+  "the largest fall that is no regression: in accuracy, or as a share of the right answers' loss or of a word's probability" +
     ` (default: ${DEFAULT_MAX_DROP})`,
+).argParser(decimal);
+
+export const errorRateOption = new Option(
+  '--error-rate <fraction>',
+  `the chance of a false regression in a whole comparison (default: ${DEFAULT_ERROR_RATE})`,
 ).argParser(decimal);
 
 export const pairOption = new Option(

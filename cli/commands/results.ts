@@ -4,6 +4,7 @@ import { counted } from '../../lib/wording.js';
 import { EXIT, printResult, say, type ResultFlags } from '../print/output.js';
 import type { ExportFlags } from './exporting.js';
 import {
+  errorRateOption,
   jsonOption,
   maxDropOption,
   pairOption,
@@ -88,10 +89,13 @@ export function reportCommand(program: Command): void {
 export function compareCommand(program: Command): void {
   program
     .command('compare')
-    .description('give the paired differences between two runs, and exit with 3 on a regression')
+    .description(
+      'give the paired differences between two runs, and exit with 3 on a regression, or 4 on a fall that chance may explain',
+    )
     .argument('<base>', RUN_ARGUMENT)
     .argument('<run>', 'the run to check against it')
     .addOption(maxDropOption)
+    .addOption(errorRateOption)
     .addOption(pairOption)
     .addOption(storeOption)
     .addOption(jsonOption)
@@ -101,6 +105,7 @@ export function compareCommand(program: Command): void {
       const comparison = await compare(base, run, { ...flags, pairs: flags.pair });
       printResult(comparison, flags, formatComparison);
       if (comparison.verdict === 'regression') process.exitCode = EXIT.regression;
+      if (comparison.verdict === 'inconclusive') process.exitCode = EXIT.inconclusive;
       if (comparison.verdict === 'incomplete') process.exitCode = EXIT.failure;
     });
 }

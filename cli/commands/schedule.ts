@@ -3,6 +3,7 @@ import type { ScheduleOptions } from '../../runs/nightly/prepare.js';
 import { printResult, type ResultFlags } from '../print/output.js';
 import { withProgress } from '../print/progress.js';
 import {
+  errorRateOption,
   examplesOption,
   jsonOption,
   maxDropOption,
@@ -43,6 +44,13 @@ export function scheduleCommand(program: Command): void {
     async (name: string, flags: Flags) => {
       const [{ triggerSchedule }, { formatTriggered }] = await load();
       printResult(await triggerSchedule(name), flags, formatTriggered);
+    },
+  );
+  subcommand('accept <name>', 'make the last night the level that later nights are held to').action(
+    async (name: string, flags: Flags) => {
+      const { acceptLastNight } = await import('../../client/set-schedule.js');
+      const [, { formatAccepted }] = await load();
+      printResult(await acceptLastNight(name), flags, formatAccepted);
     },
   );
   subcommand('pause <name>', 'stop firing by the clock').action(async (name: string, flags: Flags) => {
@@ -91,23 +99,27 @@ function updateCommand(schedule: Command): void {
     .argument('[config]', 'a YAML config to freeze in place of its own')
     .option(...CRON);
   withSettings(command)
-    .option('--no-baseline', 'compare each night with the last completed one again')
+    .option('--no-baseline', 'compare each night with the last one and the best accepted level again')
     .option('--no-keep', "keep every night's run from now on")
     .action(async (name: string, config: string | undefined, flags: Partial<SettingFlags>) => {
       const { updateSchedule } = await import('../../client/set-schedule.js');
-      const { formatSchedules } = await import('../print/schedule.js');
+      const { formatUpdated } = await import('../print/schedule.js');
       const entry = await withProgress((job) =>
         updateSchedule(name, config, { ...flags, ...job, pairs: flags.pair }),
       );
-      printResult(entry, flags, (own) => formatSchedules([own]));
+      printResult(entry, flags, formatUpdated);
     });
 }
 
 function withSettings(command: Command): Command {
   return command
     .option('--timezone <zone>', "the cron expression's zone, such as Europe/Paris (default: UTC)")
-    .option('--baseline <run>', 'compare each night with this run (default: the last completed night)')
+    .option(
+      '--baseline <run>',
+      'compare each night with this run (default: the last night, and the best accepted level)',
+    )
     .addOption(maxDropOption)
+    .addOption(errorRateOption)
     .addOption(pairOption)
     .option(
       '--webhook <variable>',

@@ -1,14 +1,11 @@
 import { describeResult } from '../../lib/analysis/results.js';
-import type { Comparison, Verdict } from '../../lib/comparison/comparison.js';
-import {
-  comparisonTables,
-  describeMissing,
-  describeRegressions,
-} from '../../lib/report/tables/comparison.js';
+import type { Comparison } from '../../lib/comparison/comparison.js';
+import { comparisonTables } from '../../lib/report/tables/comparison.js';
+import { describeFalls, describeMissing, describeVerdict } from '../../lib/report/tables/falls.js';
 import { formatTable } from './table.js';
 
 export function formatComparison(comparison: Comparison): string {
-  const { base, run, maxDrop, verdict, results, missing, added } = comparison;
+  const { base, run, results, missing, added } = comparison;
   const notes = [
     ...(base === run
       ? [`Both arguments name ${run}. \`spellsweep runs\` lists the ids of earlier runs.`]
@@ -17,18 +14,11 @@ export function formatComparison(comparison: Comparison): string {
     ...added.map((name) => `${describeResult(name)} has no result in the base.`),
     ...missing.map(describeMissing),
   ];
-  const verdicts: Record<Verdict, string> = {
-    passed: `No regression: nothing fell by more than --max-drop ${maxDrop}.`,
-    regression: [`Regression, past --max-drop ${maxDrop}:`, ...describeRegressions(results)].join('\n  '),
-    incomplete:
-      "Incomplete: some of the base's results are not compared, so a regression can't be ruled out.",
-    unlabelled: 'Not judged: without labels a change is neither better nor worse.',
-  };
   return [
     `${run} against the base ${base}`,
     ...comparisonTables(comparison).map(formatTable),
     notes.join('\n'),
-    verdicts[verdict],
+    [describeVerdict(comparison), ...describeFalls(comparison)].join('\n  '),
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,7 +1,7 @@
 import type { Summary } from '../../lib/summary/summary.js';
 import { count } from '../../lib/wording.js';
 
-export const EXIT = { failure: 1, badInput: 2, regression: 3 };
+export const EXIT = { failure: 1, badInput: 2, regression: 3, inconclusive: 4 };
 
 export interface ResultFlags {
   store?: string;

@@ -1,7 +1,10 @@
 import { WorkflowFailedError, WorkflowNotFoundError, type Client } from '@temporalio/client';
+import { comparisonRules } from '../../lib/comparison/comparison.js';
 import { Store, unlessDamaged } from '../../lib/store/store.js';
 import { readRecord } from '../../runs/catalog/records.js';
 import { stateOf, type StatusRecord } from '../../runs/catalog/run.js';
+import { acceptedNights } from '../../runs/nightly/accepted.js';
+import { waitingAlerts } from '../../runs/nightly/alerts.js';
 import { nightOf, readNight, type Firing, type Night, type NightPlan } from '../../runs/nightly/night.js';
 import { causeOf } from '../../workflows/failures.js';
 import type { Schedule } from './schedules.js';
@@ -19,6 +22,11 @@ export interface ScheduleEntry {
   /** Null where each night is compared with the one before. */
   baseline: string | null;
   maxDrop: number;
+  errorRate: number;
+  /** The last night that was made the level. */
+  accepted: string | null;
+  /** The alerts that are undelivered, the oldest first. */
+  waitingAlerts: Pick<Night, 'run' | 'outcome' | 'findings'>[];
   /** The variable that holds the address. */
   webhook: string | null;
   /** How many nights keep their runs. Null: all. */
@@ -33,6 +41,7 @@ export interface ScheduleEntry {
 export async function entryOf(client: Client, schedule: Schedule): Promise<ScheduleEntry> {
   const { scheduleId: name, cron, plan, spec, state, info } = schedule;
   const firing = info.recentActions.at(-1)?.action.workflow;
+  const { accepted = [], waiting = [] } = (await storedState(plan)) ?? {};
   return {
     name,
     cron,
@@ -43,12 +52,28 @@ export async function entryOf(client: Client, schedule: Schedule): Promise<Sched
     store: plan.store.location,
     baseline: plan.baseline ?? null,
     maxDrop: plan.rules.maxDrop,
+    errorRate: comparisonRules(plan.rules).errorRate,
+    accepted: accepted.at(-1) ?? null,
+    waitingAlerts: waiting.map(({ run, outcome, findings }) => ({ run, outcome, findings })),
     webhook: plan.webhook ?? null,
     keep: plan.keep ?? null,
     skipped: info.numActionsSkippedOverlap,
     missed: info.numActionsMissedCatchupWindow,
     last: firing ? await outcomeOf(client, plan, firing) : null,
   };
+}
+
+/** Absent where this machine can't read the store. */
+function storedState({
+  schedule,
+  store,
+}: NightPlan): Promise<{ accepted: string[]; waiting: Night[] } | undefined> {
+  return Store.openShared(store)
+    .then(async (opened) => ({
+      accepted: await acceptedNights(opened, schedule),
+      waiting: await waitingAlerts(opened, schedule),
+    }))
+    .catch(() => undefined);
 }
 
 /** Absent before a control worker has begun the night, and where this machine can't read the store. */

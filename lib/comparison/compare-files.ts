@@ -5,8 +5,10 @@ import { modelName, type Label } from '../config/types.js';
 import { goldFor, type Example } from '../datasets/sample.js';
 import { sumOf } from '../lists.js';
 import { count, counted } from '../wording.js';
-import { isRegression, intervalOfMean } from './compare-result.js';
-import type { ChangedPredictions, Difference, ResultComparison, Uncompared } from './comparison.js';
+import { intervalOfMean, type Unjudged } from './compare-result.js';
+import type { ChangedPredictions, Difference, Uncompared } from './comparison.js';
+import { accuracyEvidence, type PairedRow } from './evidence.js';
+import { passagesOf } from './passages.js';
 
 /** Some rows of a file, with the one answer that each got. */
 export interface AnsweredRows {
@@ -98,8 +100,7 @@ export class BaseAnswers {
 export async function compareFiles(
   baseBatches: AsyncIterable<AnsweredRows>,
   batches: AsyncIterable<AnsweredRows>,
-  maxDrop: number,
-): Promise<ResultComparison | Uncompared> {
+): Promise<Unjudged | Uncompared> {
   const base = await BaseAnswers.read(baseBatches);
   const tally = new PairTally();
   let last: MeasuredTask | undefined;
@@ -108,9 +109,10 @@ export async function compareFiles(
     const rename = base.namesIn(batch);
     last = batch.measured;
     rows += last.sample.rows.length;
+    const passages = passagesOf(last.sample.rows);
     last.sample.rows.forEach((row, index) => {
       const before = base.take(row);
-      if (before) tally.add(before, answerAt(batch, index), rename);
+      if (before) tally.add(before, answerAt(batch, index), rename, passages[index]);
     });
   }
   const { model, task } = last as MeasuredTask;
@@ -132,9 +134,8 @@ export async function compareFiles(
     revision: model.revision,
     baseRevision: baseModel.revision,
     examples: shared,
-    labelledExamples: tally.gains.length,
-    judgedBy: accuracy && 'accuracy',
-    regression: accuracy !== null && isRegression(-accuracy.difference, maxDrop),
+    labelledExamples: tally.judged.length,
+    evidence: accuracy ? [accuracyEvidence(tally.judged)] : [],
     accuracy,
     score: null,
     perplexity: null,
@@ -147,13 +148,12 @@ export async function compareFiles(
 class PairTally {
   /** For each shared row, 1 where its answer changed. */
   readonly changed: number[] = [];
-  /** For each row that is judged, the run's hit less the base's. */
-  readonly gains: number[] = [];
-  private readonly hits = { base: 0, run: 0 };
+  /** The rows that are judged, with 1 for a right answer. */
+  readonly judged: PairedRow[] = [];
   private readonly moves = new Map<string, ChangedPredictions['moves'][number]>();
   private readonly odd = { learnt: 0, borrowed: 0, relabelled: 0 };
 
-  add(base: RowAnswer, run: RowAnswer, rename: (name: string) => string): void {
+  add(base: RowAnswer, run: RowAnswer, rename: (name: string) => string, passage: number): void {
     const answer = rename(base.answer);
     this.changed.push(Number(answer !== run.answer));
     if (answer !== run.answer) {
@@ -170,17 +170,15 @@ class PairTally {
     if (baseGold === undefined || run.gold === undefined) this.odd.borrowed++;
     else if (baseGold !== run.gold) this.odd.relabelled++;
     const [before, after] = [answer === (baseGold ?? run.gold), run.answer === (run.gold ?? baseGold)];
-    this.hits.base += Number(before);
-    this.hits.run += Number(after);
-    this.gains.push(Number(after) - Number(before));
+    this.judged.push({ passage, base: Number(before), run: Number(after) });
   }
 
   accuracy(): Difference | null {
-    const { hits, gains } = this;
-    if (gains.length === 0) return null;
-    const [base, run, difference] = [hits.base, hits.run, hits.run - hits.base].map(
-      (sum) => sum / gains.length,
-    );
+    const { judged } = this;
+    if (judged.length === 0) return null;
+    const gains = judged.map(({ base, run }) => run - base);
+    const sums = [sumOf(judged, ({ base }) => base), sumOf(judged, ({ run }) => run), sumOf(gains, Number)];
+    const [base, run, difference] = sums.map((sum) => sum / judged.length);
     return { base, run, difference, interval: intervalOfMean(gains) };
   }
 
@@ -204,7 +202,7 @@ class PairTally {
       borrowed > 0 && `Only one run has a label for ${counted(borrowed, 'row')}. Both are judged by it.`,
       relabelled > 0 &&
         `The gold label differs on ${counted(relabelled, 'row')}. Each run is judged by its own.`,
-      this.gains.length + learnt === 0 && 'No shared row is labelled, so nothing is judged.',
+      this.judged.length + learnt === 0 && 'No shared row is labelled, so nothing is judged.',
     ];
   }
 }

@@ -2,30 +2,32 @@ import { extent, mean, standardDeviation } from 'simple-statistics';
 import { classesOf, meanAt, type MeasuredTask } from '../analysis/measured-task.js';
 import type { Interval, Measure } from '../analysis/results.js';
 import { percentileInterval, resamples } from '../analysis/statistics.js';
-import { hasAccuracy, modelName } from '../config/types.js';
+import { modelName } from '../config/types.js';
 import { goldAnswer } from '../datasets/sample.js';
 import { hashValue } from '../hash.js';
 import { sumOf } from '../lists.js';
 import { counted } from '../wording.js';
 import type { ChangedPredictions, Difference, ResultComparison, Uncompared } from './comparison.js';
-import { meansOver, sharedCells, type IndexPair, type SharedCells } from './shared-cells.js';
+import {
+  hasSameLabels,
+  meansOver,
+  sharedCells,
+  tellsAnswers,
+  type IndexPair,
+  type SharedCells,
+} from './shared-cells.js';
+import type { Weighed } from './verdict.js';
+import { evidenceIn, pairedRows } from './paired-rows.js';
 
-/** A fall of exactly the limit is within it, however the sums were rounded. */
-const ROUNDING = 1e-9;
 /** With more examples, resampling takes long and gives the normal interval. */
 const MOST_RESAMPLED = 20_000;
 const NORMAL_95 = 1.959964;
 
-export function isRegression(drop: number, maxDrop: number): boolean {
-  return drop > maxDrop + ROUNDING;
-}
+/** A result's comparison before it has a verdict, which depends on the other results too. */
+export type Unjudged = Omit<ResultComparison, 'judgedBy' | 'regression'> & Weighed;
 
 /** Compares two results cell by cell, or says why they can't be. */
-export function compareResult(
-  base: MeasuredTask,
-  run: MeasuredTask,
-  maxDrop: number,
-): ResultComparison | Uncompared {
+export function compareResult(base: MeasuredTask, run: MeasuredTask): Unjudged | Uncompared {
   const name = { model: modelName(run.model), task: run.task, language: run.language, seed: run.seed };
   if (base.kind !== run.kind) return { ...name, reason: 'The task is of another kind in each run.' };
   const shared = sharedCells(base, run);
@@ -33,23 +35,21 @@ export function compareResult(
   if (rows.length === 0) return { ...name, reason: 'The runs share no example. Use the same data and seed.' };
   if (prompts.length === 0) return { ...name, reason: 'The runs share no prompt.' };
 
-  const classifies = hasAccuracy(run.kind);
+  const paired = pairedRows(shared);
   const score = labelled.length > 0 ? pairedDifference(shared, labelled, 'score') : null;
-  const accuracy = score && classifies ? pairedDifference(shared, labelled, 'accuracy') : null;
-  const changed = classifies && hasSameLabels(shared) ? changedPredictions(shared) : null;
+  const accuracy = paired.accuracy.length > 0 ? pairedDifference(shared, labelled, 'accuracy') : null;
+  const changed = tellsAnswers(shared) && hasSameLabels(shared) ? changedPredictions(shared) : null;
   const unlike = whyPerplexitiesDontCompare(shared);
   const perplexity = unlike ? null : pairedDifference(shared, rows, 'perplexity');
-  // A score is a log-probability, so its limit is a share of the word's (geometric mean) probability.
-  const drop = accuracy ? -accuracy.pool.difference : score ? -Math.expm1(score.pool.difference) : 0;
   return {
     ...name,
+    kind: run.kind,
     baseModel: modelName(base.model),
     revision: run.model.revision,
     baseRevision: base.model.revision,
     examples: rows.length,
     labelledExamples: labelled.length,
-    judgedBy: accuracy ? 'accuracy' : score && 'score',
-    regression: isRegression(drop, maxDrop),
+    evidence: evidenceIn(paired),
     accuracy: accuracy?.pool ?? null,
     score: score?.pool ?? null,
     perplexity: perplexity?.pool ?? null,
@@ -63,10 +63,6 @@ export function compareResult(
     })),
     notes: [...notesOn(shared), ...(unlike ? [`Perplexities are not compared: ${unlike}.`] : [])],
   };
-}
-
-function hasSameLabels({ base, run }: SharedCells): boolean {
-  return hashValue(base.sample.labels.toSorted()) === hashValue(run.sample.labels.toSorted());
 }
 
 function whyPerplexitiesDontCompare(shared: SharedCells): string | undefined {
@@ -96,7 +92,7 @@ function notesOn(shared: SharedCells): string[] {
     hasSameLabels(shared)
       ? relabelled > 0 &&
         `The gold label differs on ${counted(relabelled, 'example')}. Each run is judged by its own.`
-      : 'The label words differ, so predictions are not compared.',
+      : 'The label words differ, so predictions are not compared, and only accuracy is judged.',
     labelled.length === 0 && 'No shared example is labelled in both runs, so nothing is judged.',
   ].filter((note) => note !== false);
 }
@@ -122,12 +118,13 @@ function pairedDifference(
   return { pool, byPrompt };
 }
 
-/** Labels are told apart by their words, whatever their order, and options by their letters. */
+/** Labels are told apart by their words, whatever their order, and options by their letters. A completion is right or wrong. */
 export function changedPredictions(shared: SharedCells): Overall<ChangedPredictions> {
   const { base, run, rows } = shared;
-  const [before, after] = [base, run].map(classesOf);
+  const isFree = run.kind === 'completion';
+  const [before, after] = [base, run].map((own) => (isFree ? ['wrong', 'right'] : classesOf(own)));
   const counts = before.map(() => after.map(() => 0));
-  const { byRow, byPrompt } = meansOver(shared, rows, 'prediction', (from, to) => {
+  const { byRow, byPrompt } = meansOver(shared, rows, isFree ? 'accuracy' : 'prediction', (from, to) => {
     if (before[from] === after[to]) return 0;
     counts[from][to]++;
     return 1;

@@ -4,7 +4,9 @@ import {
   type MeasuredTask,
   type PromptCells,
 } from '../analysis/measured-task.js';
+import { hasAccuracy } from '../config/types.js';
 import { exampleKey } from '../datasets/sample.js';
+import { hashValue } from '../hash.js';
 import { cellPrompt, promptKey } from '../prompts/cell-prompt.js';
 
 /** Where one example or prompt stands in the base and in the run. */
@@ -31,6 +33,17 @@ export function sharedCells(baseTask: MeasuredTask, runTask: MeasuredTask): Shar
     labelled: rows.filter(([baseRow, runRow]) => inBase.has(baseRow) && inRun.has(runRow)),
     prompts: common(base.prompts, run.prompts, (prompt) => promptKey(cellPrompt(prompt))),
   };
+}
+
+export function hasSameLabels({ base, run }: SharedCells): boolean {
+  return hashValue(base.sample.labels.toSorted()) === hashValue(run.sample.labels.toSorted());
+}
+
+/** Whether both results say which cells are right. A server may not tell its top tokens. */
+export function tellsAnswers({ base, run }: SharedCells): boolean {
+  const isTold = ({ values }: typeof run): boolean =>
+    values.prompts.every(({ accuracy }) => !accuracy.some(Number.isNaN));
+  return hasAccuracy(run.kind) && isTold(base) && isTold(run);
 }
 
 /** A repeated item is paired as often as both lists have it. */

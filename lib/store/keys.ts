@@ -67,6 +67,13 @@ export function parseNightKey(key: string): NightName | undefined {
   return parts ? { schedule: parts[1], run: parts[2] } : undefined;
 }
 
+/** The nights that were made a schedule's level. */
+export const acceptedKey = (schedule: string): string => `v1/accepted/${schedule}.json`;
+/** Of a schedule's undelivered alerts. A failed night that is resumed may have a second one. */
+export const alertsPrefix = (schedule: string): string => `v1/alerts/${schedule}/`;
+export const alertKey = ({ schedule, run, outcome }: NightName & { outcome: string }): string =>
+  `${alertsPrefix(schedule)}${run}.${outcome}.json`;
+
 export const leaseKey = (name: string): string => `${LEASES}${name}.json`;
 export const pinKey = (model: string): string => `v1/pins/${model}.json`;
 export const correctionsKey = (revision: string): string => `v1/corrections/${revision}.json`;

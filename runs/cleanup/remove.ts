@@ -4,8 +4,9 @@ import { unlessDamaged } from '../../lib/store/store.js';
 import { unreadableCause, type Catalog } from '../catalog/catalog.js';
 import { readRecord } from '../catalog/records.js';
 import { stateOf, type StatusRecord } from '../catalog/run.js';
+import { acceptedNights, canBeBase } from '../nightly/accepted.js';
 import { keepInHistory } from '../nightly/history.js';
-import { earlierRuns, type Night, type NightPlan } from '../nightly/night.js';
+import { earlierRuns, readNight, type Night, type NightPlan } from '../nightly/night.js';
 import { storedSchedules } from '../nightly/stored-schedule.js';
 
 /** Forgets runs, or none if any must stay. Gives their ids. */
@@ -27,17 +28,29 @@ export async function removeRuns(catalog: Catalog, idsOrNames: string[]): Promis
   return ids;
 }
 
-/** Forgets all but a schedule's last `keep` runs, up to this night's. The next night's base stays too. */
+/** Forgets all but a schedule's last `keep` runs, up to this night's. The next night's base and best levels stay too. */
 export async function removeOldNights(catalog: Catalog, night: Night, keep: number): Promise<void> {
   const stored = new Set(await catalog.ids(`${night.schedule}-`));
   const ids = [night.run, ...(await earlierRuns(catalog.store, night))].filter((id) => stored.has(id));
   const schedules = await plansIn(catalog);
-  let hasBase = false;
-  for (const [newer, id] of ids.entries()) {
-    const isBase: boolean = !hasBase && (await stateIn(catalog, id)) === 'completed';
-    hasBase ||= isBase;
-    if (newer >= keep && !isBase && !(await reasonToStay(catalog, id, schedules))) await forget(catalog, id);
+  const needed = await basesAmong(catalog, night.schedule, ids);
+  for (const id of ids.slice(keep))
+    if (!needed.includes(id) && !(await reasonToStay(catalog, id, schedules))) await forget(catalog, id);
+}
+
+/** `ids` has the latest night first. */
+async function basesAmong(catalog: Catalog, schedule: string, ids: string[]): Promise<string[]> {
+  const accepted = await acceptedNights(catalog.store, schedule);
+  for (const run of ids) {
+    const night = await readNight(catalog.store, { schedule, run }).catch(unlessDamaged);
+    if (
+      night &&
+      canBeBase({ ...night, accepted: accepted.includes(run) }) &&
+      (await stateIn(catalog, run)) === 'completed'
+    )
+      return [run, ...(night.levels ?? [])];
   }
+  return [];
 }
 
 async function plansIn({ store }: Catalog): Promise<NightPlan[]> {

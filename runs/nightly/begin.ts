@@ -1,11 +1,12 @@
 import pMap from 'p-map';
+import { isPresent } from '../../lib/lists.js';
 import { modelName, type ModelConfig } from '../../lib/config/types.js';
 import { InputError } from '../../lib/errors.js';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Run } from '../catalog/run.js';
 import { resultsOf, type Spec } from '../spec/spec.js';
 import { sortMatches, withUniqueNames, type Match } from '../start/globs.js';
-import { pastNight } from './history.js';
+import { pastNight, type PastNight } from './history.js';
 import { followedGlobs } from './newest.js';
 import { earlierRuns, hadOtherConfig, writeNight, type Night, type NightPlan } from './night.js';
 
@@ -31,11 +32,12 @@ export async function beginNight(
   if (last && (await hadOtherConfig(store, begun, last))) begun.configChanged = true;
 
   if (resultsOf({ ...frozen, models: all }).length === 0) {
-    const scored = await scoredBefore(catalog, begun, (earlier) => earlier.config === plan.spec);
-    if (scored.size > 0) throw new InputError([...notes, 'Earlier nights found some.'].join(' '));
+    const past = await pastNights(catalog, begun);
+    if (past.some(({ config, scored }) => config === plan.spec && scored.length > 0))
+      throw new InputError([...notes, 'Earlier nights found some.'].join(' '));
     return { night: { ...begun, outcome: 'waiting' } };
   }
-  const models = frozen.fresh && globs.length > 0 ? withoutOld(all, await scoredBefore(catalog, night)) : all;
+  const models = frozen.fresh && globs.length > 0 ? withoutOld(all, await pastNights(catalog, night)) : all;
   const run = await catalog.create(night.run, { ...frozen, models });
   await run.setStatus({ state: 'running' });
   await writeNight(store, begun);
@@ -43,22 +45,17 @@ export async function beginNight(
 }
 
 /** A fresh night reuses no cell, so it would take ever longer if it scored every old checkpoint again. */
-function withoutOld(models: ModelConfig[], scored: Set<string>): ModelConfig[] {
-  const newest = followedGlobs(models).map((followed) => followed.newest);
+function withoutOld(models: ModelConfig[], past: PastNight[]): ModelConfig[] {
+  const scored = new Set(past.flatMap((night) => night.scored));
+  const steps = past.toReversed().flatMap(({ checkpoints }) => checkpoints);
+  const newest = followedGlobs(models, steps).map((followed) => followed.newest);
   return models.filter(
     (model) => !model.glob || !scored.has(modelName(model)) || newest.includes(modelName(model)),
   );
 }
 
-/** The names of the checkpoints that the schedule's completed nights scored, or those of them that `count`. */
-async function scoredBefore(
-  { store }: Catalog,
-  night: Night,
-  counts: (earlier: Night) => boolean = () => true,
-): Promise<Set<string>> {
-  const scoredIn = async (id: string): Promise<string[]> => {
-    const earlier = await pastNight(store, id);
-    return earlier && counts(earlier) ? earlier.scored : [];
-  };
-  return new Set((await pMap(await earlierRuns(store, night), scoredIn, { concurrency: 8 })).flat());
+/** The latest first. */
+async function pastNights({ store }: Catalog, night: Night): Promise<PastNight[]> {
+  const found = await pMap(await earlierRuns(store, night), (id) => pastNight(store, id), { concurrency: 8 });
+  return found.filter(isPresent);
 }

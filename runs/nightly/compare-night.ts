@@ -1,7 +1,13 @@
-import type { ComparisonRules, ModelPair } from '../../lib/comparison/comparison.js';
+import { taskName, type ResultName } from '../../lib/analysis/results.js';
+import type { Unjudged } from '../../lib/comparison/compare-result.js';
+import type { Comparison, ComparisonRules, ModelPair } from '../../lib/comparison/comparison.js';
 import type { ModelConfig } from '../../lib/config/types.js';
 import { distinct } from '../../lib/lists.js';
+import type { Catalog } from '../catalog/catalog.js';
 import { compareResults, isSame, type Compared, type FinishedRun } from '../results/compare.js';
+import { LostShardsError } from '../results/measure.js';
+import { correctedBase } from './corrected-base.js';
+import type { Level } from './levels.js';
 import { followedGlobs, nightLineup, type Followed } from './newest.js';
 import type { NightPlan } from './night.js';
 
@@ -16,13 +22,13 @@ export async function compareNight(
   { baseline, rules }: Pick<NightPlan, 'baseline' | 'rules'>,
   otherConfig = false,
 ): Promise<Compared | undefined> {
-  const baseLineup = base && nightLineup(base.run.spec.models, rules);
+  const baseLineup = base && nightLineup(base.run.spec.models, base.summary.results, rules);
   const parts: Compared[] = [];
-  for (const followed of baseline || rules.pairs ? [] : followedGlobs(models)) {
+  for (const followed of baseline || rules.pairs ? [] : followedGlobs(models, own.summary.results)) {
     const part = await againstPrevious(own, followed, rules, baseLineup?.get(followed.glob));
     if (part) parts.push(part);
   }
-  const tonight = { ...own, lineup: nightLineup(models, rules) };
+  const tonight = { ...own, lineup: nightLineup(models, own.summary.results, rules) };
   const last =
     base &&
     (await (otherConfig ? compareShared : compareResults)({ ...base, lineup: baseLineup }, tonight, rules));
@@ -69,10 +75,47 @@ function joined(parts: Compared[]): Compared {
   };
 }
 
+/** Compares a night with best levels. One whose cells are lost goes into `notes`, and fails no night. */
+export async function compareLevels(
+  catalog: Catalog,
+  own: FinishedRun,
+  levels: Level[],
+  notes: string[],
+): Promise<Unjudged[]> {
+  const results: Unjudged[] = [];
+  for (const { run, baseModel, model, tasks } of levels) {
+    const found = await findFinished(catalog, run);
+    if (!found) continue;
+    const isWanted = (name: ResultName): boolean => !tasks || tasks.includes(taskName(name));
+    const base = correctedBase(found, own.run, false, []);
+    const compared = await compareResults(base, own, { pairs: [[baseModel, model]] }, isWanted).catch(
+      (error: unknown) => {
+        if (!(error instanceof LostShardsError)) throw error;
+        notes.push(`The best level in ${run} is not compared. ${error.message}`);
+      },
+    );
+    for (const result of compared?.results ?? [])
+      results.push({ ...result, baseRun: run, level: true, isPicked: tasks !== undefined });
+  }
+  return results;
+}
+
+export async function findFinished(catalog: Catalog, id: string): Promise<FinishedRun | undefined> {
+  const run = await catalog.find(id);
+  const summary = await run?.read('summary');
+  return run && summary && { run, summary };
+}
+
 /** A sentence for each pair of checkpoints that was compared. */
-export function describePairs(models: ModelConfig[], { results }: Compared): string[] {
-  return followedGlobs(models).flatMap(({ glob, newest }) => {
-    const others = results.filter(({ model }) => model === newest).map(({ baseModel }) => baseModel);
+export function describePairs(
+  { summary }: FinishedRun,
+  models: ModelConfig[],
+  { results }: Comparison,
+): string[] {
+  return followedGlobs(models, summary.results).flatMap(({ glob, newest }) => {
+    const others = results
+      .filter(({ model, level }) => model === newest && !level)
+      .map(({ baseModel }) => baseModel);
     return distinct(others).map((other) =>
       other === newest
         ? `${glob} has no newer checkpoint, so ${newest} is compared with its earlier result.`

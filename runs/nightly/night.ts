@@ -1,6 +1,6 @@
 import type { ResultName } from '../../lib/analysis/results.js';
 import type { Checkpoint } from '../../lib/analysis/training.js';
-import type { Comparison, ComparisonRules, Verdict } from '../../lib/comparison/comparison.js';
+import type { Check, Comparison, ComparisonRules, Verdict } from '../../lib/comparison/comparison.js';
 import type { Overrides } from '../../lib/config/load.js';
 import { hashValue } from '../../lib/hash.js';
 import { nightKey, nightsPrefix, parseNightKey, recordKey, type NightName } from '../../lib/store/keys.js';
@@ -51,14 +51,20 @@ export interface Night {
   outcome: Outcome;
   /** The run that it was compared with. */
   base?: string;
-  /** What regressed or failed, a sentence each. */
+  /** What regressed, may have, or failed, a sentence each. */
   findings: string[];
   /** Which checkpoints were compared or left out, and what a change of config did, a sentence each. */
   notes?: string[];
   /** Where its HTML report is, if it has one. */
   report?: string;
-  /** Whether an alert was delivered, and why none was or could be. */
-  webhook?: { posted: boolean; error?: string };
+  /** On a regression: the dashboard's page that leads to the rows. */
+  rows?: string;
+  /** The earlier night that announced its regression, which then sends no alert. */
+  repeats?: string;
+  /** The earlier runs that hold a best level after this night. */
+  levels?: string[];
+  /** Whether its alert was delivered or was left `waiting`, and why it or an earlier one could not be. */
+  webhook?: { posted: boolean; waiting?: true; error?: string };
   /** The blob of the spec that it was to run. The first release didn't record it. */
   config?: string;
   /** That is another than the last night's. */
@@ -72,10 +78,14 @@ export interface NightResult extends ResultName {
   /** Where `model` is a glob. */
   checkpoint?: string;
   revision: string;
+  /** A hash of the task's rows, prompts and settings. Figures compare only where it is the same. */
+  setup?: string;
   accuracy: number | null;
   score: number | null;
   changed: number | null;
   regression: boolean;
+  /** Its worst against any base. Absent where it was not compared. */
+  verdict?: Check['verdict'];
 }
 
 export interface NightFigures {
@@ -135,6 +145,11 @@ export async function earlierRuns(store: Store, name: NightName): Promise<string
 export async function hadOtherConfig(store: Store, night: Night, earlier: string): Promise<boolean> {
   const before = await readNight(store, { ...night, run: earlier }).catch(unlessDamaged);
   return before !== undefined && night.config !== undefined && before.config !== night.config;
+}
+
+/** Where the dashboard shows a night's comparison. */
+export function comparisonPath(run: string): string {
+  return `/runs/${run}/comparison`;
 }
 
 export function readComparison(store: Store, run: string): Promise<Comparison | undefined> {

@@ -4,7 +4,7 @@ import { Place } from '../../lib/config/place.js';
 import { count, keyName } from '../../lib/config/schema.js';
 import { validate } from '../../lib/config/validate.js';
 import { InputError } from '../../lib/errors.js';
-import { describeMissing } from '../../lib/report/tables/comparison.js';
+import { describeMissing } from '../../lib/report/tables/falls.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { requirePromptAnswers } from '../catalog/run.js';
 import { matchResults } from '../results/compare.js';
@@ -23,7 +23,7 @@ export interface ScheduleOptions extends Overrides, Partial<ComparisonRules>, Pi
   cron: string;
   /** An IANA name. Default: UTC. */
   timezone?: string;
-  /** A run's id or name, resolved now. Default: each night is compared with the last completed one. */
+  /** A run's id or name, resolved now. Default: each night is compared with the last one, and the best accepted level. */
   baseline?: string | false;
   /** Forgets the runs of all but the last so many nights. Default: it keeps all. */
   keep?: number | false;
@@ -80,7 +80,8 @@ async function fitBaseline(
   rules: ComparisonRules,
 ): Promise<string> {
   const run = await catalog.open(idOrName);
-  if ((await run.read('summary'))?.state !== 'completed') {
+  const summary = await run.read('summary');
+  if (summary?.state !== 'completed') {
     throw new InputError(
       `The baseline ${run.id} is not completed. \`spellsweep resume ${run.id}\` finishes it.`,
     );
@@ -89,7 +90,7 @@ async function fitBaseline(
   const [base, night] = [run.spec, spec].map((own) => ({
     spec: own,
     unfinished: [],
-    lineup: nightLineup(own.models, rules),
+    lineup: nightLineup(own.models, summary.results, rules),
   }));
   const { missing } = matchResults(base, night, rules.pairs);
   if (missing.length === 0) return run.id;

@@ -34,7 +34,7 @@ export function webhookAddress(variable: string): URL {
 
 /** Makes one attempt. A plain `ExplainedError` is worth another. */
 export async function postAlert(variable: string, night: Night): Promise<void> {
-  const { outcome: event, ...facts } = night;
+  const { outcome: event, ...facts } = { ...night, levels: undefined, webhook: undefined };
   const response = await fetch(webhookAddress(variable), {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
@@ -66,13 +66,17 @@ function chatFields(alert: string): object {
   return { text, content, allowed_mentions: { parse: [] } };
 }
 
-function alertText({ schedule, run, outcome, base, findings, notes = [], report }: Night): string {
+function alertText({ schedule, run, outcome, base, findings, notes = [], report, rows }: Night): string {
   const hidden = findings.length - MOST_FINDINGS_SHOWN;
+  // Of a slow decline, the findings name the level that it fell from.
+  const since =
+    base === run || findings.every((line) => line.includes('its best level')) ? '' : ` against ${base}`;
   const lines = [
-    `spellsweep ${schedule}: ${run} ${outcome === 'regression' ? `is a regression${base === run ? '' : ` against ${base}`}` : 'failed'}.`,
+    `spellsweep ${schedule}: ${run} ${outcome === 'regression' ? `is a regression${since}` : 'failed'}.`,
     ...findings.slice(0, MOST_FINDINGS_SHOWN),
     ...(hidden > 0 ? [`And ${hidden} more.`] : []),
     ...notes,
+    ...(rows ? [`Rows: ${rows}, on the dashboard that \`spellsweep ui\` serves.`] : []),
     ...(report ? [`Report: ${report}`] : []),
   ];
   return lines.join('\n');

@@ -1,18 +1,12 @@
 import type { MeasuredTask } from '../../lib/analysis/measured-task.js';
 import { describeResult, type ResultName } from '../../lib/analysis/results.js';
 import { compareFiles } from '../../lib/comparison/compare-files.js';
-import { compareResult } from '../../lib/comparison/compare-result.js';
-import type {
-  Comparison,
-  ComparisonRules,
-  ModelPair,
-  ResultComparison,
-  Uncompared,
-  Verdict,
-} from '../../lib/comparison/comparison.js';
+import { compareResult, type Unjudged } from '../../lib/comparison/compare-result.js';
+import type { Comparison, ComparisonRules, ModelPair, Uncompared } from '../../lib/comparison/comparison.js';
+import { judge, worstOf } from '../../lib/comparison/verdict.js';
 import { modelName } from '../../lib/config/types.js';
 import { InputError } from '../../lib/errors.js';
-import { describeMissing } from '../../lib/report/tables/comparison.js';
+import { describeMissing } from '../../lib/report/tables/falls.js';
 import type { Summary } from '../../lib/summary/summary.js';
 import { suggest } from '../../lib/wording.js';
 import { requirePromptAnswers, type Run } from '../catalog/run.js';
@@ -32,7 +26,11 @@ export interface FinishedRun {
 export type Lineup = Map<string, string>;
 
 /** What a comparison found, before it has a verdict. */
-export type Compared = Pick<Comparison, 'results' | 'missing' | 'added'>;
+export interface Compared extends Pick<Comparison, 'missing' | 'added'> {
+  results: Unjudged[];
+  /** How many checkpoints a schedule's best levels were picked from. */
+  rivals?: number;
+}
 
 /** Compares two runs from the store, with one task's cells in memory at a time. */
 export async function compareRuns(
@@ -42,7 +40,7 @@ export async function compareRuns(
 ): Promise<Comparison> {
   const [before, after] = [base.run.kind.answers, run.run.kind.answers];
   if (before.by === 'fit' && after.by === 'fit') {
-    const compare = () => compareFiles(before.rows(base.run), after.rows(run.run), rules.maxDrop);
+    const compare = () => compareFiles(before.rows(base.run), after.rows(run.run));
     return conclude(base.run, run.run, rules, await compareOnlyResults(base, run, rules, compare));
   }
   for (const own of [base, run]) requirePromptAnswers(own.run);
@@ -54,7 +52,7 @@ async function compareOnlyResults(
   base: FinishedRun,
   run: FinishedRun,
   { pairs = [] }: ComparisonRules,
-  compare: () => Promise<ResultComparison | Uncompared>,
+  compare: () => Promise<Unjudged | Uncompared>,
 ): Promise<Compared> {
   checkPairs(pairs, base.run.spec.models.map(modelName), run.run.spec.models.map(modelName));
   const result = [...base.summary.missing, ...run.summary.missing].at(0) ?? (await compare());
@@ -66,7 +64,9 @@ async function compareOnlyResults(
 export async function compareResults(
   base: FinishedRun,
   run: FinishedRun,
-  { maxDrop, pairs }: ComparisonRules,
+  { pairs }: Pick<ComparisonRules, 'pairs'>,
+  /** Where only some of the run's results are wanted. */
+  isWanted: (name: ResultName) => boolean = () => true,
 ): Promise<Compared> {
   const [baseSide, runSide] = [base, run].map((own) => ({
     spec: own.run.spec,
@@ -74,14 +74,14 @@ export async function compareResults(
     lineup: own.lineup,
   }));
   const { matches, missing, added } = matchResults(baseSide, runSide, pairs);
-  const results: ResultComparison[] = [];
-  for (const match of matches) {
+  const results: Unjudged[] = [];
+  for (const match of matches.filter((own) => isWanted(nameOf(run.run.spec, own.run)))) {
     const [before, after] = await Promise.all([
       base.measure ? base.measure(match.base, match.run) : measuredTask(base.run, match.base),
       measuredTask(run.run, match.run),
     ]);
     if (!before) continue;
-    const result = 'reason' in before ? before : compareResult(before, after, maxDrop);
+    const result = 'reason' in before ? before : compareResult(before, after);
     if ('reason' in result) {
       missing.push(result);
       continue;
@@ -101,21 +101,29 @@ async function outdatedNote(run: Run, result: ResultIndex): Promise<string[]> {
 export function conclude(
   base: Run,
   run: Run,
-  { maxDrop }: ComparisonRules,
-  { results, missing, added }: Compared,
+  rules: ComparisonRules,
+  { results: unjudged, missing, added, rivals }: Compared,
 ): Comparison {
-  if (results.length === 0) {
+  if (unjudged.length === 0) {
     const causes = missing.length > 0 ? missing.map(describeMissing) : ['The base has no finished result.'];
     throw new InputError([`${base.id} and ${run.id} have nothing to compare.`, ...causes].join('\n  '));
   }
-  const verdict = verdictOf(results, missing);
-  return { formatVersion: 1, base: base.id, run: run.id, maxDrop, verdict, results, missing, added };
-}
-
-function verdictOf(results: ResultComparison[], missing: Uncompared[]): Verdict {
-  if (results.some(({ regression }) => regression)) return 'regression';
-  if (missing.length > 0) return 'incomplete';
-  return results.some(({ judgedBy }) => judgedBy) ? 'passed' : 'unlabelled';
+  const { results, pooled } = judge(unjudged, rules, rivals);
+  const worst = worstOf([...results, ...pooled].map(({ verdict }) => verdict));
+  const isListed = ({ level, verdict }: (typeof results | typeof pooled)[number]): boolean =>
+    !level || verdict !== 'passed';
+  return {
+    formatVersion: 1,
+    base: base.id,
+    run: run.id,
+    maxDrop: rules.maxDrop,
+    errorRate: rules.errorRate,
+    verdict: worst !== 'regression' && missing.length > 0 ? 'incomplete' : (worst ?? 'unlabelled'),
+    results: results.filter(isListed),
+    pooled: pooled.filter(isListed),
+    missing,
+    added,
+  };
 }
 
 /** A run, or one that is yet to come. */

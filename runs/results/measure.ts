@@ -14,7 +14,7 @@ import { contentFreeCells, type TaskCells } from '../spec/cells.js';
 import { nameOf, resultsOf, type ResultIndex } from '../spec/spec.js';
 
 /** Shards that a finished run had read can't be read now. */
-class LostShardsError extends ExplainedError {
+export class LostShardsError extends ExplainedError {
   override name = 'LostShardsError';
 }
 

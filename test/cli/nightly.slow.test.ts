@@ -74,7 +74,7 @@ afterAll(async () => {
 test('without labels, compare gives the predictions on which two models differ', async () => {
   writeFiles(cwd, {
     ...ticketSweep([good, worse], { task, name: 'probe' }),
-    'tickets.csv': toCsv(tickets(12).map(({ text }) => ({ text, label: '' }))),
+    'tickets.csv': toCsv(tickets(36).map(({ text }) => ({ text, label: '' }))),
   });
   await json('run', 'sweep.yaml');
   const exported = await run('export', 'probe', '--level', 'cells', '--format', 'jsonl');
@@ -87,7 +87,7 @@ test('without labels, compare gives the predictions on which two models differ',
   rows = ofGood
     .filter(({ prediction }, row) => prediction !== ofWorse[row].prediction)
     .map(({ input, prediction }) => ({ text: input, label: prediction }));
-  expect(rows.length).toBeGreaterThan(1);
+  expect(rows.length).toBeGreaterThan(10);
   expect(await json('compare', 'probe', 'probe', '--pair', `${good}=${worse}`)).toMatchObject({
     verdict: 'unlabelled',
     results: [{ baseModel: good, model: worse, changedPredictions: { cells: rows.length } }],
@@ -109,6 +109,7 @@ test('a schedule fires by the clock, and each fresh night scores its frozen data
     cron: EVERY_FIVE_SECONDS,
     timezone: 'Asia/Tokyo',
     next: expect.any(String),
+    detects: [{ task: 'routing', examples: rows.length, measure: 'accuracy', examplesNeeded: 4000 }],
   });
   writeFiles(cwd, { 'tickets.csv': toCsv(tickets(3)) });
   await until('the clock has fired', () => filesIn(store).some((file) => file.includes('/v1/nights/')));
@@ -172,6 +173,39 @@ test('after a restart, a worse checkpoint is rescored and reported', async () =>
   expect(page).toContain(`${firstNight}\nMean accuracy (%): 100.00`);
   expect(page).toContain(`${alert.run}\nMean accuracy (%): 0.00`);
   await until('the stored report has the outcome', () => readFileSync(alert.report, 'utf8') === page, 30);
+});
+
+test('an alert outlasts an outage and a restart, a fall alerts once, and accept ends it', async () => {
+  writeFiles(cwd, { 'tickets.csv': toCsv(rows) });
+  const created = await run('schedule', 'create', 'sweep.yaml', '--name', 'lost', '--cron', '0 3 1 1 *');
+  expect(created.stdout).toMatch(
+    /Smallest fall it can detect +Examples needed for 0\.02\nrouting +\d+ .* 4,000/,
+  );
+  const night = async () => ended('lost', await fire('lost'));
+  saveCheckpoint(good);
+  await night();
+  saveCheckpoint(worse);
+  answer = () => 503;
+  const fallen = await night();
+  expect(fallen).toMatchObject({ outcome: 'regression', webhook: { posted: false, waiting: true } });
+  expect((await run('schedule', 'list')).stdout).toMatch(
+    new RegExp(`lost: Alerts are not being delivered.*503.*\nlost: The alert of ${fallen.run}`),
+  );
+  await server.kill('SIGTERM');
+  [answer, hook.posts.length] = [() => 200, 0];
+  await serve();
+  // No night has to fire for it.
+  await until('the alert is delivered', async () => (await ended('lost', fallen.run)).webhook.posted);
+  expect(await night()).toMatchObject({
+    outcome: 'regression',
+    repeats: fallen.run,
+    webhook: { posted: false },
+  });
+  expect((await run('schedule', 'accept', 'lost')).stdout).toContain('is now the level of lost');
+  expect((await night()).outcome).toBe('passed');
+  expect(hook.posts).toMatchObject([{ run: fallen.run, rows: `/runs/${fallen.run}/comparison` }]);
+  expect(await json('schedule', 'show', 'lost')).toMatchObject({ waitingAlerts: [], errorRate: 0.01 });
+  await json('schedule', 'delete', 'lost');
 });
 
 test('a failed comparison, a failed model and a stuck night are posted; a cancelled one is not', async () => {

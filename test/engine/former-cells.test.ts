@@ -63,7 +63,7 @@ const gridOf = async ({ run }, task = 0) => (await measuredTask(run, { model: 0,
 async function compareNight(base, tonight, fixed = false) {
   const notes: string[] = [];
   const corrected = correctedBase(base, tonight.run, fixed, notes);
-  return { ...(await compareResults(corrected, tonight, { maxDrop: 0 })), notes };
+  return { ...(await compareResults(corrected, tonight, {})), notes };
 }
 
 test('only the cells that were cut without need, or joined by a space, are computed again', async () => {
@@ -96,11 +96,11 @@ test("SmolLM2's cells are reused where its tokens are the same", async () => {
   expectGridToMatch(grid, await plain('HuggingFaceTB/SmolLM2-135M', texts));
   expect(await warnings()).toEqual([expect.stringMatching(/from 1 cell that had other tokens/)]);
 
-  const [asStored] = (await compareResults(old, now, { maxDrop: 0 })).results;
+  const [asStored] = (await compareResults(old, now, {})).results;
   expect(asStored.score?.difference).not.toBe(0);
   expect(asStored.notes.join()).toMatch(/digits-dac607: .*earlier version/);
   const night = await compareNight(old, now);
-  expect(night.results).toMatchObject([{ examples: 4, regression: false, score: { difference: 0 } }]);
+  expect(night.results).toMatchObject([{ examples: 4, score: { difference: 0 } }]);
   expect(night.notes).toEqual([expect.stringMatching(/corrected cells take their place/)]);
 });
 

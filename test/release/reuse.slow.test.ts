@@ -275,7 +275,7 @@ test.each(oldSchedules())(
   },
 );
 
-test('a detached run with other gold labels is a regression, which exits with 3', async () => {
+test('a detached run with other gold labels has the same figures, and three rows leave its fall inconclusive', async () => {
   const swap = (label) => (label === 'bug' ? 'billing' : 'bug');
   writeFiles(cwd, {
     'tickets.csv': readFileSync(example('tickets.csv'), 'utf8').replace(/bug|billing/g, swap),
@@ -287,9 +287,14 @@ test('a detached run with other gold labels is a regression, which exits with 3'
     return existsSync(record) && (await status(started.run, { store })).state === 'completed';
   });
   const { code, stdout } = await cli(['compare', RUNS.sweep, started.run, '--store', store, '--json']);
-  expect(code).toBe(3);
+  expect(code).toBe(4);
   const { verdict, results } = promised(JSON.parse(stdout));
-  expectSame({ verdict, results }, released('regression', { verdict, results }));
+  // That release's rule took no account of chance.
+  const then = released('regression', { verdict, results }).results.map((own) => ({
+    ...own,
+    regression: false,
+  }));
+  expectSame({ verdict, results }, { verdict: 'inconclusive', results: then });
 });
 
 test('expand keeps its JSON fields', async () => {

@@ -47,27 +47,15 @@ test('every kind of workflow replays its own history', async () => {
   expect((await cliJson(['cancel', 'idle'], options)).state).toBe('cancelled');
   const generators = ['--no-paraphraser', '--translator', 'google/flan-t5-small', '--pivots', 'deu'];
   await cliJson(['expand', 'prompts.txt', ...generators], options);
-  await cliJson(
-    [
-      'schedule',
-      'create',
-      'sweep.yaml',
-      '--name',
-      'night',
-      '--cron',
-      '0 0 1 1 *',
-      '--models',
-      './tiny',
-      '--no-webhook',
-    ],
-    options,
-  );
+  // The worker has no address for alerts, so the night sends a courier.
+  const times = ['--name', 'night', '--cron', '0 0 1 1 *'];
+  await cliJson(['schedule', 'create', 'sweep.yaml', ...times, '--models', './tiny'], options);
   await cliJson(['schedule', 'trigger', 'night'], options);
 
   const histories = await withClient(localTemporal(temporal.address), async (client) => {
-    await until('the night is over', async () => {
-      for await (const night of client.workflow.list({ query: 'WorkflowType="nightly"' }))
-        return night.closeTime;
+    await until('the courier is done', async () => {
+      for await (const courier of client.workflow.list({ query: 'WorkflowType="courier"' }))
+        return courier.closeTime;
     });
     return allHistories(client);
   });

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { compareResult } from '../../../lib/comparison/compare-result.js';
+import { judge } from '../../../lib/comparison/verdict.js';
+import { describeFalls } from '../../../lib/report/tables/falls.js';
 import { emptyGrid } from '../../../lib/scoring/grid.js';
 import { inventTask, numberedPrompts } from '../../fixtures/analysis/invented-run.js';
 
@@ -19,7 +21,10 @@ function task(rows, scores, { prompts = ['p'], labels = ['yes', 'no'], tokens = 
   return { ...invented, sample, grid };
 }
 
-const compare = (base, run, maxDrop = 0.02): any => compareResult(base, run, maxDrop);
+function compare(base, run, maxDrop = 0.02): any {
+  const result = compareResult(base, run);
+  return 'reason' in result ? result : judge([result], { maxDrop, errorRate: 0.01 }).results[0];
+}
 const YES = [-1, -2];
 const NO = [-3, -1];
 const allYes = (count) => Array.from({ length: count }, (_, row) => [String(row), 0]);
@@ -66,7 +71,7 @@ test('only shared examples and prompts count, wherever they stand', () => {
     { prompt: 'q', index: 0, accuracy: -1 / 3, score: -1, changed: 1 },
     { prompt: 'p', index: 1, accuracy: 0, score: 0, changed: 0 },
   ]);
-  expect(result).toMatchObject({ examples: 3, judgedBy: 'accuracy', regression: true });
+  expect(result).toMatchObject({ examples: 3, judgedBy: 'accuracy', verdict: 'inconclusive' });
   expect(result.notes).toEqual([
     'Compared on 3 shared examples: the base has 4, the run 4.',
     'Compared on 2 shared prompts: the base has 3, the run 2.',
@@ -146,17 +151,6 @@ describe('intervals', () => {
 });
 
 describe('a regression', () => {
-  test.each([
-    [7, 0.07, false],
-    [8, 0.07, true],
-    [0, 0, false],
-    [1, 0, true],
-  ])('with %i of 100 lost and a limit of %f: %s', (lost, maxDrop, regression) => {
-    expect(compare(task(allYes(100), wrongOn(0)), task(allYes(100), wrongOn(lost)), maxDrop).regression).toBe(
-      regression,
-    );
-  });
-
   test('is never a gain', () => {
     expect(compare(task(allYes(10), wrongOn(9)), task(allYes(10), wrongOn(0))).regression).toBe(false);
   });
@@ -216,7 +210,11 @@ test('labels are matched by their words, and other words are not compared', () =
     base,
     task([['a', 0]], () => YES, { labels: ['true', 'false'] }),
   );
-  expect(reworded).toMatchObject({ accuracy: { difference: 0 }, changedPredictions: null });
+  expect(reworded).toMatchObject({
+    accuracy: { difference: 0 },
+    changedPredictions: null,
+    checks: [{ measure: 'accuracy' }],
+  });
   expect(
     compare(
       base,
@@ -257,4 +255,50 @@ test('results with nothing in common say why', () => {
       task([['a', 'b']], () => [-1], { labels: [] }),
     ).reason,
   ).toContain('another kind');
+});
+
+describe('the other kinds of task', () => {
+  function ofKind(kind, scores, tokens, top: number[] = []) {
+    const own: any = task(
+      scores.map((_, row) => [String(row), `answer ${row}`]),
+      (input) => [scores[input]],
+      { labels: [] },
+    );
+    own.grid.labelTokens.set(tokens);
+    own.grid.labelTop.set(top);
+    return { ...own, kind };
+  }
+
+  test("a text is judged by its loss, however unequal its documents' lengths", () => {
+    const tokens = Array.from({ length: 12 }, (_, row) => 20 * 2 ** (row / 2));
+    const text = (rise) =>
+      ofKind(
+        'text',
+        tokens.map((count, row) => -3 * count * (1 + rise * (row % 2 ? 1.2 : 0.8))),
+        tokens,
+      );
+    expect(compare(text(0), text(0.015))).toMatchObject({
+      verdict: 'passed',
+      accuracy: null,
+      changedPredictions: null,
+    });
+    const fallen = compare(text(0), text(0.03));
+    expect(describeFalls({ verdict: 'regression', results: [fallen] } as any)).toEqual([
+      expect.stringMatching(/adds 3\.1% to the loss\.$/),
+    ]);
+  });
+
+  test('a completion turns wrong, and where a server tells no top tokens only its score counts', () => {
+    const completion = (top) =>
+      ofKind('completion', Array(20).fill(-2), Array(20).fill(1), Array(20).fill(top));
+    expect(compare(completion(1), completion(0))).toMatchObject({
+      regression: true,
+      changedPredictions: { moves: [{ from: 'right', to: 'wrong', cells: 20 }] },
+    });
+    expect(compare(completion(1), completion(-1))).toMatchObject({
+      verdict: 'passed',
+      judgedBy: 'score',
+      accuracy: null,
+    });
+  });
 });

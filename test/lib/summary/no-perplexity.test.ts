@@ -83,9 +83,8 @@ test('the report says why, draws no empty plot, and keeps the other model’s fi
 });
 
 test('a comparison is judged by accuracy, and says why it has no perplexities', () => {
-  expect(compareResult(t5, withoutPerplexity({ bias: 9 }), 0.02)).toMatchObject({
-    judgedBy: 'accuracy',
-    regression: true,
+  expect(compareResult(t5, withoutPerplexity({ bias: 9 }))).toMatchObject({
+    evidence: [{ measure: 'accuracy' }, { measure: 'score' }],
     perplexity: null,
     notes: ['Perplexities are not compared: lab/t5 gives none.'],
   });

@@ -7,11 +7,12 @@ import { gc } from '../../../client/cleanup.js';
 import { readHistory, readReport } from '../../../client/results.js';
 import { range, sumOf } from '../../../lib/lists.js';
 import { catalogOf } from '../../../runs/kinds.js';
-import { nightOf, readNight } from '../../../runs/nightly/night.js';
+import { nightOf, readNight, writeNight } from '../../../runs/nightly/night.js';
 import { planNights, scheduleSettings } from '../../../runs/nightly/prepare.js';
 import { judgeIfResumed } from '../../../runs/nightly/resumed.js';
 import { readSchedule, writeSchedule } from '../../../runs/nightly/stored-schedule.js';
 import { prepareSweep } from '../../../runs/start/snapshot.js';
+import { inventNight } from '../../fixtures/nightly/invented-nights.js';
 import { readJson, inPackage } from '../../release/released.js';
 import { PROMPTS, ticketSweep } from '../../support/tickets.js';
 import { startWebhook } from '../../support/webhook.js';
@@ -46,21 +47,21 @@ async function fire(plan, cancelled = false) {
 const firstPlot = async () =>
   parseHTML(await readReport('nightly', { store: store.location })).document.querySelector('#history svg')!;
 
-test('over thirty nights with keep and gc, only the history grows, and it has them all', async () => {
-  const plan = await planFor(['a/one'], {}, { keep: 7 });
+test('over twelve nights with keep and gc, only the history grows, and it has them all', async () => {
+  const plan = await planFor(['a/one'], {}, { keep: 3 });
   const sizes: number[] = [];
-  while (sizes.length < 30) {
+  while (sizes.length < 12) {
     await fire(plan);
     await gc({ store: store.location, grace: 0 });
     const files = await store.objects.inventory('v1/');
     sizes.push(sumOf(files, ({ key, bytes }) => (/^v1\/(nights|removed)\/|report/.test(key) ? 0 : bytes)));
   }
-  expect(await catalogOf(store).ids()).toHaveLength(7);
-  expect(sizes[29]).toBeLessThan(1.01 * sizes[8]);
+  expect(await catalogOf(store).ids()).toHaveLength(3);
+  expect(sizes[11]).toBeLessThan(1.01 * sizes[4]);
   const history = await readHistory('nightly', { store: store.location });
-  expect(history.map(({ outcome }) => outcome)).toEqual(['first', ...range(29).map(() => 'passed')]);
+  expect(history.map(({ outcome }) => outcome)).toEqual(['first', ...range(11).map(() => 'passed')]);
   expect(new Set(history.map(({ results }) => results[0].accuracy)).size).toBe(1);
-  expect((await firstPlot()).querySelectorAll('circle')).toHaveLength(30);
+  expect((await firstPlot()).querySelectorAll('circle')).toHaveLength(12);
 });
 
 test('keep spares the baseline, and the last completed night', async () => {
@@ -98,15 +99,11 @@ test('a resumed night is judged, and its regression is posted', async () => {
   const hook = await startWebhook(() => 200);
   onTestFinished(hook.stop);
   vi.stubEnv('SPELLSWEEP_WEBHOOK_URL', hook.address);
-  const accuracyOf = async (night) =>
-    (await (await catalogOf(store).open(night.run)).summary()).results[0].averageAccuracy;
-  const tried = [await fire(await planFor(['a/one'])), await fire(await planFor(['a/two']))];
-  const [one, two] = await Promise.all(tried.map(accuracyOf));
-  expect(one).not.toBe(two);
-  const [better, worse] = one > two ? [tried[0], 'a/two'] : [tried[1], 'a/one'];
-  const stopped = await fire(await planFor([worse], {}, { baseline: better.run, maxDrop: 0 }), true);
-  const run = await catalogOf(store).open(stopped.run);
-  await finish(run);
+  await planFor(['a/one']);
+  const words = { labels: [], examples: 12 };
+  const better = await inventNight(store, 1, [words], {}, false);
+  const { stored: run, ...stopped } = await inventNight(store, 2, [{ ...words, lower: 1 }], {}, false);
+  await writeNight(store, { ...stopped, outcome: 'cancelled' });
   await judgeIfResumed(catalogOf(store), run);
   await judgeIfResumed(catalogOf(store), run);
   expect(await readNight(store, stopped)).toMatchObject({

@@ -1,20 +1,12 @@
 import { parseHTML } from 'linkedom';
 import { beforeEach, expect, test } from 'vitest';
-import { writeShard } from '../../../lib/store/shards.js';
+import { compare } from '../../../client/results.js';
 import { Store } from '../../../lib/store/store.js';
-import { catalogOf } from '../../../runs/kinds.js';
-import { beginNight } from '../../../runs/nightly/begin.js';
 import { historyOf } from '../../../runs/nightly/history.js';
-import { judgeNight } from '../../../runs/nightly/judge.js';
-import { endNight, nightOf, readComparison } from '../../../runs/nightly/night.js';
-import { planNights } from '../../../runs/nightly/prepare.js';
+import { followedGlobs } from '../../../runs/nightly/newest.js';
 import { reportOf } from '../../../runs/results/publish.js';
-import { finishRun } from '../../../runs/sweep/finish.js';
-import { inventTask, numberedPrompts } from '../../fixtures/analysis/invented-run.js';
+import { inventTrainingNight } from '../../fixtures/nightly/invented-training.js';
 import { workspace } from '../../support/workspace.js';
-
-const GLOB = { id: 'step-*', folder: '/step-*', isGlob: true, pool: 'default' };
-const [GOOD, BAD] = [0, 50].map((bias) => inventTask({ examples: 10, prompts: numberedPrompts(4), bias }));
 
 let store, day;
 beforeEach(async () => {
@@ -22,59 +14,7 @@ beforeEach(async () => {
   day = 0;
 });
 
-/** The next night, on which the glob matches these steps. The cells are invented, and worse for a step that ends in 3. */
-async function fire(steps, { fresh, baseline, failing = [], present }: any = {}) {
-  const catalog = catalogOf(store);
-  const task = {
-    name: 'topics',
-    kind: 'classification',
-    sample: await store.putBlob(GOOD.sample),
-    prompts: await store.putBlob(GOOD.prompts),
-    cells: 40,
-  };
-  const spec: any = { name: 'nightly', models: [GLOB], tasks: [task], fresh };
-  const plan = await planNights(catalog, spec, {
-    schedule: 'nightly',
-    rules: { maxDrop: 0.02 },
-    maxHours: 1,
-    baseline,
-  });
-  const time = new Date(Date.UTC(2027, 0, ++day)).toISOString().replace('.000', '');
-  const named = nightOf('nightly', { workflowId: time, firstExecutionRunId: time });
-  const matches = steps.map((step) => ({
-    model: { id: `step-${step}`, folder: `/step-${step}`, glob: GLOB.id, pool: 'default' },
-    state: 'whole',
-  }));
-  const { run, night: begun } = await beginNight(catalog, plan, named, [matches]);
-  if (!run) return begun as any;
-
-  const pins: any = run.spec.models.map(({ id }) => ({
-    id,
-    revision: id,
-    dtype: 'float32',
-    parameters: 1e6,
-    positions: 1024,
-  }));
-  await run.savePins(pins);
-  const whole = async (items) => ({ list: await store.putBlob(items), from: 0, to: items.length });
-  const failures: any[] = [];
-  for (const [model, pin] of pins.entries()) {
-    const { prefix, examples, prompts } = await run.cells({ model, task: 0 }, pin);
-    const rectangle = { examples: await whole(examples), prompts: await whole(prompts) };
-    if (failing.includes(pin.id)) failures.push({ model, message: 'No such folder.', input: true });
-    else await writeShard(store, prefix, rectangle, (pin.id.endsWith('3') ? BAD : GOOD).grid, {});
-  }
-  await finishRun(run, { computed: 0, failures, final: true });
-  const night = await judgeNight(catalog, plan, named, present);
-  await endNight(store, night);
-  const compared = (await readComparison(store, run.id))?.results ?? [];
-  return {
-    ...night,
-    stored: run,
-    scored: pins.map(({ id }) => id),
-    pairs: compared.map(({ baseModel, model }) => `${baseModel} > ${model}`),
-  };
-}
+const fire = (steps, options?) => inventTrainingNight(store, ++day, steps, options);
 
 test('the newest checkpoint is compared with the one before, and a fall alerts once', async () => {
   expect(await fire([])).toMatchObject({ outcome: 'waiting', notes: ['step-* matches no checkpoint.'] });
@@ -87,14 +27,18 @@ test('the newest checkpoint is compared with the one before, and a fall alerts o
     notes: ['step-3 is compared with step-2.'],
   });
   const quiet = await fire([3]);
-  expect(quiet).toMatchObject({ outcome: 'passed', notes: [expect.stringContaining('no newer checkpoint')] });
+  expect(quiet).toMatchObject({
+    outcome: 'regression',
+    findings: [expect.stringContaining('against its best level (step-2)')],
+    notes: [expect.stringContaining('no newer checkpoint'), expect.stringContaining('no second alert')],
+  });
   await expect(fire([])).rejects.toThrow('step-* matches no checkpoint. Earlier nights found some.');
 
   expect((await historyOf(quiet.stored)).flatMap(({ results }) => results)).toMatchObject(
     [1, 2, 3, 3].map((step, night) => ({
       model: 'step-*',
       checkpoint: `step-${step}`,
-      regression: night === 2,
+      regression: night >= 2,
     })),
   );
   const { document } = parseHTML(await reportOf(quiet.stored, await quiet.stored.read('summary')));
@@ -144,4 +88,37 @@ test('a checkpoint that fails fails the night, unless the trainer has deleted it
     outcome: 'passed',
     notes: ['step-6 is compared with step-1.', 'step-5 was deleted before it was scored.'],
   });
+});
+
+test('a fall among the checkpoints of a first night is found', async () => {
+  expect(await fire([1, 2, 3, 13])).toMatchObject({
+    outcome: 'regression',
+    pairs: ['step-3 > step-13', 'step-2 > step-13'],
+  });
+});
+
+test('two nights of a training compare by their newest checkpoints, kept or replaced', async () => {
+  const nights = [await fire([1, 2]), await fire([1, 2, 3]), await fire([13, 23])];
+  for (const [later, model] of [
+    [nights[1], 'step-3'],
+    [nights[2], 'step-23'],
+  ]) {
+    expect(await compare(nights[0].run, later.run, { store: store.location })).toMatchObject({
+      verdict: 'regression',
+      results: [{ baseModel: 'step-2', model }],
+    });
+  }
+});
+
+test.each([
+  [['lm--val_loss=1.90-step=300', 'lm--val_loss=2.40-step=200', 'lm--val_loss=3.10-step=100'], {}, 0],
+  [['loss=1.90-epoch=10', 'loss=2.40-epoch=9', 'last'], {}, 0],
+  [['step-2k', 'step-900', 'v2-final'], {}, 0],
+  [['global_step_100/actor', 'global_step_20/actor'], {}, 0],
+  [['a', 'b', 'c'], { a: 10, b: 30, c: 20 }, 1],
+  [['best', 'last'], {}, 1],
+])('the newest of %j', (names, steps, newest) => {
+  const models = names.map((id) => ({ id, folder: `/${id}`, glob: '*', pool: 'default' }));
+  const scored = Object.entries<number>(steps).map(([model, trainingStep]) => ({ model, trainingStep }));
+  expect(followedGlobs(models, scored)[0].newest).toBe(names[newest]);
 });

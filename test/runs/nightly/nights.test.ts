@@ -11,7 +11,7 @@ import { reportOf } from '../../../runs/results/publish.js';
 import { inventNight } from '../../fixtures/nightly/invented-nights.js';
 import { workspace } from '../../support/workspace.js';
 
-const GOOD = { examples: 10 };
+const GOOD = { examples: 40, skill: 4 };
 /** Always answers the first label, so half are right. */
 const COLLAPSED = { ...GOOD, bias: 50 };
 const WORDS = { ...GOOD, task: 'words', labels: [] };
@@ -33,7 +33,7 @@ test('a night is compared with the last completed one, or with the baseline', as
     { outcome: 'first' },
     { outcome: 'failed', findings: ['./checkpoint on topics failed. Out of <memory>.'] },
     { outcome: 'regression', base: first.run, findings: [expect.stringContaining('to 50.0%')] },
-    { outcome: 'passed', base: fallen.run },
+    { outcome: 'regression', base: fallen.run, repeats: fallen.run },
     { outcome: 'regression', base: first.run },
   ]);
 });
