@@ -5,6 +5,8 @@ import { Argument, Command, Option } from 'commander';
 import { accuracyAgainstPeer, CHOICE_TASKS } from './accuracy.js';
 import { againstPeer } from './against-peer.js';
 import { agreement } from './agreement.js';
+import { alertRates } from './alerts/alerts.js';
+import { nightlyAlerts } from './alerts/schedules.js';
 import { architectures, SHAPES } from './architectures.js';
 import { quickCommands } from './commands.js';
 import { harnessCensus } from './harness-census.js';
@@ -40,6 +42,8 @@ const PARTS: Record<string, (bench: Bench) => Promise<void>> = {
   text: largeText,
   'harness-tasks': harnessCensus,
   labelling: (bench) => labelling(bench, command.opts<LabellingOptions>()),
+  alerts: (bench) => alertRates(bench, command.opts<{ keep?: string }>()),
+  nights: (bench) => nightlyAlerts(bench, command.opts<{ keep?: string }>()),
   'record-trees': recordTrees,
 };
 
@@ -52,7 +56,7 @@ const command = new Command('npm run bench --')
   .addArgument(new Argument('[parts...]', 'what to measure').choices(Object.keys(PARTS)).default(['peer']))
   .option(
     '--data <task=file>',
-    'data for ag_news, imdb, dbpedia, arc_easy or piqa, or any task for "labelling", or lambada_openai, mmlu or wikitext for "suite"; antonyms needs none',
+    'data for ag_news, imdb, dbpedia, arc_easy or piqa, or any task for "labelling", "alerts" and "nights", or lambada_openai, mmlu or wikitext for "suite"; antonyms needs none',
     taskFile,
   )
   .option('--prompts <task=file>', "a pool in place of that task's built-in one", taskFile)
@@ -71,7 +75,7 @@ const command = new Command('npm run bench --')
   .option('--examples <n>', 'the rows of each task for the parts "labelling" and "agreement"', Number)
   .option(
     '--keep <folder>',
-    "keeps that part's measurements, so that it can be stopped and go on",
+    'keeps the measurements of that part, of "alerts" or of "nights", so that it can be stopped and go on',
     (folder) => path.resolve(folder),
   )
   .addOption(new Option('--skip <methods...>', 'the methods that it leaves out').choices(SKIPPABLE))
