@@ -9,6 +9,7 @@ import { beginNight } from '../runs/nightly/begin.js';
 import { findFinished } from '../runs/nightly/compare-night.js';
 import { endNight, nightOf, type Firing, type Night, type NightPlan } from '../runs/nightly/night.js';
 import { readSchedule } from '../runs/nightly/stored-schedule.js';
+import { withEventsWritten } from '../runs/nightly/tensorboard.js';
 import { postAlert } from '../runs/nightly/webhook.js';
 import { storeReport } from '../runs/results/publish.js';
 import type { Spec } from '../runs/spec/spec.js';
@@ -98,9 +99,9 @@ export function createNightlyActivities(stores: Stores): NightlyActivities {
       const run = await catalogOf(store).find(night.run).catch(unlessDamaged);
       if ((await run?.read('status').catch(unlessDamaged))?.state === 'running')
         await run?.setStatus({ state: 'cancelled' });
-      await endNight(store, night);
+      const found = await findFinished(catalogOf(store), night.run).catch(unlessDamaged);
+      await endNight(store, await withEventsWritten(night, plan, found?.summary));
       // The sweep wrote its report before the night had an outcome.
-      const found = await findFinished(catalogOf(store), night.run);
       if (found) await storeReport(found.run, found.summary);
       if (plan.keep) await removeOldNights(catalogOf(store), night, plan.keep);
     },

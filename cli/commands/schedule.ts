@@ -101,6 +101,7 @@ function updateCommand(schedule: Command): void {
   withSettings(command)
     .option('--no-baseline', 'compare each night with the last one and the best accepted level again')
     .option('--no-keep', "keep every night's run from now on")
+    .option('--no-tensorboard', 'write no logs for TensorBoard from now on')
     .action(async (name: string, config: string | undefined, flags: Partial<SettingFlags>) => {
       const { updateSchedule } = await import('../../client/set-schedule.js');
       const { formatUpdated } = await import('../print/schedule.js');
@@ -132,6 +133,7 @@ function withSettings(command: Command): Command {
       'forget the runs of all but the last so many nights (default: keep all)',
       positiveInteger,
     )
+    .option('--tensorboard <folder>', "add each night's metrics to TensorBoard's logs, on the control worker")
     .addOption(examplesOption)
     .addOption(modelsOption)
     .addOption(tasksOption)

@@ -112,6 +112,7 @@ export function formatDetails(details: ScheduleDetails): string {
     ['Error rate', String(errorRate)],
     ['Time limit', `${maxHours} h`],
     ['Runs kept', keep === null ? 'all' : `the last ${count(keep)}`],
+    ...(details.tensorboard ? [['TensorBoard', details.tensorboard]] : []),
     ['Alerts', webhook ? `to the address in ${webhook}` : 'none'],
   ];
   const tasks = details.tasks.map(({ task, examples, prompts, source }) => [

@@ -31,6 +31,8 @@ export interface ScheduleEntry {
   webhook: string | null;
   /** How many nights keep their runs. Null: all. */
   keep: number | null;
+  /** The control worker's folder for TensorBoard's logs. */
+  tensorboard: string | null;
   /** Firings that came while the last was running, and those that the server was down for. */
   skipped: number;
   missed: number;
@@ -57,6 +59,7 @@ export async function entryOf(client: Client, schedule: Schedule): Promise<Sched
     waitingAlerts: waiting.map(({ run, outcome, findings }) => ({ run, outcome, findings })),
     webhook: plan.webhook ?? null,
     keep: plan.keep ?? null,
+    tensorboard: plan.tensorboard ?? null,
     skipped: info.numActionsSkippedOverlap,
     missed: info.numActionsMissedCatchupWindow,
     last: firing ? await outcomeOf(client, plan, firing) : null,

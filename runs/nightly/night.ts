@@ -22,6 +22,8 @@ export interface NightPlan {
   webhook?: string;
   /** How many nights keep their runs. Absent: all. */
   keep?: number;
+  /** A folder of the control worker's, which gets each night's metrics. */
+  tensorboard?: string;
   /** Temporal doesn't keep the text. Absent: the schedule's memo has it. */
   cron?: string;
   /** The config's file and the flags that it was read with, for an update. */

@@ -4,6 +4,7 @@ import { Place } from '../../lib/config/place.js';
 import { count, keyName } from '../../lib/config/schema.js';
 import { validate } from '../../lib/config/validate.js';
 import { InputError } from '../../lib/errors.js';
+import { resolvePath } from '../../lib/paths.js';
 import { describeMissing } from '../../lib/report/tables/falls.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { requirePromptAnswers } from '../catalog/run.js';
@@ -30,6 +31,8 @@ export interface ScheduleOptions extends Overrides, Partial<ComparisonRules>, Pi
   /** The control worker's variable that holds the address, or false for no alerts. Default: SPELLSWEEP_WEBHOOK_URL. */
   webhook?: string | false;
   maxHours?: number;
+  /** A folder of the control worker's, which gets each night's metrics as TensorBoard's logs. */
+  tensorboard?: string | false;
 }
 
 /** Checks a schedule's options, and gives the parts of its plan that need no store. */
@@ -50,6 +53,7 @@ export function scheduleSettings(options: ScheduleOptions): Omit<NightPlan, 'sto
     rules,
     maxHours,
     keep,
+    tensorboard: options.tensorboard ? resolvePath('.', options.tensorboard) : undefined,
     cron,
     webhook: webhook === false ? undefined : checkWebhookVariable(webhook),
   };

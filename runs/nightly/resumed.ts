@@ -8,6 +8,7 @@ import { alertState, deliverAlerts, keepAlert, needsAlert } from './alerts.js';
 import { judgeNight } from './judge.js';
 import { nightNamed, readNight, writeNight, type Night } from './night.js';
 import { readSchedule } from './stored-schedule.js';
+import { withEventsWritten } from './tensorboard.js';
 
 /** Judges a failed or cancelled night that `resume` has completed, by its schedule's present settings. */
 export async function judgeIfResumed(catalog: Catalog, run: Run): Promise<void> {
@@ -40,6 +41,6 @@ export async function judgeIfResumed(catalog: Catalog, run: Run): Promise<void> 
     const error = await deliverAlerts(store, night.schedule, plan.webhook).catch((cause: unknown) => cause);
     night.webhook = await alertState(store, night, error);
   }
-  await writeNight(store, night);
+  await writeNight(store, await withEventsWritten(night, plan ?? {}, summary));
   await storeReport(run, summary);
 }

@@ -5,6 +5,7 @@ import { cli, cliJson, startCli, until } from '../support/cli.js';
 import { freePort } from '../support/standing.js';
 import { PROMPTS, tickets, ticketSweep, toCsv } from '../support/tickets.js';
 import { testModel } from '../support/tools.js';
+import { readEvents } from '../support/tensorboard.js';
 import { startWebhook } from '../support/webhook.js';
 import { shardFiles, workspace, writeFiles } from '../support/workspace.js';
 
@@ -177,7 +178,17 @@ test('after a restart, a worse checkpoint is rescored and reported', async () =>
 
 test('an alert outlasts an outage and a restart, a fall alerts once, and accept ends it', async () => {
   writeFiles(cwd, { 'tickets.csv': toCsv(rows) });
-  const created = await run('schedule', 'create', 'sweep.yaml', '--name', 'lost', '--cron', '0 3 1 1 *');
+  const created = await run(
+    'schedule',
+    'create',
+    'sweep.yaml',
+    '--name',
+    'lost',
+    '--cron',
+    '0 3 1 1 *',
+    '--tensorboard',
+    'logs',
+  );
   expect(created.stdout).toMatch(
     /Smallest fall it can detect +Examples needed for 0\.02\nrouting +\d+ .* 4,000/,
   );
@@ -188,6 +199,8 @@ test('an alert outlasts an outage and a restart, a fall alerts once, and accept 
   answer = () => 503;
   const fallen = await night();
   expect(fallen).toMatchObject({ outcome: 'regression', webhook: { posted: false, waiting: true } });
+  const [[, first], [step, second]] = (await readEvents(path.join(cwd, 'logs'))).checkpoint['routing/acc'];
+  expect([step, second < first]).toEqual([1, true]);
   expect((await run('schedule', 'list')).stdout).toMatch(
     new RegExp(`lost: Alerts are not being delivered.*503.*\nlost: The alert of ${fallen.run}`),
   );

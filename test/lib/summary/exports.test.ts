@@ -1,10 +1,12 @@
 import { readdirSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { folderName } from '../../../lib/export/folder-name.js';
 import { harnessResults } from '../../../lib/export/harness-results.js';
 import { writeEvents } from '../../../lib/export/tensorboard.js';
 import { range } from '../../../lib/lists.js';
 import { summarise, summariseTask } from '../../../lib/summary/summarise.js';
+import { withEventsWritten } from '../../../runs/nightly/tensorboard.js';
 import { scoredTask } from '../../fixtures/analysis/scored-task.js';
 import { readEvents } from '../../support/tensorboard.js';
 import { workspace } from '../../support/workspace.js';
@@ -100,5 +102,14 @@ test("each model gets a file of the harness's results, with its groups", () => {
     'n-samples': { a: { original: 4, effective: 4 } },
     higher_is_better: { a: { acc: true } },
     model_name: 'lab/two',
+  });
+});
+
+test("logs that can't be written change no night's outcome, and leave a note", async () => {
+  const tensorboard = path.join(workspace({ logs: 'a file' }), 'logs');
+  const night: any = { run: 'n-1', outcome: 'passed' };
+  expect(await withEventsWritten(night, { tensorboard }, summaryOf('n-1', [[checkpoint(1), 1]]))).toEqual({
+    ...night,
+    notes: [expect.stringMatching(/^TensorBoard got no metrics\. Can't write .*spellsweep export n-1/)],
   });
 });
