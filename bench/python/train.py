@@ -17,7 +17,7 @@ BATCH, LENGTH, VOCABULARY = 8, 96, 1024
 RATE, SPIKE = 3e-3, range(625, 635)
 
 corpus, folder = sys.argv[1:]
-hf.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+hf.logging.disable_progress_bar()
 texts = [json.loads(line)["text"] for line in Path(corpus).read_text().splitlines()]
 pieces = Tokenizer(models.BPE())
 pieces.pre_tokenizer, pieces.decoder = pre_tokenizers.ByteLevel(add_prefix_space=False), decoders.ByteLevel()
