@@ -16,7 +16,7 @@ function configWith(...tasks) {
 }
 const own = (expand, file = 'tickets.csv') =>
   `{ name: own, data: { file: ${file} }, prompts: ['Which team?'], expand: ${expand} }`;
-const grower = () => vi.fn(async (seeds, _options) => ({ prompts: [...seeds, { text: 'New?' }] }));
+const grower = () => vi.fn(async (...[seeds]: any[]) => ({ prompts: [...seeds, { text: 'New?' }] }));
 
 test('each task’s seeds are grown with its settings, its labels and the config’s store', async () => {
   const file = configWith(
