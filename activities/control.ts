@@ -1,7 +1,7 @@
 import type { Pin } from '../lib/backends/backend.js';
 import type { ModelConfig } from '../lib/config/types.js';
 import { unlessDamaged } from '../lib/store/store.js';
-import { lastPinKey, type Failure } from '../runs/catalog/run.js';
+import { lastPinKey, type Failure, type StatusRecord } from '../runs/catalog/run.js';
 import { planPieces } from '../runs/predict/pieces.js';
 import type { Stage } from '../runs/predict/stages.js';
 import type { ScoringOutcome } from '../runs/results/publish.js';
@@ -34,7 +34,10 @@ export interface ControlActivities {
   finishRace(ref: RunRef, outcome: Omit<ScoringOutcome, 'final'>): Promise<number>;
   nextStage(ref: RunRef): Promise<Stage>;
   finishPrediction(ref: RunRef, outcome: ScoringOutcome): Promise<{ damaged: number }>;
-  recordStop(ref: RunRef, state: 'failed' | 'cancelled', error?: string): Promise<void>;
+  recordStop(
+    ref: RunRef,
+    stop: Pick<StatusRecord, 'state' | 'failures' | 'error' | 'badInput'>,
+  ): Promise<void>;
 }
 
 export function createControlActivities(stores: Stores): ControlActivities {
@@ -73,8 +76,8 @@ export function createControlActivities(stores: Stores): ControlActivities {
     nextStage: async (ref) => analyse('nextStage', await stores.run(ref)),
     finishPrediction: async (ref, outcome) => analyse('finishPrediction', await stores.run(ref), outcome),
 
-    async recordStop(ref, state, error) {
-      await (await stores.run(ref)).setStatus({ state, error });
+    async recordStop(ref, stop) {
+      await (await stores.run(ref)).setStatus(stop);
     },
   };
 }

@@ -1,6 +1,7 @@
 import { ApplicationFailure, CancelledFailure, Context } from '@temporalio/activity';
 import { EngineError } from '../lib/backends/engine/process.js';
 import { InputError, messageOf, PermanentError } from '../lib/errors.js';
+import { NoCredentialsError } from '../lib/store/objects.js';
 import { redact, type Log } from '../lib/log.js';
 
 const HEARTBEAT_MS = 1000;
@@ -50,7 +51,7 @@ export interface FailureDescription {
 
 export function describeFailure(error: unknown): FailureDescription {
   const nonRetryable =
-    error instanceof InputError ||
+    (error instanceof InputError && !(error instanceof NoCredentialsError && error.mayPass)) ||
     error instanceof PermanentError ||
     (error instanceof EngineError && error.kind === 'permanent');
   const type = error instanceof Error ? error.name : 'Error';

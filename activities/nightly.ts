@@ -1,7 +1,8 @@
+import { Context } from '@temporalio/activity';
 import { modelName, type ModelConfig } from '../lib/config/types.js';
 import { Start } from '../lib/store/leases.js';
 import { unlessDamaged } from '../lib/store/store.js';
-import { workflowIdOf } from '../runs/catalog/run.js';
+import { newWorkflowId } from '../runs/catalog/state.js';
 import { removeOldNights } from '../runs/cleanup/remove.js';
 import { catalogOf } from '../runs/kinds.js';
 import { alertState, deliverAlerts, keepAlert, needsAlert, waitingAlerts } from '../runs/nightly/alerts.js';
@@ -57,10 +58,11 @@ export function createNightlyActivities(stores: Stores): NightlyActivities {
 
     async beginNight(plan, named, matches) {
       const store = await stores.open(plan.store);
+      const firing = Context.current().info.workflowExecution?.workflowId;
       const { run, night } = await Start.during({}, async (start) =>
-        beginNight(catalogOf(await start.hold(store)), plan, named, matches),
+        beginNight(catalogOf(await start.hold(store)), plan, named, matches, firing),
       );
-      return run ? workflowIdOf(run) : night;
+      return run ? newWorkflowId(run) : night;
     },
 
     async judgeNight(plan, night, present) {

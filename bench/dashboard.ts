@@ -18,6 +18,7 @@ export async function timeDashboard(config: string): Promise<void> {
     await copy.setStatus({ state: 'cancelled' });
   }
   const dashboard = await startDashboard(0, '--port', store.location);
+  const headers = { authorization: `token ${new URL(dashboard.link).searchParams.get('token')}` };
   const pages = {
     [`the list of ${RUNS} runs`]: '/',
     'the run': runAddress(run),
@@ -25,7 +26,7 @@ export async function timeDashboard(config: string): Promise<void> {
     'its wrong rows': rowsAddress(run, progress[0], { prompt: 0, show: 'wrong' }),
   };
   for (const [name, path] of Object.entries(pages)) {
-    const { seconds, value } = await timed(() => fetch(dashboard.address + path));
+    const { seconds, value } = await timed(() => fetch(dashboard.address + path, { headers }));
     if (!value.ok) throw new Error(`The dashboard answered ${value.status} for ${path}.`);
     show(`dashboard, ${name}`, `${seconds.toFixed(2)} s`);
   }

@@ -10,6 +10,7 @@ import { storedSchedules } from '../runs/nightly/stored-schedule.js';
 import { outdatedSchedule } from '../runs/nightly/upgrade.js';
 import { logOf, type StoreOptions } from '../runs/start/options.js';
 import { configuredTemporal, withClient } from './temporal/connection.js';
+import { askServer } from './temporal/server-state.js';
 import { allSchedules } from './temporal/schedules.js';
 
 /** Forgets runs, each given by its id or as the latest of a name. `gc` then frees their cells. */
@@ -18,7 +19,7 @@ export async function rm(idsOrNames: string[], options: StoreOptions = {}): Prom
   // Any of the runs may be its baseline.
   const [unknown] = await unknownTo(store, (await schedulesOnServer(store)) ?? []);
   if (unknown) throw new InputError(`Nothing was removed. ${outdatedSchedule(unknown)}`);
-  return { removed: await removeRuns(catalogOf(store), idsOrNames) };
+  return { removed: await removeRuns(catalogOf(store), idsOrNames, askServer) };
 }
 
 /** Deletes the files that no run and no schedule needs. */
@@ -29,7 +30,7 @@ export async function gc(options: GcOptions = {}): Promise<Collected> {
   const unsure = onServer ? '' : ' If it is deleted, repeat gc with TEMPORAL_ADDRESS set to its server.';
   for (const name of unknown)
     logOf(options).warn(`Only shards are deleted. ${outdatedSchedule(name)}${unsure}`);
-  return collect(catalogOf(store), options, unknown.length > 0);
+  return collect(catalogOf(store), options, askServer, unknown.length > 0);
 }
 
 /** Undefined where no server is configured. */

@@ -33,9 +33,11 @@ export async function expand(
   const chosen = chooseGenerators(options);
   const plan = await makePlan(seeds, options);
   // An expansion has no run that would tell `gc` of its blobs.
-  return starting(options, async ({ open }) =>
-    expandIn(await open(resolveStore(options.store)), plan, chosen, options),
-  );
+  return starting(options, async (start) => {
+    const expansion = await expandIn(await start.open(resolveStore(options.store)), plan, chosen, options);
+    await start.end();
+    return expansion;
+  });
 }
 
 async function expandIn(

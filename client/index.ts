@@ -1,8 +1,22 @@
 import * as selectPlans from '../runs/select/plan.js';
 import * as sweepPlans from '../runs/sweep/plan.js';
+import * as cancelling from './cancel.js';
 import * as cleanup from './cleanup.js';
 import * as expanding from './expand.js';
-import { CELLS, checked, COMMON, COMPARE, EXPAND, GC, JOB, PLAN, PREDICT, RUN, SELECT } from './options.js';
+import {
+  CANCEL,
+  CELLS,
+  checked,
+  COMMON,
+  COMPARE,
+  EXPAND,
+  GC,
+  JOB,
+  PLAN,
+  PREDICT,
+  RUN,
+  SELECT,
+} from './options.js';
 import * as predictPlans from './plan-predict.js';
 import * as results from './results.js';
 import * as running from './run.js';
@@ -27,6 +41,7 @@ export type { SelectResult } from '../runs/select/result.js';
 export type { JobOptions, Message, Progress, RunEvent, StoreOptions } from '../runs/start/options.js';
 export type { Plan, PlanOptions } from '../runs/sweep/plan.js';
 export type { CellPage, InspectedCell } from '../runs/sweep/inspect.js';
+export type { CancelOptions } from './cancel.js';
 export type { Expansion } from './expand.js';
 export type { CellOptions, CompareOptions } from './results.js';
 export type { RunOptions, RunResult } from './run.js';
@@ -35,7 +50,7 @@ export type { RunEntry, RunStatus } from './status.js';
 export const run = checked(running.run, 1, RUN);
 export const runDetached = checked(running.runDetached, 1, RUN);
 export const resume = checked(running.resume, 1, JOB);
-export const cancel = checked(running.cancel, 1, COMMON);
+export const cancel = checked(cancelling.cancel, 1, CANCEL);
 export const select = checked(running.select, 1, SELECT);
 export const predict = checked(running.predict, 1, PREDICT);
 export const expand = checked(expanding.expand, 1, EXPAND);

@@ -7,6 +7,7 @@ import type { PredictOptions } from '../runs/predict/recipe.js';
 import type { SelectOptions } from '../runs/select/prepare.js';
 import type { TaskOptions } from '../runs/start/one-task.js';
 import type { PlanOptions } from '../runs/sweep/plan.js';
+import type { CancelOptions } from './cancel.js';
 import type { CellOptions, CompareOptions } from './results.js';
 import type { RunOptions } from './run.js';
 
@@ -26,6 +27,7 @@ export const COMMON = keys('store', 'onEvent', 'signal');
 export const JOB = { ...COMMON, ...keys('allowRemoteCode') };
 export const RUN = { ...JOB, ...keys('examples', 'models', 'tasks') } satisfies All<RunOptions>;
 export const PLAN = { ...RUN, ...keys('show') } satisfies All<PlanOptions>;
+export const CANCEL = { ...COMMON, ...keys('force') } satisfies All<CancelOptions>;
 export const GC = { ...COMMON, ...keys('dryRun', 'grace') } satisfies All<GcOptions>;
 export const COMPARE = { ...COMMON, ...keys('maxDrop', 'errorRate', 'pairs') } satisfies All<CompareOptions>;
 

@@ -6,7 +6,8 @@ import { ExplainedError, InputError, messageOf } from '../lib/errors.js';
 import { hashValue } from '../lib/hash.js';
 import { withLock } from '../lib/processes/lock.js';
 import { LOOPBACK, requireFree } from './ports.js';
-import { localTemporal } from './temporal/connection.js';
+import { localTemporal, withClient } from './temporal/connection.js';
+import { announceKey, keyIn } from './temporal/server-key.js';
 import { work, type WorkOptions } from './work.js';
 
 export interface ServeOptions extends Omit<WorkOptions, 'control' | 'exitWhenIdle' | 'onReady'> {
@@ -24,7 +25,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   await requireFree({ host: LOOPBACK, port }, '--port');
   await requireFree({ host: LOOPBACK, port: uiPort }, '--ui-port');
   const folder = path.resolve(options.dir ?? envPaths('spellsweep', { suffix: '' }).data);
-  await mkdir(folder, { recursive: true }).catch((error: unknown) => {
+  await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
     throw new InputError(`Can't use ${folder}: ${messageOf(error)}. Name another folder with --dir.`);
   });
   const database = path.join(folder, 'temporal.db');
@@ -37,12 +38,16 @@ export async function serve(options: ServeOptions): Promise<void> {
 
 async function serveFrom(database: string, options: ServeOptions): Promise<void> {
   const { port, uiPort, log } = options;
+  const own = await keyIn(path.dirname(database));
   const server = await startDevServer(log, { port, uiPort, database });
+  const target = localTemporal(server.address, own.key);
   log.info('serving', { address: server.address, ui: `http://${LOOPBACK}:${uiPort}`, database });
   const broken = server.ended.then((): never => {
     throw new ExplainedError(`Temporal ended. Start \`serve\` again: its runs go on.\n${server.output()}`);
   });
   const onReady = (): void => options.onReady(server.address);
-  const working = work(localTemporal(server.address), { ...options, control: true, onReady });
+  const working = withClient(target, ({ workflowService }) => announceKey(workflowService, port, own)).then(
+    () => work(target, { ...options, control: true, onReady }),
+  );
   await Promise.race([working, broken]).finally(() => server.stop());
 }

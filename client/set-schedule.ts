@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Client } from '@temporalio/client';
 import { matchFolders } from '../lib/config/folder-glob.js';
-import { loadConfig } from '../lib/config/load.js';
+import { configFile, loadConfig } from '../lib/config/load.js';
 import { resolveStore } from '../lib/config/store-address.js';
 import { InputError } from '../lib/errors.js';
 import type { OpenStore } from '../lib/store/leases.js';
@@ -100,7 +100,7 @@ export function updateSchedule(
       });
       for (const run of await endOutdatedFirings(client, store, await openSchedule(client, name)))
         logOf(changes).warn(
-          `An earlier release began the night ${run}. \`spellsweep resume ${run}\` finishes it.`,
+          `An earlier release began the night ${run}. ${store.command('resume', run)} finishes it.`,
         );
       if (source) await advise(client, spec, options);
       return {
@@ -142,7 +142,7 @@ function withoutUndefined<T extends object>(given: T): Partial<T> {
 }
 
 function sourceOf(file: string, { examples, models, tasks }: Partial<ScheduleOptions>): Source {
-  return { file: path.resolve(file), ...withoutUndefined({ examples, models, tasks }) };
+  return { file: path.resolve(configFile(file)), ...withoutUndefined({ examples, models, tasks }) };
 }
 
 /** Undefined where the frozen config stays. */

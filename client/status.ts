@@ -1,60 +1,81 @@
 import pMap from 'p-map';
-import { describeResult, type ResultName } from '../lib/analysis/results.js';
+import type { ResultName } from '../lib/analysis/results.js';
 import { resolveStore } from '../lib/config/store-address.js';
 import { modelName } from '../lib/config/types.js';
 import { distinct, sumOf } from '../lib/lists.js';
-import { Store } from '../lib/store/store.js';
-import { count, formatDuration } from '../lib/wording.js';
+import { recordKey } from '../lib/store/keys.js';
+import { Store, unlessDamaged } from '../lib/store/store.js';
 import { unreadableCause, type UnreadableRun } from '../runs/catalog/catalog.js';
 import {
   secondsRun,
-  stateOf,
   type Answers,
   type Failure,
   type Run,
   type RunKind,
   type RunState,
-  type StatusRecord,
 } from '../runs/catalog/run.js';
+import { stateOf, type AskServer, type Standing } from '../runs/catalog/state.js';
 import { catalogOf } from '../runs/kinds.js';
+import { nightNamed } from '../runs/nightly/night.js';
 import { nameOf, ONLY_RESULT, resultsOf, totalCells, type ResultIndex } from '../runs/spec/spec.js';
 import type { StoreOptions } from '../runs/start/options.js';
 import { countMissing } from '../runs/work/missing.js';
 import { openRun } from './results.js';
+import type { LiveStatus } from './temporal/live-status.js';
 import type { PoolWorkers } from './temporal/pools.js';
 
-export interface RunEntry {
+interface RunHead {
   run: string;
   name: string;
   createdAt: string;
-  /** `interrupted`: it never ended, and nothing runs it now. `damaged`: a file of it can't be read. */
-  state: RunState | 'interrupted' | 'damaged';
+  /** `interrupted`: it never ended, and nothing runs it now. */
+  state: RunState | 'interrupted';
+  /** What a running local run does, where that is not scoring: `starting`, `loading MODEL` or `writing its file`. */
+  step?: string;
   kind?: RunKind['name'];
   /** How long it has run, over all its starts but those that were killed. Absent where nothing tells. */
   elapsedSeconds?: number;
-  /** How many it has when it is whole. */
+}
+
+export interface RunEntry extends Omit<RunHead, 'state'> {
+  /** `damaged`: a file of it can't be read. */
+  state: RunHead['state'] | 'damaged';
+  /** How many it has when it is whole, and while it runs how many of them are stored. */
   cells?: number;
+  cellsDone?: number;
   models: string[];
   tasks: string[];
   /** On a damaged run: the file, and what to do. Its other fields are empty where nothing tells them. */
   error?: string;
+  /** What can't be seen of it from here. */
+  warning?: string;
 }
 
-export interface RunStatus extends Pick<RunEntry, 'run' | 'name' | 'createdAt' | 'kind' | 'elapsedSeconds'> {
-  state: RunState | 'interrupted';
+export interface RunStatus extends RunHead {
   /** Whose answers it has: each prompt's, those of a `predict`'s fit, or as a race none. */
   answers: Answers['by'];
-  /** While it runs, once two shards are stored. In a race, `secondsLeft` is the most. */
+  /** While it runs, once two shards are stored. In a race, `secondsLeft` is the most, and the least is given too. */
   tokensPerSecond?: number;
   secondsLeft?: number;
+  leastSecondsLeft?: number;
+  /** Until a race ends, its total is the most that it may need. */
   cells: { total: number; done: number };
   /** For each model and task. */
   progress: (ResultName & { pool: string; total: number; done: number })[];
   /** Present while the run is on a Temporal server that this command can reach. */
   pools?: PoolWorkers[];
+  /** What a `predict` reads and writes. */
+  files?: { input: string | string[]; out: string };
+  hasReport: boolean;
   failures: (Partial<ResultName> & { message: string })[];
   warnings: string[];
+  /** What finishes a run that has stopped. */
+  advice?: string;
 }
+
+/** Temporal's client takes a while to load, and most runs have ended. */
+const askServer: AskServer = async (run, record) =>
+  (await import('./temporal/server-state.js')).askServer(run, record);
 
 /** A store's runs, oldest first. */
 export async function runs(options: StoreOptions = {}): Promise<RunEntry[]> {
@@ -66,15 +87,19 @@ export async function runs(options: StoreOptions = {}): Promise<RunEntry[]> {
 }
 
 async function entryOf(run: Run): Promise<RunEntry> {
-  const record = await run.read('status').catch(unreadableCause);
+  const found = await stateOf(run, askServer).catch(unreadableCause);
   const head =
-    record instanceof Error
-      ? { ...headOf(run, undefined), state: 'damaged' as const, error: record.message }
-      : headOf(run, record);
-  const counted = await run.kind.countCells?.(run).catch(unreadableCause);
+    found instanceof Error
+      ? { ...headOf(run, { state: 'interrupted' }), state: 'damaged' as const, error: found.message }
+      : { ...headOf(run, found), warning: found.warning };
+  const isRunning = head.state === 'running';
+  // A run whose cells can't be counted is listed all the same.
+  const counted = isRunning || run.kind.countCells ? await countCells(run, false).catch(() => undefined) : [];
+  const cells = counted && (sumOf(counted, ({ total }) => total) || totalCells(run.spec));
   return {
     ...head,
-    cells: counted instanceof Error ? undefined : (counted?.total ?? totalCells(run.spec)),
+    cells,
+    cellsDone: isRunning && counted ? sumOf(counted, ({ done }) => done) : undefined,
     models: run.spec.models.map(modelName),
     tasks: distinct(run.spec.tasks.map(({ name }) => name)),
   };
@@ -87,98 +112,92 @@ function damagedEntry({ id, name, createdAt = '', error }: UnreadableRun): RunEn
 /** Where a run stands; without one, the latest. The cells are counted in the store. */
 export async function status(idOrName?: string, options: StoreOptions = {}): Promise<RunStatus> {
   const run = await openRun(idOrName, options);
-  const { spec } = run;
-  const record = await run.read('status');
-  const head = headOf(run, record);
-  const live =
-    head.state === 'running'
-      ? await (await import('./temporal/live-status.js')).liveStatus(run, record)
-      : undefined;
-  const progress = (await countCells(run, head.state === 'completed')).map((result) => {
-    const { total = spec.tasks[result.task].cells } = result;
-    return {
+  const { spec, kind, store } = run;
+  const found = await stateOf(run, askServer);
+  const { record, workflow, warning } = found;
+  const live: LiveStatus | undefined =
+    workflow && record && !warning
+      ? await (await import('./temporal/live-status.js')).liveStatus(run, workflow, record.updatedAt)
+      : found.live;
+  const progress = (await countCells(run, record?.state === 'completed')).map(
+    ({ total, done, ...result }) => ({
       ...nameOf(spec, result),
       pool: spec.models[result.model].pool,
       total,
-      done: total - result.missing,
-    };
-  });
+      done,
+    }),
+  );
   const named = ({ model, task, message }: Failure): RunStatus['failures'][number] => ({
     ...(task === undefined ? { model: modelName(spec.models[model]) } : nameOf(spec, { model, task })),
     message,
   });
-  const error = live?.error ?? record?.error;
+  const error = found.error ?? record?.error;
+  const files = kind.deliver && (await run.read('files').catch(unlessDamaged));
+  const hasWholeResults = kind.answers.by === 'prompts' && progress.some(({ done, total }) => done === total);
+  const hasSummary =
+    record?.state !== 'running' && (await store.objects.list(recordKey(run.id, 'summary'))).length > 0;
   return {
-    ...head,
-    state: live?.state ?? head.state,
-    answers: run.kind.answers.by,
-    // Nothing tells when a run that Temporal has lost came to a stop.
-    ...(live?.state && { elapsedSeconds: undefined }),
+    ...headOf(run, found),
+    answers: kind.answers.by,
     ...live?.rate,
     cells: { total: sumOf(progress, ({ total }) => total), done: sumOf(progress, ({ done }) => done) },
     progress,
     pools: live?.pools,
+    files: files && { input: files.data.file, out: files.out },
+    hasReport: hasWholeResults || hasSummary,
     failures: [
       ...(live?.failures ?? record?.failures ?? []).map(named),
       ...(error ? [{ message: error }] : []),
     ],
-    warnings: live?.warnings ?? [],
+    warnings: [...(warning ? [warning] : []), ...(live?.warnings ?? [])],
+    advice: adviceOn(run, found, files?.out),
   };
 }
 
-/** Such as "running, 120 of 400 cells, 40 s elapsed, 900 tokens/s, 2 min left". */
-export function describeStatus({
-  state,
-  cells,
-  elapsedSeconds,
-  tokensPerSecond,
-  secondsLeft,
-}: RunStatus): string {
-  return [
-    state,
-    `${count(cells.done)} of ${count(cells.total)} cells`,
-    elapsedSeconds && `${formatDuration(elapsedSeconds)} elapsed`,
-    tokensPerSecond && `${count(tokensPerSecond)} tokens/s`,
-    secondsLeft && `${formatDuration(secondsLeft)} left`,
-  ]
-    .filter(Boolean)
-    .join(', ');
+function adviceOn(run: Run, { state, record }: Standing, out?: string): string | undefined {
+  if (state === 'running' || state === 'completed') return undefined;
+  const { unwritten, failures = [], badInput, command } = record ?? {};
+  if (unwritten)
+    return `Every row is scored, but ${out ?? 'its file'} is not written. ${run.command('resume')} writes it.`;
+  // Resuming keeps the config that the run began with, and would fail again.
+  if (!badInput && !failures.some(({ input }) => input))
+    return `${run.command('resume')} computes what is missing.`;
+  if (nightNamed(run.id)) return "Correct that before the schedule's next night.";
+  const again = command ? run.store.command(...command) : 'the command that began the run';
+  return `Correct that, and then repeat ${again}. Stored cells are reused.`;
 }
 
-export function describeFailure({
-  model,
-  task,
-  language,
-  seed,
-  message,
-}: RunStatus['failures'][number]): string {
-  const what = model && task ? describeResult({ model, task, language, seed }) : model;
-  return `Failed${what ? `, ${what}` : ''}: ${message}`;
-}
-
-/** `total` is given where it is not the task's. */
 async function countCells(
   run: Run,
   isCompleted: boolean,
-): Promise<(ResultIndex & { total?: number; missing: number })[]> {
-  if (run.kind.countCells) return [{ ...ONLY_RESULT, ...(await run.kind.countCells(run)) }];
-  if (!isCompleted) return countMissing(run, await run.pins());
+): Promise<(ResultIndex & { total: number; done: number })[]> {
+  const { kind, spec } = run;
+  if (kind.countCells) {
+    const { total, missing } = await kind.countCells(run);
+    return [{ ...ONLY_RESULT, total, done: total - missing }];
+  }
+  if (!isCompleted) {
+    return (await countMissing(run, await run.pins())).map(({ model, task, missing }) => {
+      const total = spec.tasks[task].cells;
+      return { model, task, total, done: total - missing };
+    });
+  }
   // A race is complete without most of its grid.
-  const cells = run.kind.answers.by === 'none' ? (await run.read('summary'))?.cells : undefined;
-  const missing = cells ? cells.total - cells.computed - cells.reused : 0;
-  return resultsOf(run.spec).map((result) => ({ ...result, missing }));
+  const raced = kind.answers.by === 'none' ? (await run.read('summary'))?.cells : undefined;
+  return resultsOf(spec).map((result) => {
+    const total = raced ? raced.computed + raced.reused : spec.tasks[result.task].cells;
+    return { ...result, total, done: total };
+  });
 }
 
-function headOf(
-  run: Run,
-  record: StatusRecord | undefined,
-): Pick<RunStatus, 'run' | 'name' | 'createdAt' | 'state' | 'kind' | 'elapsedSeconds'> {
+function headOf({ id, spec, kind }: Run, { state, record, live }: Standing): RunHead {
   return {
-    run: run.id,
-    name: run.spec.name,
-    createdAt: run.spec.createdAt,
-    state: stateOf(record),
-    kind: run.kind.name,
-    elapsedSeconds: secondsRun(record) || undefined,
+    run: id,
+    name: spec.name,
+    createdAt: spec.createdAt,
+    state,
+    step: live?.step,
+    kind: kind.name,
+    elapsedSeconds: secondsRun(record, state === 'running') || undefined,
   };
 }

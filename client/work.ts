@@ -41,7 +41,7 @@ export async function work(target: TemporalTarget, options: WorkOptions): Promis
   const engine =
     pools.length > 0 ? new CountingEngine({ log, env, allowRemoteCode: options.allowRemoteCode }) : undefined;
   const asked = (signal.aborted ? Promise.resolve() : once(signal, 'abort')).then(() => 'asked to');
-  const run = async (client: Client): Promise<void> => {
+  const run = async (client: Client, key?: string): Promise<void> => {
     await requireNamespace(client);
     // An engine that can't start should fail here, and not use up the attempts of a run's shards.
     const names = engine?.environment().then(({ deviceNames }) => deviceNames.join(', '));
@@ -50,6 +50,7 @@ export async function work(target: TemporalTarget, options: WorkOptions): Promis
     const idle = new IdleWatch();
     const workers = await startWorkers({
       ...target,
+      key,
       runtime: loggingRuntime(log, metrics && bindAddress(metrics)),
       control,
       scoring: engine && { pools, engine, allowRemoteCode: options.allowRemoteCode },

@@ -22,7 +22,10 @@ COPY --from=build /app /app
 RUN chmod +x /app/dist/cli/main.js \
   && ln -s /app/dist/cli/main.js /usr/local/bin/spellsweep \
   && install -d -o node -g node /cache
-ENV SPELLSWEEP_PYTHON=/opt/python/bin/python \
+# GKE mounts the driver at /usr/local/nvidia, and leaves it to the image to look there.
+ENV PATH=$PATH:/usr/local/nvidia/bin \
+  LD_LIBRARY_PATH=/usr/local/nvidia/lib64:/usr/local/nvidia/lib \
+  SPELLSWEEP_PYTHON=/opt/python/bin/python \
   SPELLSWEEP_CACHE=/cache/spellsweep \
   HF_HOME=/cache/huggingface
 USER 1000:1000

@@ -38,6 +38,13 @@ export function formatDuration(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
+/** 15 s to 8 min. */
+export function durationRange(most: number, least = most): string {
+  const [from, to] = [least, most].map(formatDuration);
+  if (from === to) return to;
+  return least > 0 ? `${from} to ${to}` : `up to ${to}`;
+}
+
 /** An ISO 8601 time as `2027-01-05 02:00`. */
 export function toMinute(time: string): string {
   return time.slice(0, 16).replace('T', ' ');
@@ -67,8 +74,19 @@ export function quoteAll(texts: string[]): string {
   return texts.slice(0, 20).map(quote).join(', ') + more;
 }
 
+export function forShell(word: string): string {
+  return /^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** A command in a message. It names its store, so that it works as pasted in any folder. */
+export function commandOn(store: string, ...words: string[]): string {
+  return `\`${['spellsweep', ...words, '--store', store].map(forShell).join(' ')}\``;
+}
+
 /** The end of an error about an unknown name: the nearest known one, or else all of them. */
 export function suggest(unknown: string, known: readonly string[]): string {
-  const nearest = didYouMean(unknown, known);
+  // A looser likeness, as of fp16 to float16, counts only among names that start alike.
+  const alike = known.filter((name) => name[0] === unknown[0]);
+  const nearest = didYouMean(unknown, known, { threshold: 0.5 }) ?? didYouMean(unknown, alike);
   return nearest === null ? `Use one of: ${known.join(', ')}.` : `Did you mean "${nearest}"?`;
 }

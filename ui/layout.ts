@@ -21,6 +21,7 @@ nav a:first-child { font-weight: 700; }
 form, .links { display: flex; flex-wrap: wrap; gap: .5rem 1.2rem; align-items: center; margin: .8rem 0; }
 input, form button { max-width: 100%; padding: .3rem .6rem; font: inherit; }
 progress { display: block; width: 100%; min-width: 8rem; accent-color: var(--blue); }
+main > .note { overflow-wrap: anywhere; }
 main > progress { max-width: 50rem; height: 1.3rem; }
 .grid td { padding-block: .5rem; }
 .grid th { white-space: normal; overflow-wrap: anywhere; min-width: 8rem; vertical-align: middle; }

@@ -1,9 +1,10 @@
 import { h, type ComponentChild } from 'preact';
 import { status, type RunStatus } from '../client/index.js';
-import { describeFailure, describeStatus } from '../client/status.js';
+import { describeFiles, describeStatus, notesOn } from '../client/describe-status.js';
 import { describeResult, taskName } from '../lib/analysis/results.js';
 import { distinct } from '../lib/lists.js';
 import { tableView } from '../lib/report/page/table-view.js';
+import { sentenceView } from '../lib/report/page/user-text.js';
 import { textColumn } from '../lib/report/tables/columns.js';
 import { buildTable } from '../lib/report/tables/table.js';
 import { count, toMinute } from '../lib/wording.js';
@@ -16,27 +17,21 @@ type Pool = NonNullable<RunStatus['pools']>[number];
 
 export async function runPage(reader: Reader, idOrName: string): Promise<View> {
   const found = await status(idOrName, reader.options);
-  const { run, kind, state, createdAt, cells, pools = [], warnings } = found;
-  const hasWholeResults =
-    found.answers === 'prompts' && found.progress.some(({ done, total }) => done === total);
-  const hasStopped = state !== 'running' && state !== 'completed';
+  const { run, kind, state, createdAt, cells, pools = [] } = found;
   return {
     title: run,
     live: state !== 'completed',
     body: [
       h('p', { id: 'state' }, describeStatus(found)),
       h('progress', { max: cells.total, value: cells.done, 'aria-label': 'Cells' }),
-      h('p', { class: 'note' }, `This ${kind} was created at ${toMinute(createdAt)} UTC.`),
-      alerts([
-        ...found.failures.map(describeFailure),
-        ...warnings,
-        ...(hasStopped ? [`\`spellsweep resume ${run}\` computes what is missing.`] : []),
-      ]),
+      h(
+        'p',
+        { class: 'note' },
+        sentenceView(`This ${kind} was created at ${toMinute(createdAt)} UTC. ${describeFiles(found) ?? ''}`),
+      ),
+      alerts(notesOn(found)),
       links(
-        (state === 'completed' || state === 'failed' || hasWholeResults) && [
-          'The report',
-          address(['runs', run, 'report']),
-        ],
+        found.hasReport && ['The report', address(['runs', run, 'report'])],
         state === 'completed' &&
           found.answers === 'fit' && ['The rows', rowsAddress(run, found.progress[0], {})],
       ),
@@ -68,7 +63,11 @@ function grid({ run, answers, progress, failures }: RunStatus): ComponentChild {
             { href: resultAddress(run, own), 'aria-label': `Results of ${describeResult(own)}` },
             'Results',
           )
-        : h('span', { class: hasFailed ? 'flag' : undefined }, hasFailed ? `Failed at ${counts}` : counts);
+        : h(
+            'span',
+            { class: hasFailed ? 'flag' : undefined },
+            hasFailed ? `Failed at ${counts}` : done === total ? 'Done' : counts,
+          );
     return h('td', null, h('progress', { max: total, value: done, 'aria-hidden': true }), text);
   };
   const rows = distinct(progress.map(({ model }) => model)).map((model) =>
@@ -88,11 +87,12 @@ function grid({ run, answers, progress, failures }: RunStatus): ComponentChild {
 }
 
 function poolsView(pools: Pool[]): ComponentChild {
-  const note = 'A worker that was killed stays listed for up to a minute.';
+  const note = 'A worker that was killed counts as lost after a minute, and is forgotten after about five.';
   return tableView(
     buildTable<Pool>({ id: 'pools', title: 'Workers', note }, pools, [
       textColumn('pool', 'Pool', ({ pool }) => pool ?? '(control)'),
       textColumn('workers', 'Workers', ({ workers }) => workers.join(', ') || 'none'),
+      { ...textColumn('lost', 'Lost', ({ lost }: Pool) => lost.join(', ') || null), optional: true },
     ]),
   );
 }

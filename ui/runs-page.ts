@@ -1,5 +1,6 @@
 import { h, type ComponentChild } from 'preact';
 import { lastNights, type Night, type RunEntry } from '../client/index.js';
+import { isPresent } from '../lib/lists.js';
 import { tableView } from '../lib/report/page/table-view.js';
 import { linked, textColumn } from '../lib/report/tables/columns.js';
 import { buildTable, type ReportTable } from '../lib/report/tables/table.js';
@@ -27,7 +28,7 @@ export async function runsPage(reader: Reader, query: URLSearchParams): Promise<
     live: true,
     body: [
       h('p', { class: 'lead' }, `In ${reader.store}`),
-      alerts(shown.flatMap(({ error }) => error ?? [])),
+      alerts(shown.flatMap(({ error, warning }) => error ?? warning ?? [])),
       h('div', null, nights.length > 0 && tableView(schedulesTable(nights))),
       h('div', null, shown.length > 0 && runsView(shown)),
       links(
@@ -83,10 +84,12 @@ function runsView(entries: RunEntry[]): ComponentChild {
 function runRow({
   run,
   state,
+  step,
   kind,
   createdAt,
   elapsedSeconds,
   cells,
+  cellsDone,
   models,
   tasks,
 }: RunEntry): ComponentChild {
@@ -104,11 +107,17 @@ function runRow({
     null,
     h('td', null, hasResults && h('label', { class: 'tick' }, box)),
     h('td', null, h('a', { href: runAddress(run) }, run)),
-    h('td', { class: state === 'completed' || state === 'running' ? undefined : 'flag' }, state),
+    h(
+      'td',
+      { class: state === 'completed' || state === 'running' ? undefined : 'flag' },
+      step ?? state,
+      cellsDone !== undefined &&
+        h('progress', { max: cells, value: cellsDone, 'aria-label': `Cells of ${run}` }),
+    ),
     h('td', null, kind ?? '–'),
     h('td', null, toMinute(createdAt)),
     number(elapsedSeconds === undefined ? undefined : formatDuration(elapsedSeconds)),
-    number(cells === undefined ? undefined : count(cells)),
+    number([cellsDone, cells].filter(isPresent).map(count).join(' of ') || undefined),
     [models, tasks]
       .map(firstFew)
       .map((names) => h('td', { class: names.length > LONG_NAMES ? 'long' : undefined }, names)),

@@ -19,6 +19,7 @@ import type { Log } from '../lib/log.js';
 import { packagePath } from '../lib/paths.js';
 import { EngineTurns, takingTurns } from './engine-turns.js';
 import { connectWorkers } from './runtime.js';
+import { workerConverter } from './sealing.js';
 
 export interface GroupOptions extends Omit<WorkerSetup, 'connection'> {
   connectionOptions: NativeConnectionOptions;
@@ -114,6 +115,8 @@ function createServersWorker(setup: WorkerSetup, taskQueue: string, servers: Ser
 export interface WorkerSetup {
   connection: NativeConnection;
   namespace: string;
+  /** Seals the payloads, on a private server. */
+  key?: string;
   log: Log;
   /** How long an activity may go on after shutdown is asked for, before it is handed back. */
   graceSeconds: number;
@@ -123,12 +126,14 @@ export interface WorkerSetup {
 function sharedOptions({
   connection,
   namespace,
+  key,
   graceSeconds,
   interceptors,
 }: WorkerSetup): Partial<WorkerOptions> {
   return {
     connection,
     namespace,
+    dataConverter: workerConverter(key),
     interceptors: { activity: interceptors },
     shutdownGraceTime: graceSeconds * 1000,
     // A cancellation reaches an activity only in the answer to a heartbeat, but Temporal Cloud bills for each.

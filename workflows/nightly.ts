@@ -40,10 +40,15 @@ export async function nightly(plan: NightPlan): Promise<Night> {
     if (unrecorded && !webhook?.posted && !webhook?.waiting)
       webhook = await alertOf(plan, { ...night, outcome: 'failed', findings });
     if (webhook?.error) await sendCourier(plan);
-    if (unrecorded) throw ApplicationFailure.nonRetryable(findings.join('\n'));
+    if (unrecorded) throw failedNight(findings);
   });
   if (night.outcome !== 'failed' && !night.webhook?.waiting) return night;
-  throw ApplicationFailure.nonRetryable([...night.findings, night.webhook?.error].join('\n').trim());
+  throw failedNight([...night.findings, night.webhook?.error ?? []].flat());
+}
+
+/** The findings go in its details, since a private server seals those, and not a workflow's message. */
+function failedNight(findings: string[]): ApplicationFailure {
+  return ApplicationFailure.nonRetryable('The night failed, as the details say.', 'FailedNight', ...findings);
 }
 
 /** Without a limit, a night that waits for a worker would silently hold back all later ones. */

@@ -1,8 +1,8 @@
-import { executeChild, setHandler, workflowInfo } from '@temporalio/workflow';
+import { CancellationScope, executeChild, setHandler, workflowInfo } from '@temporalio/workflow';
 import type { Assignment } from '../activities/control.js';
 import { drain } from './activities.js';
 import { failureOf } from './failures.js';
-import { waitingSignal } from './pool-lock.js';
+import { waitingSignal, wake } from './pool-lock.js';
 import { addTally, emptyTally, progressQuery, type Tally } from './progress.js';
 import { scoreTask, type TaskInput } from './score-task.js';
 
@@ -44,6 +44,12 @@ export async function poolTurn({ assignments, ...input }: TurnInput): Promise<Tu
     }
     children.delete(workflowId);
   };
-  await drain(assignments, TASKS_AT_ONCE, score, () => unusable() || overdue());
+  await drain(assignments, TASKS_AT_ONCE, score, () => unusable() || overdue()).catch(
+    async (error: unknown) => {
+      // The sweep has stopped, and hands nothing over.
+      await CancellationScope.nonCancellable(() => wake(waiters));
+      throw error;
+    },
+  );
   return { tally, left: unusable() ? [] : assignments, waiters: [...waiters] };
 }

@@ -18,7 +18,7 @@ const MOST_STAGES = 3 * MOST_ROUNDS;
 export function sweep(input: RunInput): Promise<Tally> {
   const scoring = new Scoring(input);
   const { tally } = scoring;
-  return recordingStops(input.ref, async () => {
+  return recordingStops(input.ref, tally, async () => {
     await scoring.pinAndFill();
     for (let round = 1; ; round++) {
       const { computed, failures } = outcomeOf(tally);
@@ -38,7 +38,7 @@ export function sweep(input: RunInput): Promise<Tally> {
 export function select(input: RunInput): Promise<Tally> {
   const scoring = new Scoring(input);
   const { tally } = scoring;
-  return recordingStops(input.ref, async () => {
+  return recordingStops(input.ref, tally, async () => {
     await scoring.pinModels();
     for (let rounds = 0; rounds < MOST_RACE_ROUNDS && tally.failures.length === 0; rounds++) {
       const round = await control.nextRound(input.ref);
@@ -58,7 +58,7 @@ export function select(input: RunInput): Promise<Tally> {
 export function predict(input: RunInput): Promise<Tally> {
   const scoring = new Scoring(input);
   const { tally } = scoring;
-  return recordingStops(input.ref, async () => {
+  return recordingStops(input.ref, tally, async () => {
     await scoring.pinModels();
     for (let stages = 1; ; stages++) {
       const stage = await control.nextStage(input.ref);
@@ -84,14 +84,18 @@ function damageNote(shards: number): string {
 }
 
 /** Runs a run's steps. Where they are cancelled or fail, its status in the store says so. */
-async function recordingStops<T>(ref: RunRef, steps: () => Promise<T>): Promise<T> {
+async function recordingStops<T>(ref: RunRef, { failures }: Tally, steps: () => Promise<T>): Promise<T> {
   try {
     return await steps();
   } catch (error) {
+    const { message, input } = causeOf(error);
     const record = (): Promise<void> =>
-      isCancellation(error)
-        ? control.recordStop(ref, 'cancelled')
-        : control.recordStop(ref, 'failed', causeOf(error).message);
+      control.recordStop(
+        ref,
+        isCancellation(error)
+          ? { state: 'cancelled', failures }
+          : { state: 'failed', failures, error: message, badInput: input },
+      );
     // The store may be what failed, and then the first error is the one to report.
     await CancellationScope.nonCancellable(record).catch(() => undefined);
     throw error;

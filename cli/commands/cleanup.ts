@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { byteCount, counted, listed } from '../../lib/wording.js';
+import { resolveStore } from '../../lib/config/store-address.js';
+import { byteCount, commandOn, counted, listed } from '../../lib/wording.js';
 import type { Collected, GcOptions } from '../../runs/cleanup/collect.js';
 import { printResult, type ResultFlags } from '../print/output.js';
 import { withProgress } from '../print/progress.js';
@@ -18,7 +19,7 @@ export function rmCommand(program: Command): void {
         await rm(runs, flags),
         flags,
         ({ removed }) =>
-          `Removed ${listed(removed)}. \`spellsweep gc\` frees the cells that no other run needs.`,
+          `Removed ${listed(removed)}. ${commandOn(resolveStore(flags.store), 'gc')} frees the cells that no other run needs.`,
       );
     });
 }
@@ -37,9 +38,18 @@ export function gcCommand(program: Command): void {
     });
 }
 
-function formatCollected({ dryRun, files, bytes, bytesInGrace, running }: Collected): string {
+function formatCollected({
+  dryRun,
+  files,
+  bytes,
+  bytesInVersions,
+  bytesInGrace,
+  running,
+}: Collected): string {
   return [
-    `${dryRun ? 'Would delete' : 'Deleted'} ${counted(files, 'file')}, ${byteCount(bytes)}.`,
+    `${dryRun ? 'Would delete' : 'Deleted'} ${counted(files, 'file')}, ${byteCount(bytesInVersions ?? bytes)}.`,
+    bytesInVersions &&
+      'That frees no space, since the bucket keeps versions. A lifecycle rule that expires noncurrent versions does.',
     bytesInGrace > 0 && `Another ${byteCount(bytesInGrace)} is unneeded, but younger than the --grace.`,
     running.length > 0 && `More may go after the end of ${listed(running)}.`,
   ]

@@ -98,7 +98,8 @@ async function runServer(flags: ServeFlags): Promise<void> {
     // The dashboard asks this server for the workers and the rate.
     process.env.TEMPORAL_ADDRESS = address;
     log.info('dashboard', { address: dashboard.address });
-    process.stdout.write(`export TEMPORAL_ADDRESS=${address}\n`);
+    // The token stays out of the log, and a shell can evaluate both lines.
+    process.stdout.write(`export TEMPORAL_ADDRESS=${address}\n# The dashboard: ${dashboard.link}\n`);
   };
   await serve({ ...flags, pools: flags.pool ?? DEFAULT_POOLS, log, signal, onReady }).finally(() =>
     dashboard.stop(),

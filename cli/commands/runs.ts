@@ -23,16 +23,16 @@ export function runsCommand(program: Command): void {
         import('../print/table.js'),
       ]);
       printResult(await runs(flags), flags, (entries) => {
-        const rows = entries.map(({ run, state, createdAt, models, tasks }) => [
+        const rows = entries.map(({ run, state, step, createdAt, models, tasks }) => [
           run,
-          state,
+          step ?? state,
           toMinute(createdAt),
           models.join(', '),
           tasks.join(', '),
         ]);
         if (rows.length === 0) return 'No runs here yet. Another store is named with --store.';
         const table = formatRows([['Run', 'State', 'Created (UTC)', 'Models', 'Tasks'], ...rows]);
-        return [table, ...entries.flatMap(({ error }) => error ?? [])].join('\n\n');
+        return [table, ...entries.flatMap(({ error, warning }) => error ?? warning ?? [])].join('\n\n');
       });
     });
 }
@@ -76,13 +76,14 @@ export function cancelCommand(program: Command): void {
     .command('cancel')
     .description('stop a run, keeping its finished shards')
     .argument('<run>', RUN_ARGUMENT)
+    .option('--force', "give up a run whose fleet can't be reached, in this store alone")
     .addOption(storeOption)
     .addOption(jsonOption)
-    .action(async (run: string, flags: ResultFlags) => {
-      const { cancel } = await import('../../client/run.js');
+    .action(async (run: string, flags: ResultFlags & { force?: boolean }) => {
+      const { cancel } = await import('../../client/cancel.js');
       const { formatStatus } = await import('../print/status.js');
       const status = await cancel(run, flags);
-      if (status.state === 'running')
+      if (status.state === 'running' && !status.step)
         say('The run is asked to stop, and will as soon as a control worker is up.');
       printResult(status, flags, formatStatus);
     });

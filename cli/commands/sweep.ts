@@ -15,11 +15,13 @@ import {
   type JobFlags,
 } from './options.js';
 
+const CONFIG_ARGUMENT = 'a YAML config, or the name of a shipped one, such as quickstart';
+
 export function runCommand(program: Command): void {
   program
     .command('run')
     .description('run a sweep, computing only the cells that the store lacks')
-    .argument('<config>', 'a YAML config')
+    .argument('<config>', CONFIG_ARGUMENT)
     .addOption(examplesOption)
     .addOption(modelsOption)
     .addOption(tasksOption)
@@ -40,7 +42,7 @@ export function planCommand(program: Command): void {
   program
     .command('plan')
     .description('show the cells, tokens, time and pools that a sweep needs, without running it')
-    .argument('<config>', 'a YAML config')
+    .argument('<config>', CONFIG_ARGUMENT)
     .option('--show', 'also print the exact texts of one cell of each task')
     .addOption(examplesOption)
     .addOption(modelsOption)
@@ -69,7 +71,7 @@ export function fetchCommand(program: Command): void {
   program
     .command('fetch')
     .description('download all that a sweep needs, for machines with no network')
-    .argument('<config>', 'a YAML config')
+    .argument('<config>', CONFIG_ARGUMENT)
     .addOption(modelsOption)
     .addOption(tasksOption)
     .addOption(remoteCodeOption)

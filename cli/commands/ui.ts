@@ -15,7 +15,7 @@ export function uiCommand(program: Command): void {
       const signal = stopSignal();
       const { startDashboard } = await import('../../ui/server.js');
       const dashboard = await startDashboard(flags.port, '--port', flags.store);
-      process.stdout.write(`${dashboard.address}\n`);
+      process.stdout.write(`${dashboard.link}\n`);
       say('Open that address in a browser. Ctrl-C stops the dashboard.');
       if (!signal.aborted) await once(signal, 'abort');
       await dashboard.stop();

@@ -33,6 +33,5 @@ export function describeCells({ total, computed, reused }: Summary['cells']): st
 }
 
 export function printDetached(run: string, flags: ResultFlags): void {
-  say(`Started. \`spellsweep status ${run}\` shows its progress.`);
   printResult({ run, state: 'running' }, flags, () => run);
 }

@@ -1,4 +1,4 @@
-import { count, formatDuration } from '../../lib/wording.js';
+import { count, durationRange } from '../../lib/wording.js';
 import type { JobOptions, Progress, RunEvent } from '../../runs/start/options.js';
 import { say } from './output.js';
 
@@ -17,15 +17,9 @@ export function describeProgress(progress: Progress): string {
   const parts = [`${count(cells.done)} of ${total > cells.total ? 'at most ' : ''}${count(total)} ${unit}`];
   // A narrow terminal cuts the line's end, so the time comes before the rate.
   if (secondsLeft && cells.done < total)
-    parts.push(`${describeTime(secondsLeft, race?.leastSecondsLeft)} left`);
+    parts.push(`${durationRange(secondsLeft, race?.leastSecondsLeft)} left`);
   if (tokensPerSecond) parts.push(`${count(tokensPerSecond)} tokens/s`);
   return parts.join(', ');
-}
-
-function describeTime(most: number, least = most): string {
-  const [from, to] = [least, most].map(formatDuration);
-  if (from === to) return to;
-  return least > 0 ? `${from} to ${to}` : `up to ${to}`;
 }
 
 export function sayMessage(event: RunEvent): void {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { distinct } from '../../lib/lists.js';
 import { calibrationTitle, CHOICE_NAMES } from '../../lib/report/tables/selectors.js';
 import type { SelectorComparison } from '../../lib/selection/selection.js';
-import { counted, percent } from '../../lib/wording.js';
+import { counted, forShell, percent } from '../../lib/wording.js';
 import { selectionFinding, standingOf, type SelectResult } from '../../runs/select/result.js';
 import { describeCells, printResult, type ResultFlags } from './output.js';
 import { formatRows } from './table.js';
@@ -62,8 +62,4 @@ function nextStep(
     ...(flags.store ? ['--store', flags.store] : []),
   ];
   return [`To label every row with the best prompt:\n${words.map(forShell).join(' ')}`];
-}
-
-function forShell(word: string): string {
-  return /^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -6,8 +6,9 @@ import { isPapersTask } from '../../lib/report/paper/numbers.js';
 import { summaryTables } from '../../lib/report/tables/all.js';
 import { unlikeScoresNote } from '../../lib/report/tables/correlations.js';
 import { saysAnything } from '../../lib/report/tables/table.js';
+import { storeOfReport } from '../../lib/store/keys.js';
 import type { Summary, TaskResult } from '../../lib/summary/summary.js';
-import { count, listed, percent } from '../../lib/wording.js';
+import { commandOn, count, listed, percent } from '../../lib/wording.js';
 import { formatMetrics } from './metrics.js';
 import { describeCells, EXIT, printResult, say, type ResultFlags } from './output.js';
 import { formatRows, formatTable } from './table.js';
@@ -19,8 +20,14 @@ export function printRunResult(result: RunResult, flags: ResultFlags): void {
   printResult(result, flags, formatRunResult);
   if (result.state === 'completed') return;
   say(`error: The run ${result.run} failed. ${describeUnfinished(result)}`);
-  say(`Finished shards are kept: \`spellsweep resume ${result.run}\` computes only what is missing.`);
-  process.exitCode = result.missing.every(({ badInput }) => badInput) ? EXIT.badInput : EXIT.failure;
+  const { run, report, missing } = result;
+  const resume = commandOn(storeOfReport(report, run), 'resume', run);
+  say(
+    missing.some(({ badInput }) => badInput)
+      ? 'Correct that, and then repeat the command that began the run. Stored cells are reused.'
+      : `Finished shards are kept: ${resume} computes only what is missing.`,
+  );
+  process.exitCode = missing.every(({ badInput }) => badInput) ? EXIT.badInput : EXIT.failure;
 }
 
 export function describeUnfinished({ missing }: Summary): string {

@@ -2,12 +2,13 @@ import { addAbortListener, setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, WorkflowHandle } from '@temporalio/client';
 import { startDevServer } from '../../infra/dev-server.js';
-import { Engine } from '../../lib/backends/engine/engine.js';
+import { Engine, type EngineOptions } from '../../lib/backends/engine/engine.js';
 import { ExplainedError, InputError, StoppedError } from '../../lib/errors.js';
 import type { Log } from '../../lib/log.js';
 import { logOf, type JobOptions } from '../../runs/start/options.js';
+import { newKey } from '../../workers/sealing.js';
 import { causeOf } from '../../workflows/failures.js';
-import { configuredTemporal, localTemporal, withClient } from './connection.js';
+import { configuredTemporal, localTemporal, withClient, type TemporalTarget } from './connection.js';
 
 /** Asking more often takes a measurable share of a laptop from the model. */
 const POLL_MS = 2000;
@@ -23,13 +24,13 @@ export interface Cluster {
 }
 
 export async function withCluster<T>(
-  options: JobOptions,
+  options: JobOptions & Pick<EngineOptions, 'onLoading'>,
   work: (cluster: Cluster) => Promise<T>,
 ): Promise<T> {
   const target = configuredTemporal();
   if (target) return withClient(target, (client) => work({ client }));
-  const local = await startLocalCluster(logOf(options), options.allowRemoteCode);
-  return withClient(localTemporal(local.address), (client) =>
+  const local = await startLocalCluster({ ...options, log: logOf(options) });
+  return withClient(local.target, (client) =>
     work({ client, local: { ...local, pool: LOCAL_POOL } }),
   ).finally(() => local.stop());
 }
@@ -102,20 +103,20 @@ async function resultOf<T>(
 }
 
 export interface LocalCluster {
-  address: string;
+  target: TemporalTarget;
   /** Rejects if the server or a worker ends before `stop`. */
   broken: Promise<never>;
   stop(): Promise<void>;
 }
 
-/** Starts a private Temporal server in memory, with a control worker and a pool worker in this process. */
-async function startLocalCluster(log: Log, allowRemoteCode?: boolean): Promise<LocalCluster> {
+/** Starts a private Temporal server in memory, with both kinds of worker in this process, which alone has its key. */
+async function startLocalCluster({ log, allowRemoteCode, onLoading }: EngineOptions): Promise<LocalCluster> {
   let stopping = false;
   const quiet: Log = {
     info: (text) => stopping || log.info(text),
     warn: (text) => stopping || log.warn(text),
   };
-  const engine = new Engine({ log: quiet, allowRemoteCode });
+  const engine = new Engine({ log: quiet, allowRemoteCode, onLoading });
   const undo: (() => Promise<unknown>)[] = [];
   const stop = async (): Promise<void> => {
     stopping = true;
@@ -135,8 +136,9 @@ async function startLocalCluster(log: Log, allowRemoteCode?: boolean): Promise<L
       engine.start(),
       import('../../workers/workers.js'),
     ]);
+    const target = localTemporal(server.address, newKey());
     const workers = await startWorkers({
-      ...localTemporal(server.address),
+      ...target,
       control: true,
       scoring: { pools: [LOCAL_POOL], engine, allowRemoteCode },
       log: quiet,
@@ -149,7 +151,7 @@ async function startLocalCluster(log: Log, allowRemoteCode?: boolean): Promise<L
       );
     });
     broken.catch(() => undefined);
-    return { address: server.address, broken, stop };
+    return { target, broken, stop };
   } catch (error) {
     await stop();
     throw error;

@@ -7,6 +7,8 @@ import {
 } from '@temporalio/client';
 import { loadClientConnectConfig } from '@temporalio/envconfig';
 import { ExplainedError, InputError, messageOf } from '../../lib/errors.js';
+import { clientConverter } from '../../workers/sealing.js';
+import { keyOf } from './server-key.js';
 
 type Interceptor = ReturnType<typeof makeGrpcRetryInterceptor>;
 type Call = ReturnType<Parameters<Interceptor>[1]>;
@@ -16,6 +18,8 @@ const GRPC = { cancelled: 1, unavailable: 14 };
 export interface TemporalTarget {
   connectionOptions: ReturnType<typeof loadClientConnectConfig>['connectionOptions'];
   namespace: string;
+  /** Seals the payloads, on a private server. That of `serve` is found on connecting. */
+  key?: string;
 }
 
 /** The server that TEMPORAL_ADDRESS or a temporal.toml profile names, with its TLS and API key. */
@@ -35,8 +39,13 @@ export function requiredTemporal(need: string): TemporalTarget {
   throw new InputError(`${need} Set TEMPORAL_ADDRESS; \`spellsweep serve\` starts a server on this machine.`);
 }
 
-export function localTemporal(address: string): TemporalTarget {
-  return { connectionOptions: { address }, namespace: 'default' };
+export function localTemporal(address: string, key?: string): TemporalTarget {
+  return { connectionOptions: { address }, namespace: 'default', key };
+}
+
+/** As a run's status records it. */
+export function serverName({ connectionOptions, namespace }: TemporalTarget): string {
+  return `${connectionOptions.address}${namespace === 'default' ? '' : `, namespace ${namespace}`}`;
 }
 
 /** A call that ends as soon as it starts. */
@@ -49,25 +58,19 @@ const CLOSED_CALL = {
 } satisfies Partial<Call> as unknown as Call;
 
 /** The SDK retries a call from a timer. Once the connection is closed that would throw there, and end the process. */
-function retryingUntil(closed?: AbortSignal): Interceptor {
+function retryingUntil(closed: AbortSignal): Interceptor {
   const retrying = makeGrpcRetryInterceptor(defaultGrpcRetryOptions());
   return (options, call) =>
-    retrying(options, closed?.aborted ? call : (next) => (closed?.aborted ? CLOSED_CALL : call(next)));
+    retrying(options, closed.aborted ? call : (next) => (closed.aborted ? CLOSED_CALL : call(next)));
 }
 
 /** `closed` is aborted by the caller when it closes the connection. */
-export async function connect(
-  { connectionOptions, namespace }: TemporalTarget,
-  closed?: AbortSignal,
-): Promise<Client> {
+async function connect({ connectionOptions }: TemporalTarget, closed: AbortSignal): Promise<Connection> {
   try {
-    return new Client({
-      connection: await Connection.connect({
-        ...connectionOptions,
-        connectTimeout: '5s',
-        interceptors: [retryingUntil(closed)],
-      }),
-      namespace,
+    return await Connection.connect({
+      ...connectionOptions,
+      connectTimeout: '5s',
+      interceptors: [retryingUntil(closed)],
     });
   } catch (error) {
     throw new ExplainedError(
@@ -79,12 +82,14 @@ export async function connect(
 
 export async function withClient<T>(
   target: TemporalTarget,
-  work: (client: Client) => Promise<T>,
+  work: (client: Client, key?: string) => Promise<T>,
 ): Promise<T> {
   const closing = new AbortController();
-  const client = await connect(target, closing.signal);
+  const connection = await connect(target, closing.signal);
   try {
-    return await work(client);
+    const { namespace, connectionOptions } = target;
+    const key = target.key ?? (await keyOf(connection.workflowService, connectionOptions.address));
+    return await work(new Client({ connection, namespace, dataConverter: clientConverter(key) }), key);
   } catch (error) {
     if (!isUnavailable(error)) throw error;
     throw new ExplainedError(
@@ -92,7 +97,7 @@ export async function withClient<T>(
     );
   } finally {
     closing.abort();
-    await client.connection.close();
+    await connection.close();
   }
 }
 

@@ -1,18 +1,12 @@
-import { hostname } from 'node:os';
-import type { WorkflowHandle } from '@temporalio/client';
+import type { Client, WorkflowHandle } from '@temporalio/client';
 import { CONTROL_QUEUE } from '../../activities/queues.js';
-import { hashValue } from '../../lib/hash.js';
-import { withLock } from '../../lib/processes/lock.js';
-import { unlessDamaged, type Store } from '../../lib/store/store.js';
-import { workflowIdOf, type Run } from '../../runs/catalog/run.js';
-import { identityOf, totalCells, type Spec } from '../../runs/spec/spec.js';
-import { logOf, type JobOptions } from '../../runs/start/options.js';
-import { unpinFailedFolders } from '../../runs/work/missing.js';
-import type { Tally } from '../../workflows/progress.js';
+import { unlessDamaged } from '../../lib/store/store.js';
+import type { Run } from '../../runs/catalog/run.js';
+import { totalCells } from '../../runs/spec/spec.js';
+import type { JobOptions } from '../../runs/start/options.js';
+import type { ProgressReport, Tally } from '../../workflows/progress.js';
 import type { RunInput } from '../../workflows/scoring.js';
-import { follow, type Cluster } from './cluster.js';
-import { configuredTemporal } from './connection.js';
-import { endOutdatedRun, openWorkflow } from './outdated.js';
+import { follow, type Cluster, type Following } from './cluster.js';
 import { findWorkers, missingWorkerWarnings } from './pools.js';
 import { ProgressWatcher, queryProgress, waitNotes } from './progress.js';
 
@@ -20,32 +14,29 @@ const POOL_CHECK_MS = 30_000;
 
 export type RunHandle = WorkflowHandle<() => Promise<Tally>>;
 
-/** Makes a second identical local command wait for the first. On a shared server it attaches instead. */
-export function oneAtATime<T>(
-  store: Store,
-  spec: Spec,
-  options: JobOptions,
-  work: () => Promise<T>,
-): Promise<T> {
-  if (configuredTemporal()) return work();
-  const onWait = (): void =>
-    logOf(options).info('The same sweep is running here, or was just killed. Waiting for it.');
-  return withLock(hashValue([store.ref.id, identityOf(spec)]), { onWait, signal: options.signal }, work);
+/** How a run is started. */
+export interface Launch {
+  /** A resumed run keeps its models' revisions. */
+  resumed?: boolean;
+  /** The words of a command that begins it anew. */
+  command?: string[];
 }
 
-/** Starts a run's workflow, or attaches to it where it is running. A resumed run keeps its models' revisions. */
-export async function startRun({ client, local }: Cluster, run: Run, resumed: boolean): Promise<RunHandle> {
+/** It goes by the run's records, so it is worked out before they say that it runs. */
+export async function inputOf(run: Run, { resumed }: Launch): Promise<RunInput> {
   const pins = resumed ? ((await wasCompleted(run)) ? 'keep' : 'renew') : undefined;
-  if (!local) await endOutdatedRun(client, run);
-  // While it runs, the status is the workflow's to write.
-  if (local || !(await openWorkflow(client, workflowIdOf(run)))) {
-    if (resumed) await unpinFailedFolders(run);
-    const owner = local && { host: hostname(), pid: process.pid, address: local.address };
-    await run.setStatus({ state: 'running', owner });
-  }
-  const input: RunInput = { ref: { store: run.store.ref, run: run.id }, pins, onePool: local?.pool };
+  return { ref: { store: run.store.ref, run: run.id }, pins };
+}
+
+/** Starts a run's workflow, or attaches to it where it is running. */
+export function startWorkflow(
+  client: Client,
+  run: Run,
+  workflowId: string,
+  input: RunInput,
+): Promise<RunHandle> {
   return client.workflow.start(run.kind.workflow, {
-    workflowId: workflowIdOf(run),
+    workflowId,
     taskQueue: CONTROL_QUEUE,
     workflowIdConflictPolicy: 'USE_EXISTING',
     args: [input],
@@ -69,12 +60,16 @@ export async function idlePoolWarnings({ client, local }: Cluster, run: Run): Pr
       );
 }
 
+export function stoppedMessage(run: Run): string {
+  return `The run ${run.id} was stopped. Its finished shards are kept: ${run.command('resume')} goes on.`;
+}
+
 /** Waits for a run to end, reporting its progress. */
 export async function followRun(
   cluster: Cluster,
   run: Run,
   handle: RunHandle,
-  options: JobOptions,
+  options: JobOptions & Pick<Following, 'onStop'> & { onReport?: (report: ProgressReport) => Promise<void> },
 ): Promise<void> {
   const watcher = new ProgressWatcher(totalCells(run.spec), options);
   let poolsChecked = 0;
@@ -86,18 +81,18 @@ export async function followRun(
     }
     const report = await queryProgress(cluster.client, handle.workflowId);
     watcher.report(report);
+    await options.onReport?.(report);
     // A local worker logs to this terminal itself.
     if (isDue && !cluster.local)
       watcher.warnOnce(await waitNotes(cluster.client, [handle.workflowId, ...report.children]));
   };
+  const undelivered = run.kind.deliver ? ` Its file is written only by ${run.command('resume')}.` : '';
   const tally = await follow(cluster, handle, {
     signal: options.signal,
     poll,
-    onStop: async () => {
-      if ((await run.read('status'))?.state === 'running') await run.setStatus({ state: 'cancelled' });
-    },
-    stopped: `The run ${run.id} was stopped. Its finished shards are kept: \`spellsweep resume ${run.id}\` goes on.`,
-    detached: `The run ${run.id} goes on. \`spellsweep status ${run.id}\` shows it, and \`spellsweep cancel ${run.id}\` stops it.`,
+    onStop: options.onStop,
+    stopped: stoppedMessage(run),
+    detached: `The run ${run.id} goes on. ${run.command('status')} shows it, and ${run.command('cancel')} stops it.${undelivered}`,
   });
   watcher.warnOnce(tally.notes);
   if (tally.failures.length === 0)

@@ -7,7 +7,7 @@ import {
 } from '@temporalio/client';
 import { isOutdated } from '../../activities/queues.js';
 import type { Store } from '../../lib/store/store.js';
-import { workflowIdOf, type Run } from '../../runs/catalog/run.js';
+import type { Run } from '../../runs/catalog/run.js';
 import { catalogOf } from '../../runs/kinds.js';
 import { nightNamed, nightOf } from '../../runs/nightly/night.js';
 import { cancelNight } from '../../runs/nightly/upgrade.js';
@@ -34,8 +34,8 @@ async function terminate(client: Client, workflowId: string, runId?: string): Pr
 }
 
 /** Ends a run's workflow where an earlier release began it, and says whether it did. Its cells stay. */
-export async function endOutdatedRun(client: Client, run: Run): Promise<boolean> {
-  const open = await openWorkflow(client, workflowIdOf(run));
+export async function endOutdatedRun(client: Client, run: Run, workflow: string): Promise<boolean> {
+  const open = await openWorkflow(client, workflow);
   if (!open || !isOutdated(open.taskQueue)) return false;
   // A night's firing would wait for ever, and hold back all later ones.
   const [night, firing] = [nightNamed(run.id), open.parentExecution];

@@ -14,17 +14,19 @@ export interface PoolWorkers {
   pool: string | null;
   /** Each as PID@HOST. */
   workers: string[];
+  /** Those that fell silent without saying that they stop. Temporal forgets them after about five minutes. */
+  lost: string[];
   /** The command that starts one. */
   start: string;
 }
 
-/** The control workers, and the workers of each pool. */
-export function findWorkers(client: Client, pools: string[]): Promise<PoolWorkers[]> {
+/** The control workers, and the workers of each pool. One that was last heard from before `since` is not missed. */
+export function findWorkers(client: Client, pools: string[], since?: string): Promise<PoolWorkers[]> {
   return Promise.all(
     [null, ...new Set(pools)].map(async (pool) => {
-      const workers = await workersOn(client, pool === null ? CONTROL_QUEUE : poolQueue(pool));
+      const found = await workersOn(client, pool === null ? CONTROL_QUEUE : poolQueue(pool), since);
       const start = `spellsweep worker ${pool === null ? '--control' : `--pool ${pool}`}`;
-      return { pool, workers, start };
+      return { pool, ...found, start };
     }),
   );
 }
@@ -33,7 +35,11 @@ export function findWorkers(client: Client, pools: string[]): Promise<PoolWorker
  * The workers on a queue. Temporal lists all that asked for work in the last five minutes, which includes workers
  * that have gone, and leaves out those busy with a long shard. Heartbeats correct both, where the server keeps them.
  */
-export async function workersOn(client: Client, queue: string): Promise<string[]> {
+export async function workersOn(
+  client: Client,
+  queue: string,
+  since?: string,
+): Promise<Pick<PoolWorkers, 'workers' | 'lost'>> {
   const {
     workflowService,
     options: { namespace },
@@ -46,13 +52,22 @@ export async function workersOn(client: Client, queue: string): Promise<string[]
     }),
     lastHeartbeats(client, queue).catch(() => []),
   ]);
-  const living = beats.filter(
-    ({ status, heartbeatTime }) =>
-      Number(status) === RUNNING && Date.now() / 1000 - Number(heartbeatTime?.seconds) < SILENT_SECONDS,
-  );
+  const heardAfter = (seconds: number) =>
+    beats
+      .filter(
+        ({ status, heartbeatTime }) => Number(status) === RUNNING && Number(heartbeatTime?.seconds) > seconds,
+      )
+      .flatMap(({ workerIdentity }) => workerIdentity ?? []);
   const unheard = pollers.filter(({ identity }) => beats.every((beat) => beat.workerIdentity !== identity));
-  const names = [...living.map((beat) => beat.workerIdentity), ...unheard.map(({ identity }) => identity)];
-  return distinct(names.flatMap((name) => name ?? [])).sort();
+  const living = [
+    ...heardAfter(Date.now() / 1000 - SILENT_SECONDS),
+    ...unheard.flatMap(({ identity }) => identity ?? []),
+  ];
+  const heard = heardAfter(since ? Date.parse(since) / 1000 - WORKER_HEARTBEAT_SECONDS : 0);
+  return {
+    workers: distinct(living).sort(),
+    lost: distinct(heard.filter((name) => !living.includes(name))).sort(),
+  };
 }
 
 /** The list of workers doesn't say when each was last heard from, so each is looked up. */
@@ -68,6 +83,15 @@ async function lastHeartbeats({ workflowService, options: { namespace } }: Clien
   // Older servers fill only `workersInfo`, which Temporal is going to drop.
   const infos = described.length > 0 ? described.map((one) => one?.workerInfo) : listed.workersInfo;
   return infos.flatMap((info) => info?.workerHeartbeat ?? []);
+}
+
+export function lostWorkerWarnings(found: PoolWorkers[]): string[] {
+  return found.flatMap(({ pool, lost }) =>
+    lost.map((name) => {
+      const which = pool === null ? `control worker ${name}` : `worker ${name} of the pool "${pool}"`;
+      return `The ${which} is lost: it has been silent for over a minute. Its work goes to others.`;
+    }),
+  );
 }
 
 export function missingWorkerWarnings(found: PoolWorkers[]): string[] {

@@ -1,6 +1,7 @@
 import type { Client } from '@temporalio/client';
 import { distinct } from '../../lib/lists.js';
-import { logOf, type JobOptions, type Progress } from '../../runs/start/options.js';
+import type { Live } from '../../runs/catalog/lease.js';
+import { logOf, type JobOptions } from '../../runs/start/options.js';
 import {
   addTally,
   emptyTally,
@@ -31,14 +32,16 @@ export async function queryProgress(client: Client, workflowId: string): Promise
 }
 
 /** The mean rate from a run's first stored shard until now, so that a stall shows. Absent before the second. */
-export function rateOf({ tally, goal }: ProgressReport): Pick<Progress, 'tokensPerSecond' | 'secondsLeft'> {
+export function rateOf({ tally, goal }: ProgressReport): NonNullable<Live['rate']> {
   const { first, tokens, work, longest } = tally;
   const seconds = first ? (Date.now() - first.time) / 1000 : 0;
   if (!first || !goal || seconds <= 0 || tokens <= first.tokens) return {};
-  const workLeft = Math.max(0, goal.work - work) + (longest?.laterWork ?? 0);
+  const timeFor = (left: number) => (work > first.work ? (seconds * left) / (work - first.work) : undefined);
+  const workLeft = Math.max(0, goal.work - work);
   return {
     tokensPerSecond: (tokens - first.tokens) / seconds,
-    secondsLeft: work > first.work ? (seconds * workLeft) / (work - first.work) : undefined,
+    secondsLeft: timeFor(workLeft + (longest?.laterWork ?? 0)),
+    leastSecondsLeft: longest && timeFor(workLeft),
   };
 }
 
@@ -53,17 +56,19 @@ export async function waitNotes(client: Client, workflowIds: string[]): Promise<
         .catch(() => undefined),
     ),
   );
-  const { payloadConverter } = client.options.loadedDataConverter;
-  const details = described
+  const { payloadConverter, payloadCodecs } = client.options.loadedDataConverter;
+  let payloads = described
     .flatMap((workflow) => workflow?.raw.pendingActivities ?? [])
-    .flatMap(({ heartbeatDetails }) => heartbeatDetails?.payloads ?? [])
-    .map((payload) => payloadConverter.fromPayload<unknown>(payload));
+    .flatMap(({ heartbeatDetails }) => heartbeatDetails?.payloads ?? []);
+  for (const codec of payloadCodecs) payloads = await codec.decode(payloads);
+  const details = payloads.map((payload) => payloadConverter.fromPayload<unknown>(payload));
   return distinct(details.filter((detail) => typeof detail === 'string'));
 }
 
 /** Turns a run's progress reports into events: each note and failure once, and the rate since scoring began. */
 export class ProgressWatcher {
   private readonly told = new Set<string>();
+  private done = 0;
   private first?: { time: number; tally: Tally };
   private pace?: { computed: number; tokensPerSecond: number; workPerSecond: number };
 
@@ -80,9 +85,11 @@ export class ProgressWatcher {
     const workLeft = Math.max(0, goal.work - tally.work);
     const timeFor = (work: number) => (this.pace?.workPerSecond ? work / this.pace.workPerSecond : undefined);
     const { longest } = tally;
+    // What a stage lacks may be an estimate, and too high.
+    this.done = Math.min(total, Math.max(this.done, total - goal.missing + tally.computed));
     this.options.onEvent?.({
       type: 'progress',
-      cells: { total, done: Math.min(total, total - goal.missing + tally.computed) },
+      cells: { total, done: this.done },
       tokensPerSecond: this.pace?.tokensPerSecond,
       secondsLeft: timeFor(workLeft + (longest?.laterWork ?? 0)),
       ...(longest && { race: { mostCells: longest.cells, leastSecondsLeft: timeFor(workLeft) } }),

@@ -1,12 +1,17 @@
-import { WorkflowFailedError, WorkflowNotFoundError, type Client } from '@temporalio/client';
+import {
+  ApplicationFailure,
+  WorkflowFailedError,
+  WorkflowNotFoundError,
+  type Client,
+} from '@temporalio/client';
 import { comparisonRules } from '../../lib/comparison/comparison.js';
 import { Store, unlessDamaged } from '../../lib/store/store.js';
-import { readRecord } from '../../runs/catalog/records.js';
-import { stateOf, type StatusRecord } from '../../runs/catalog/run.js';
+import { stateOf } from '../../runs/catalog/state.js';
 import { acceptedNights } from '../../runs/nightly/accepted.js';
 import { waitingAlerts } from '../../runs/nightly/alerts.js';
 import { nightOf, readNight, type Firing, type Night, type NightPlan } from '../../runs/nightly/night.js';
 import { causeOf } from '../../workflows/failures.js';
+import { askServer } from './server-state.js';
 import type { Schedule } from './schedules.js';
 
 export interface ScheduleEntry {
@@ -87,10 +92,10 @@ export function storedNight({ schedule, store }: NightPlan, firing: Firing): Pro
 }
 
 async function isResumed({ store }: NightPlan, { run }: Night): Promise<boolean> {
-  const record = await readRecord<StatusRecord>(await Store.openShared(store), run, 'status').catch(
+  const found = await stateOf({ store: await Store.openShared(store), id: run }, askServer).catch(
     unlessDamaged,
   );
-  return stateOf(record) === 'running';
+  return found?.state === 'running';
 }
 
 /** The store has the record of a night that has ended. Of any other, only Temporal knows. */
@@ -104,6 +109,12 @@ async function outcomeOf(client: Client, plan: NightPlan, firing: Firing): Promi
   } catch (error) {
     if (error instanceof WorkflowNotFoundError) return { ...night, outcome: 'unknown' };
     if (!(error instanceof WorkflowFailedError)) throw error;
-    return { ...night, outcome: 'failed', findings: causeOf(error.cause).message.split('\n') };
+    const { cause } = error;
+    const details = cause instanceof ApplicationFailure ? (cause.details as string[] | undefined) : undefined;
+    return {
+      ...night,
+      outcome: 'failed',
+      findings: details?.length ? details : causeOf(cause).message.split('\n'),
+    };
   }
 }

@@ -15,7 +15,7 @@ x-worker: &worker
   depends_on:
     namespace: { condition: service_completed_successfully }
     bucket: { condition: service_completed_successfully }
-  environment:
+  environment: &worker-environment
     <<: *s3-keys
     TEMPORAL_ADDRESS: temporal:7233
     AWS_ENDPOINT_URL: http://s3:8333
@@ -123,6 +123,9 @@ services:
   gpu-pool:
     <<: *worker
     profiles: [gpu]
+    environment:
+      <<: *worker-environment
+      SPELLSWEEP_DEVICE: cuda
     command: [worker, --pool, gpu, --gpus-per-worker, '1']
     deploy:
       resources:

@@ -22,6 +22,8 @@ spec:
         - name: worker
           image: spellsweep
           args: [worker, --pool=gpu, --grace=20, '--metrics=0.0.0.0:9464']
+          # A pod that can't use its GPU fails, where it would otherwise score on the CPU.
+          env: [{ name: SPELLSWEEP_DEVICE, value: cuda }]
           envFrom: [{ configMapRef: { name: spellsweep } }, { secretRef: { name: spellsweep } }]
           ports: [{ name: metrics, containerPort: 9464 }]
           readinessProbe: { tcpSocket: { port: metrics } }

@@ -13,6 +13,9 @@
 #SBATCH --signal=B:TERM@120
 set -euo pipefail
 
+# A job that can't use its GPUs fails, where it would otherwise score on the CPU.
+export SPELLSWEEP_DEVICE="${SPELLSWEEP_DEVICE:-cuda}"
+
 # With exec, the SIGTERM two minutes before the time limit reaches the worker, and not its engines.
 exec spellsweep worker \
   --pool "${1:?name the pool, as in: sbatch worker.sbatch h100}" \

@@ -1,5 +1,8 @@
+import { readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../errors.js';
+import { packagePath } from '../paths.js';
+import { suggest } from '../wording.js';
 import { resolveModels } from './models.js';
 import { Place, type Placed } from './place.js';
 import { configSchema, MAX_NAME_LENGTH, sampleSize } from './schema.js';
@@ -30,8 +33,20 @@ interface Origin {
 /** A config's file, or an object with the same keys whose paths are relative to the working directory. */
 export type ConfigSource = string | object;
 
-export async function loadConfig(file: ConfigSource, overrides: Overrides = {}): Promise<Config> {
-  if (typeof file !== 'string') return resolveConfig(file, { name: 'sweep', folder: '.' }, overrides);
+/** A bare name such as `quickstart` stands for a config that ships with the package, unless a file here has it. */
+export function configFile(written: string): string {
+  const found = /^[\w-]+$/.test(written) && statSync(written, { throwIfNoEntry: false });
+  if (found === false || (found && !found.isDirectory())) return written;
+  const shipped = readdirSync(packagePath('configs')).flatMap((file) => /^(.+)\.yaml$/.exec(file)?.[1] ?? []);
+  if (shipped.includes(written)) return packagePath('configs', `${written}.yaml`);
+  throw new InputError(
+    `There is no config file ${written}, and spellsweep ships none of that name. ${suggest(written, shipped)}`,
+  );
+}
+
+export async function loadConfig(source: ConfigSource, overrides: Overrides = {}): Promise<Config> {
+  if (typeof source !== 'string') return resolveConfig(source, { name: 'sweep', folder: '.' }, overrides);
+  const file = configFile(source);
   const { name, dir } = path.parse(path.resolve(file));
   return resolve(await readYamlFile(file), { name, folder: dir }, overrides);
 }

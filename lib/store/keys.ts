@@ -43,6 +43,9 @@ export const runsPrefix = (start: string): string => `v1/runs/${start}`;
 export const runPrefix = (id: string): string => runsPrefix(`${id}/`);
 export const recordKey = (id: string, name: string): string => `${runPrefix(id)}${name}.json`;
 export const reportKey = (id: string): string => `${runPrefix(id)}report.html`;
+/** The store that holds a run's report. */
+export const storeOfReport = (report: string, id: string): string =>
+  report.slice(0, -`/${reportKey(id)}`.length);
 /** Marks an id as that of a removed run. */
 export const removedKey = (id: string): string => `v1/removed/${id}.json`;
 

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ExplainedError, StoppedError } from '../errors.js';
-import { hasEnded } from '../pids.js';
+import { isAlive, thisProcess, type ProcessName } from '../pids.js';
 import { leaseKey, LEASES } from './keys.js';
 import { Store, unlessDamaged } from './store.js';
 
@@ -13,10 +12,13 @@ const EXPIRY_MS = 180_000;
 /** Commands that start work exclude `gc`, and it excludes them. Several of one side may hold leases at once. */
 type Side = 'start' | 'gc';
 
-interface Holder {
-  host: string;
-  pid: number;
+export interface Holder extends ProcessName {
   renewedAt: string;
+}
+
+/** A holder that can be seen to have ended needn't be waited for. */
+export function stillHolds(holder: Holder, expiryMs: number): boolean {
+  return isAlive(holder) !== false && Date.now() - Date.parse(holder.renewedAt) < expiryMs;
 }
 
 export interface Waiting {
@@ -76,7 +78,7 @@ export class Lease {
 
   private async write(): Promise<void> {
     const now = new Date();
-    const holder: Holder = { host: hostname(), pid: process.pid, renewedAt: now.toISOString() };
+    const holder: Holder = { ...thisProcess(), renewedAt: now.toISOString() };
     await this.store.write(this.key, holder);
     this.renewed = now.getTime();
   }
@@ -86,8 +88,7 @@ export class Lease {
 async function livingHolder(store: Store, side: Side): Promise<Holder | undefined> {
   for (const key of await store.objects.list(LEASES + side)) {
     const holder = await store.read<Holder>(key).catch(unlessDamaged);
-    const isDead = holder?.host === hostname() && hasEnded(holder.pid);
-    if (holder && !isDead && Date.now() - Date.parse(holder.renewedAt) < EXPIRY_MS) return holder;
+    if (holder && stillHolds(holder, EXPIRY_MS)) return holder;
     await store.objects.remove(key);
   }
   return undefined;
@@ -103,7 +104,13 @@ export class Start {
 
   static async during<T>(waiting: Waiting, work: (start: Start) => Promise<T>): Promise<T> {
     const start = new Start(waiting);
-    return work(start).finally(() => start.end());
+    try {
+      const result = await work(start);
+      await start.finish();
+      return result;
+    } finally {
+      await start.end();
+    }
   }
 
   /** Opens or creates a store, once no `gc` runs on it. */
@@ -112,6 +119,12 @@ export class Start {
   async hold(store: Store): Promise<Store> {
     this.leases.push(await Lease.take(store, 'start', this.waiting));
     return store;
+  }
+
+  /** Once the store says what the job needs. Throws if `gc` may have had its turn before that. */
+  async finish(): Promise<void> {
+    for (const lease of this.leases) lease.check();
+    await this.end();
   }
 
   async end(): Promise<void> {

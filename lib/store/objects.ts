@@ -34,6 +34,16 @@ export class StoreReadOnlyError extends InputError {
   }
 }
 
+/** No credentials were found. Where a service gives them out, it may only have been slow, so a worker tries again. */
+export class NoCredentialsError extends InputError {
+  constructor(
+    message: string,
+    readonly mayPass: boolean,
+  ) {
+    super(message);
+  }
+}
+
 export interface StoredFile {
   key: string;
   bytes: number;
@@ -59,6 +69,8 @@ export interface Objects {
   /** The same with sizes and times, which in a folder takes longer. */
   inventory(prefix: string): Promise<StoredFile[]>;
   remove(key: string): Promise<void>;
+  /** Whether what is removed still takes its space, as an old version. */
+  keepsRemoved?(): Promise<boolean>;
 }
 
 export class FolderObjects implements Objects {

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   DeleteObjectCommand,
+  GetBucketVersioningCommand,
   GetObjectCommand,
   paginateListObjectsV2,
   PutObjectCommand,
@@ -10,27 +12,44 @@ import {
   S3ServiceException,
 } from '@aws-sdk/client-s3';
 import { loadConfig, NODE_REGION_CONFIG_FILE_OPTIONS, NODE_REGION_CONFIG_OPTIONS } from '@smithy/core/config';
+import pMap from 'p-map';
+import { ProxyAgent } from 'proxy-agent';
 import { codeOf, ExplainedError, InputError, messageOf, PermanentError } from '../errors.js';
-import { StoreFullError, StoreReadOnlyError, type Objects, type StoredFile } from './objects.js';
+import {
+  NoCredentialsError,
+  StoreFullError,
+  StoreReadOnlyError,
+  type Objects,
+  type StoredFile,
+} from './objects.js';
 
 // The SDK's version is pinned to one that runs on Node 20.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
 
 const CHECK_CREDENTIALS = 'Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE.';
+const CONFLICT = 409;
+const PRECONDITION_FAILED = 412;
 const NOT_IMPLEMENTED = 501;
 const INSUFFICIENT_STORAGE = 507;
 /** Such as MinIO's XMinioStorageFull and XMinioAdminBucketQuotaExceeded, and Ceph's QuotaExceeded. */
 const FULL_NAME = /StorageFull|QuotaExceeded/;
+const CONFLICT_ATTEMPTS = 5;
 
 export class S3Objects implements Objects {
   private readonly client: S3Client;
   private readonly bucket: string;
   private readonly root: string;
+  /** A directory bucket of S3 Express, which lists only whole folders and takes no MD5. */
+  private readonly isExpress: boolean;
+  private hasMarkedDeletion = false;
 
   constructor(private readonly location: string) {
     const [bucket, ...folders] = location.slice('s3://'.length).split('/').filter(Boolean);
     this.bucket = bucket;
     this.root = folders.map((folder) => `${folder}/`).join('');
+    this.isExpress = bucket.endsWith('--x-s3');
+    // The SDK's own agents ignore HTTPS_PROXY, HTTP_PROXY and NO_PROXY.
+    const agent = new ProxyAgent({ keepAlive: true, maxSockets: 50 });
     // The SDK awaits a function here as it does for any endpoint parameter, though its type allows only a boolean.
     const hasOwnEndpoint = async (): Promise<boolean> =>
       Boolean(await this.client.config.serviceConfiguredEndpoint?.());
@@ -40,7 +59,7 @@ export class S3Objects implements Objects {
       // Servers other than AWS seldom have a host name for each bucket, or check the SDK's newer checksums.
       forcePathStyle: hasOwnEndpoint as unknown as boolean,
       requestChecksumCalculation: 'WHEN_REQUIRED',
-      requestHandler: { connectionTimeout: 5000, socketTimeout: 60_000 },
+      requestHandler: { connectionTimeout: 5000, socketTimeout: 60_000, httpAgent: agent, httpsAgent: agent },
     });
     // Reads each body within the SDK's retries, so that one that is cut short is asked for again.
     this.client.middlewareStack.add(
@@ -70,12 +89,16 @@ export class S3Objects implements Objects {
     });
   }
 
-  async putIfAbsent(key: string, bytes: Uint8Array): Promise<void> {
+  async putIfAbsent(key: string, bytes: Uint8Array, attempt = 1): Promise<void> {
     try {
       await this.upload(key, bytes, '*');
     } catch (error) {
-      const lostRace = [409, 412].includes(statusOf(error));
-      if (lostRace) return;
+      if (statusOf(error) === PRECONDITION_FAILED) return;
+      // The request that it met may yet fail, or be a deletion.
+      if (statusOf(error) === CONFLICT && attempt < CONFLICT_ATTEMPTS) {
+        await sleep(100 * 2 ** attempt * Math.random());
+        return this.putIfAbsent(key, bytes, attempt + 1);
+      }
       if (statusOf(error) !== NOT_IMPLEMENTED) throw this.explainWrite(error);
       // The server has no conditional writes, as at Backblaze B2.
       if (!(await this.get(key))) await this.put(key, bytes);
@@ -88,30 +111,47 @@ export class S3Objects implements Objects {
 
   async inventory(prefix: string): Promise<StoredFile[]> {
     const files: StoredFile[] = [];
-    const pages = paginateListObjectsV2(
-      { client: this.client },
-      { Bucket: this.bucket, Prefix: this.root + prefix },
-    );
+    const folders: string[] = [];
+    const whole = this.root + prefix;
+    const asked =
+      this.isExpress && !whole.endsWith('/')
+        ? { Prefix: whole.slice(0, whole.lastIndexOf('/') + 1), Delimiter: '/' }
+        : { Prefix: whole };
+    const pages = paginateListObjectsV2({ client: this.client }, { Bucket: this.bucket, ...asked });
     try {
-      for await (const { Contents = [] } of pages) {
+      for await (const { Contents = [], CommonPrefixes = [] } of pages) {
         for (const { Key = '', Size = 0, LastModified = new Date() } of Contents)
           files.push({ key: Key.slice(this.root.length), bytes: Size, modified: LastModified.getTime() });
+        for (const { Prefix = '' } of CommonPrefixes) folders.push(Prefix.slice(this.root.length));
       }
     } catch (error) {
       throw this.explain(error);
     }
-    return files;
+    const within = folders.filter((folder) => folder.startsWith(prefix));
+    const below = await pMap(within, (folder) => this.inventory(folder), { concurrency: 16 });
+    return [files.filter(({ key }) => key.startsWith(prefix)), ...below].flat();
   }
 
   async remove(key: string): Promise<void> {
-    await this.client.send(new DeleteObjectCommand(this.address(key))).catch((error: unknown) => {
-      throw this.explainWrite(error);
-    });
+    const deleted = await this.client
+      .send(new DeleteObjectCommand(this.address(key)))
+      .catch((error: unknown) => {
+        throw this.explainWrite(error);
+      });
+    if (deleted.DeleteMarker) this.hasMarkedDeletion = true;
+  }
+
+  /** The credentials may not allow asking the bucket, but a deletion tells too. */
+  async keepsRemoved(): Promise<boolean> {
+    if (this.hasMarkedDeletion) return true;
+    const asking = this.client.send(new GetBucketVersioningCommand({ Bucket: this.bucket }));
+    return (await asking.catch(() => undefined))?.Status === 'Enabled';
   }
 
   private upload(key: string, Body: Uint8Array, IfNoneMatch?: '*'): Promise<unknown> {
-    const ContentMD5 = createHash('md5').update(Body).digest('base64');
-    return this.client.send(new PutObjectCommand({ ...this.address(key), Body, ContentMD5, IfNoneMatch }));
+    const digest = (algorithm: string) => createHash(algorithm).update(Body).digest('base64');
+    const checksum = this.isExpress ? { ChecksumSHA256: digest('sha256') } : { ContentMD5: digest('md5') };
+    return this.client.send(new PutObjectCommand({ ...this.address(key), Body, ...checksum, IfNoneMatch }));
   }
 
   private address(key: string): { Bucket: string; Key: string } {
@@ -136,7 +176,7 @@ export class S3Objects implements Objects {
       return new InputError(`${start} there is no bucket "${this.bucket}". Create it, or correct the name.`);
     }
     if (name === 'CredentialsProviderError')
-      return new InputError(`${start} found no credentials. ${CHECK_CREDENTIALS}`);
+      return new NoCredentialsError(`${start} found no credentials. ${CHECK_CREDENTIALS}`, mayAskForRole());
     if ([401, 403].includes(statusOf(error))) {
       return new InputError(`${start} the server refused access (${name}). ${CHECK_CREDENTIALS}`);
     }
@@ -145,7 +185,7 @@ export class S3Objects implements Objects {
       return statusOf(error) === NOT_IMPLEMENTED ? new PermanentError(answer) : new ExplainedError(answer);
     }
     return new ExplainedError(
-      `${start} ${messageOf(error) || codeOf(error)}. Check the network and AWS_ENDPOINT_URL.`,
+      `${start} ${messageOf(error) || codeOf(error)}. Check the network, AWS_ENDPOINT_URL and any proxy.`,
     );
   }
 }
@@ -160,6 +200,12 @@ function configuredRegion(): () => Promise<string> {
     },
     NODE_REGION_CONFIG_FILE_OPTIONS,
   );
+}
+
+/** On EC2, and in a container with a role, the credentials come from a service that gets one second to answer. */
+function mayAskForRole({ env } = process): boolean {
+  const hasRole = Object.keys(env).some((name) => /^AWS_(CONTAINER_CREDENTIALS|WEB_IDENTITY)_/.test(name));
+  return hasRole || env.AWS_EC2_METADATA_DISABLED !== 'true';
 }
 
 function nameOf(error: unknown): string {

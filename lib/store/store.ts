@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import { InputError, PermanentError } from '../errors.js';
 import { hashBytes, hashValue } from '../hash.js';
+import { commandOn } from '../wording.js';
 import { blobKey, IDENTITY_KEY } from './keys.js';
 import type { Objects } from './objects.js';
 
@@ -47,9 +48,9 @@ export class Store {
     readonly objects: Objects,
   ) {}
 
-  /** Opens a store if there is one. */
-  static async find(location: string): Promise<Store | undefined> {
-    const store = new Store(location, await openObjects(location));
+  /** Opens a store if there is one. `objects` is a connection to it that is open already. */
+  static async find(location: string, objects?: Objects): Promise<Store | undefined> {
+    const store = new Store(location, objects ?? (await openObjects(location)));
     // Some servers answer a read alike for a missing bucket and a missing key. A listing tells them apart.
     if ((await store.objects.list(IDENTITY_KEY)).length === 0) return undefined;
     store.id = (await store.read<{ id: string }>(IDENTITY_KEY))?.id ?? '';
@@ -72,8 +73,8 @@ export class Store {
     return Store.open(location);
   }
 
-  static async openShared(ref: StoreRef): Promise<Store> {
-    const store = await Store.find(ref.location);
+  static async openShared(ref: StoreRef, objects?: Objects): Promise<Store> {
+    const store = await Store.find(ref.location, objects);
     if (store?.id === ref.id) return store;
     throw new InputError(
       `A worker on ${hostname()} sees ${store ? 'another' : 'no'} store at ${ref.location}. ` +
@@ -83,6 +84,11 @@ export class Store {
 
   get ref(): StoreRef {
     return { location: this.location, id: this.id };
+  }
+
+  /** A command on this store, for a message. */
+  command(...words: string[]): string {
+    return commandOn(this.location, ...words);
   }
 
   async read<T extends object>(key: string): Promise<T | undefined> {
@@ -149,7 +155,11 @@ function encode(record: object): Uint8Array {
   return Buffer.from(JSON.stringify({ format: FORMAT, ...record }));
 }
 
+export function isOnS3(location: string): boolean {
+  return location.startsWith('s3://');
+}
+
 export async function openObjects(location: string): Promise<Objects> {
-  if (!location.startsWith('s3://')) return new (await import('./objects.js')).FolderObjects(location);
+  if (!isOnS3(location)) return new (await import('./objects.js')).FolderObjects(location);
   return new (await import('./s3-objects.js')).S3Objects(location);
 }

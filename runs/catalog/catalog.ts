@@ -70,7 +70,7 @@ export class Catalog {
     if (found) return found;
     const which = idOrName ? `run "${idOrName}"` : 'run yet';
     throw new InputError(
-      `The store ${this.store.location} has no ${which}. \`spellsweep runs\` lists what it has.`,
+      `The store ${this.store.location} has no ${which}. ${this.store.command('runs')} lists what it has.`,
     );
   }
 
@@ -111,7 +111,8 @@ export class Catalog {
   private async unfinished(id: string, spec: Spec): Promise<Run | undefined> {
     // A fresh run's cells go by its id, and may outlive it.
     if (await this.wasRemoved(id)) return undefined;
-    if ((await readRecord<StatusRecord>(this.store, id, 'status'))?.state === 'completed') return undefined;
+    const status = await readRecord<StatusRecord>(this.store, id, 'status');
+    if (status?.state === 'completed' && !status.unwritten) return undefined;
     const run = await this.create(id, spec);
     // Its workflow begins by reading these, and would fail on damaged ones.
     await run.pins();

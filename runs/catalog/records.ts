@@ -52,7 +52,7 @@ export async function readRecord<T extends object>(
 
 export function damagedRecord(store: Store, id: string, name: string): DamagedError {
   const fix = DERIVED.includes(name)
-    ? `\`spellsweep resume ${id}\` writes it again.`
+    ? `${store.command('resume', id)} writes it again.`
     : 'Restore it, or repeat the command that made the run: stored cells are reused.';
   return new DamagedError(`${store.location}/${recordKey(id, name)}`, fix);
 }

@@ -1,4 +1,3 @@
-import { hostname } from 'node:os';
 import type { MeasuredTask, Part } from '../../lib/analysis/measured-task.js';
 import type { Pin } from '../../lib/backends/backend.js';
 import type { AnsweredRows } from '../../lib/comparison/compare-files.js';
@@ -7,7 +6,8 @@ import type { ModelConfig } from '../../lib/config/types.js';
 import { InputError } from '../../lib/errors.js';
 import type { Rows } from '../../lib/export/rows.js';
 import { hashValue } from '../../lib/hash.js';
-import { hasEnded } from '../../lib/pids.js';
+import { groupBy } from '../../lib/lists.js';
+import type { ProcessName } from '../../lib/pids.js';
 import type { Report } from '../../lib/report/page/views.js';
 import type { Calibration } from '../../lib/selection/choices.js';
 import type { PredictionFit } from '../../lib/selection/prediction-fit.js';
@@ -33,35 +33,38 @@ export interface Failure {
   input: boolean;
 }
 
-/** The command that runs a sweep on a Temporal server of its own. */
-export interface LocalOwner {
-  host: string;
-  pid: number;
-  address: string;
+/** What a run was started on. With no `owner`, that is a fleet. */
+export interface Runner {
+  /** Where its store was then. A copy of the store lies elsewhere. */
+  store?: string;
+  /** The command that runs it on a Temporal server of its own. */
+  owner?: ProcessName;
+  /** On a fleet: Temporal's address and namespace, the run's workflow, and the schedule's firing that starts it. */
+  server?: string;
+  workflow?: string;
+  firing?: string;
 }
 
-export interface StatusRecord {
+export interface StatusRecord extends Runner {
   state: RunState;
   updatedAt: string;
   /** How long it had run by then, over all its starts but those that were killed. The first release didn't record it. */
   seconds?: number;
-  owner?: LocalOwner;
   failures?: Failure[];
-  /** What stopped the run as a whole. */
+  /** What stopped the run as a whole, and whether the config or the data is at fault. */
   error?: string;
+  badInput?: boolean;
+  /** It is completed, but its command has yet to write its file. */
+  unwritten?: true;
+  /** The words of a command that begins it anew, where there is one. */
+  command?: string[];
 }
 
-/** `interrupted`: it never ended, and nothing runs it now. Only Temporal can tell that of a run on a fleet. */
-export function stateOf(record: StatusRecord | undefined): RunState | 'interrupted' {
-  if (!record) return 'interrupted';
-  const { state, owner } = record;
-  return state === 'running' && owner?.host === hostname() && hasEnded(owner.pid) ? 'interrupted' : state;
-}
-
-/** How long a run has run, up to now. */
-export function secondsRun(record: StatusRecord | undefined): number {
+/** How long a run has run. Nothing tells when one that isn't going came to a stop. */
+export function secondsRun(record: StatusRecord | undefined, isGoing: boolean): number {
   if (!record) return 0;
-  const going = stateOf(record) === 'running' ? (Date.now() - Date.parse(record.updatedAt)) / 1000 : 0;
+  const going =
+    isGoing && record.state === 'running' ? (Date.now() - Date.parse(record.updatedAt)) / 1000 : 0;
   return (record.seconds ?? 0) + Math.max(0, going);
 }
 
@@ -160,16 +163,34 @@ export class Run {
   async summary(): Promise<Summary> {
     const summary = await this.read('summary');
     if (summary) return summary;
+    const error = (await this.read('status').catch(unlessDamaged))?.error;
+    if (error) throw new InputError(`The run ${this.id} has no results, since it failed. ${error}`);
     throw new InputError(
-      `The run ${this.id} has no results yet. \`spellsweep status ${this.id}\` shows where it stands, ` +
-        `and \`spellsweep resume ${this.id}\` finishes it.`,
+      `The run ${this.id} has no results yet. ${this.command('status')} shows where it stands, ` +
+        `and ${this.command('resume')} finishes it.`,
     );
   }
 
-  async setStatus(status: Omit<StatusRecord, 'updatedAt' | 'seconds'>): Promise<void> {
+  /** A command on this run, for a message. */
+  command(name: string, ...flags: string[]): string {
+    return this.store.command(name, this.id, ...flags);
+  }
+
+  /** A cancelled run keeps every failure that anyone knew of. */
+  async setStatus(
+    status: Omit<StatusRecord, 'updatedAt' | 'seconds'>,
+    wasGoing = status.state !== 'running',
+  ): Promise<void> {
     const last = await this.read('status').catch(unlessDamaged);
-    const seconds = status.state === 'running' ? (last?.seconds ?? 0) : secondsRun(last);
-    await this.write('status', { ...status, updatedAt: new Date().toISOString(), seconds });
+    const known = [...((status.state === 'cancelled' && last?.failures) || []), ...(status.failures ?? [])];
+    const failures = groupBy(known, ({ model, task, message }) => [model, task, message]).map(([one]) => one);
+    await this.write('status', {
+      ...status,
+      failures: failures.length > 0 ? failures : undefined,
+      command: status.command ?? last?.command,
+      updatedAt: new Date().toISOString(),
+      seconds: secondsRun(last, wasGoing),
+    });
   }
 
   async pins(): Promise<(Pin | null)[]> {
@@ -201,9 +222,4 @@ export function requirePromptAnswers({ id, kind: { answers } }: Run): void {
       `The run ${id} has one answer for each row, and none of each prompt. It compares only with another run of predict.`,
     );
   }
-}
-
-/** Two stores may hold runs of the same id, and share a Temporal server. */
-export function workflowIdOf(run: Run): string {
-  return `${run.id}@${run.store.ref.id.slice(0, 8)}`;
 }

@@ -14,6 +14,7 @@ import { isTemporary, type StoredFile } from '../../lib/store/objects.js';
 import { parseShardKey } from '../../lib/store/shard-key.js';
 import type { Store } from '../../lib/store/store.js';
 import { unreadableCause, type Catalog } from '../catalog/catalog.js';
+import type { AskServer } from '../catalog/state.js';
 import { storedSchedules } from '../nightly/stored-schedule.js';
 import type { Spec } from '../spec/spec.js';
 import { logOf, type JobOptions, type StoreOptions } from '../start/options.js';
@@ -34,7 +35,10 @@ export interface Collected {
   dryRun: boolean;
   /** Deleted, or in a dry run to be deleted. */
   files: number;
+  /** The space that this frees. */
   bytes: number;
+  /** In a versioned bucket, which frees none: the space that stays taken by old versions. */
+  bytesInVersions?: number;
   /** Of the files that nothing needs, but that are younger than the grace. */
   bytesInGrace: number;
   /** The runs that are going. While there are any, all blobs stay, and so do the cells of those runs' models. */
@@ -42,7 +46,12 @@ export interface Collected {
 }
 
 /** Deletes the files that no run and no schedule needs. `keepBlobs` is for a store that can't tell all that needs them. */
-export async function collect(catalog: Catalog, options: GcOptions, keepBlobs = false): Promise<Collected> {
+export async function collect(
+  catalog: Catalog,
+  options: GcOptions,
+  askServer: AskServer,
+  keepBlobs: boolean,
+): Promise<Collected> {
   const { dryRun = false, grace = DEFAULT_GRACE_HOURS, signal } = options;
   if (!(grace >= 0)) throw new InputError('--grace must be a number of hours, from 0 up.');
   const { store } = catalog;
@@ -51,7 +60,7 @@ export async function collect(catalog: Catalog, options: GcOptions, keepBlobs = 
   const lease = dryRun ? undefined : await Lease.take(store, 'gc', { onWait, signal });
   try {
     const files = await store.objects.inventory(EVERYTHING);
-    const needed = await neededIn(catalog);
+    const needed = await neededIn(catalog, askServer);
     const running = needed.running.map(({ id }) => id);
     // A running run stores blobs that only its workflow names.
     keepBlobs ||= running.length > 0;
@@ -72,7 +81,9 @@ export async function collect(catalog: Catalog, options: GcOptions, keepBlobs = 
     return {
       dryRun,
       files: first.length + blobs.length,
-      bytes,
+      ...(bytes > 0 && (await store.objects.keepsRemoved?.())
+        ? { bytes: 0, bytesInVersions: bytes }
+        : { bytes }),
       bytesInGrace: unneededBytes - bytes,
       running,
     };
@@ -87,19 +98,19 @@ function isOlder({ key, modified }: StoredFile, hours: number): boolean {
   return least === 0 || Date.now() - modified > least * HOUR_MS;
 }
 
-async function neededIn(catalog: Catalog): Promise<Needed> {
+async function neededIn(catalog: Catalog, askServer: AskServer): Promise<Needed> {
   const { store } = catalog;
   const needed = new Needed(store);
   const { runs, unreadable } = await catalog.list();
   const refuse = (id: string, error: unknown): never => {
     throw new ExplainedError(
       `Nothing was deleted, since gc can't tell what the run ${id} needs. ${messageOf(error)} ` +
-        `To give that run up, use \`spellsweep rm ${id}\`.`,
+        `To give that run up, use ${store.command('rm', id)}.`,
     );
   };
   for (const { id, error } of unreadable) refuse(id, error);
   for (const run of runs) {
-    const error = await needed.addRun(run).catch(unreadableCause);
+    const error = await needed.addRun(run, askServer).catch(unreadableCause);
     if (error && !(await catalog.wasRemoved(run.id))) refuse(run.id, error);
   }
   return needed;

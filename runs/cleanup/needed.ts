@@ -4,7 +4,8 @@ import { indexCells, type WantedCells } from '../../lib/store/cell-index.js';
 import { blobKey, cellsIdOf } from '../../lib/store/keys.js';
 import type { ShardKey } from '../../lib/store/shard-key.js';
 import { FormatError, unlessDamaged, type Store } from '../../lib/store/store.js';
-import { stateOf, type Needs, type Run } from '../catalog/run.js';
+import type { Needs, Run } from '../catalog/run.js';
+import { stateOf, type AskServer } from '../catalog/state.js';
 import { contentFreeCells, type Scorer } from '../spec/cells.js';
 import { resultsOf, type Spec } from '../spec/spec.js';
 
@@ -16,9 +17,9 @@ export class Needed {
   constructor(private readonly store: Store) {}
 
   /** Throws if any record that tells what the run needs can't be read. */
-  async addRun(run: Run): Promise<void> {
+  async addRun(run: Run, askServer?: AskServer): Promise<void> {
     // The status comes first: once it says that the run has ended, the other records are final.
-    const isRunning = stateOf(await run.read('status')) === 'running';
+    const isRunning = (await stateOf(run, askServer)).state === 'running';
     const [pins, shards, needs] = await Promise.all([run.pins(), run.read('shards'), run.kind.needs?.(run)]);
     this.addSpec(run.spec);
     this.addBlobs(needs?.blobs ?? []);

@@ -2,17 +2,21 @@ import { InputError } from '../../lib/errors.js';
 import { distinct } from '../../lib/lists.js';
 import { unlessDamaged } from '../../lib/store/store.js';
 import { unreadableCause, type Catalog } from '../catalog/catalog.js';
-import { readRecord } from '../catalog/records.js';
-import { stateOf, type StatusRecord } from '../catalog/run.js';
+import { stateOf, type AskServer, type Standing } from '../catalog/state.js';
 import { acceptedNights, canBeBase } from '../nightly/accepted.js';
 import { keepInHistory } from '../nightly/history.js';
 import { earlierRuns, readNight, type Night, type NightPlan } from '../nightly/night.js';
 import { storedSchedules } from '../nightly/stored-schedule.js';
 
 /** Forgets runs, or none if any must stay. Gives their ids. */
-export async function removeRuns(catalog: Catalog, idsOrNames: string[]): Promise<string[]> {
+export async function removeRuns(
+  catalog: Catalog,
+  idsOrNames: string[],
+  askServer: AskServer,
+): Promise<string[]> {
   // An unset shell variable must not stand for the latest run.
-  if (idsOrNames.includes('')) throw new InputError('Name the run to remove. `spellsweep runs` lists them.');
+  if (idsOrNames.includes(''))
+    throw new InputError(`Name the run to remove. ${catalog.store.command('runs')} lists them.`);
   const known = await catalog.ids();
   const found = [];
   // A damaged run can't be opened, and is removed by its id.
@@ -21,7 +25,7 @@ export async function removeRuns(catalog: Catalog, idsOrNames: string[]): Promis
   const ids = distinct(found);
   const schedules = await plansIn(catalog);
   for (const id of ids) {
-    const reason = await reasonToStay(catalog, id, schedules);
+    const reason = await reasonToStay(catalog, id, schedules, askServer);
     if (reason) throw new InputError(`Nothing was removed. ${reason}`);
   }
   for (const id of ids) await forget(catalog, id);
@@ -57,18 +61,23 @@ async function plansIn({ store }: Catalog): Promise<NightPlan[]> {
   return (await storedSchedules(store)).flatMap(({ plans }) => plans);
 }
 
-async function stateIn({ store }: Catalog, id: string): Promise<ReturnType<typeof stateOf>> {
-  const record = await readRecord<StatusRecord>(store, id, 'status').catch(unreadableCause);
-  return stateOf(record instanceof Error ? undefined : record);
+async function stateIn(
+  { store }: Catalog,
+  id: string,
+  askServer?: AskServer,
+): Promise<Standing['state'] | 'damaged'> {
+  const found = await stateOf({ store, id }, askServer).catch(unreadableCause);
+  return found instanceof Error ? 'damaged' : found.state;
 }
 
 async function reasonToStay(
   catalog: Catalog,
   id: string,
   schedules: NightPlan[],
+  askServer?: AskServer,
 ): Promise<string | undefined> {
-  if ((await stateIn(catalog, id)) === 'running')
-    return `The run ${id} is running. \`spellsweep cancel ${id}\` stops it.`;
+  if ((await stateIn(catalog, id, askServer)) === 'running')
+    return `The run ${id} is running. ${catalog.store.command('cancel', id)} stops it.`;
   const name = schedules.find(({ baseline }) => baseline === id)?.schedule;
   return (
     name &&

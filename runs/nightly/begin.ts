@@ -4,6 +4,7 @@ import { modelName, type ModelConfig } from '../../lib/config/types.js';
 import { InputError } from '../../lib/errors.js';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Run } from '../catalog/run.js';
+import { newWorkflowId } from '../catalog/state.js';
 import { resultsOf, type Spec } from '../spec/spec.js';
 import { sortMatches, withUniqueNames, type Match } from '../start/globs.js';
 import { pastNight, type PastNight } from './history.js';
@@ -16,6 +17,7 @@ export async function beginNight(
   plan: NightPlan,
   night: Night,
   matches: Match[][] = [],
+  firing?: string,
 ): Promise<{ run?: Run; night: Night }> {
   const { store } = catalog;
   const frozen = await store.getBlob<Spec>(plan.spec);
@@ -39,7 +41,12 @@ export async function beginNight(
   }
   const models = frozen.fresh && globs.length > 0 ? withoutOld(all, await pastNights(catalog, night)) : all;
   const run = await catalog.create(night.run, { ...frozen, models });
-  await run.setStatus({ state: 'running' });
+  await run.setStatus({
+    state: 'running',
+    store: store.location,
+    workflow: await newWorkflowId(run),
+    firing,
+  });
   await writeNight(store, begun);
   return { run, night: begun };
 }

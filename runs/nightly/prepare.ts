@@ -86,9 +86,7 @@ async function fitBaseline(
   const run = await catalog.open(idOrName);
   const summary = await run.read('summary');
   if (summary?.state !== 'completed') {
-    throw new InputError(
-      `The baseline ${run.id} is not completed. \`spellsweep resume ${run.id}\` finishes it.`,
-    );
+    throw new InputError(`The baseline ${run.id} is not completed. ${run.command('resume')} finishes it.`);
   }
   requirePromptAnswers(run);
   const [base, night] = [run.spec, spec].map((own) => ({

@@ -51,9 +51,7 @@ export async function* answeredChunks(run: Run): AsyncGenerator<Answered & { chu
   for (const chunk of job.chunks) {
     const { measured, isWhole } = await readPiece(run, pin, { ...chunk, prompts }, preferred);
     if (!isWhole)
-      throw new ExplainedError(
-        `Shards are damaged or gone. \`spellsweep resume ${run.id}\` computes them again.`,
-      );
+      throw new ExplainedError(`Shards are damaged or gone. ${run.command('resume')} computes them again.`);
     yield { ...answered(measured, fit), chunk };
   }
 }

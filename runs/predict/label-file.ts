@@ -32,10 +32,9 @@ export async function checkFiles(run: Run): Promise<void> {
 export async function writePredictions(run: Run, signal?: AbortSignal): Promise<Prediction> {
   const [files, job, { labelling }] = await Promise.all([filesOf(run), jobOf(run), run.summary()]);
   if (!labelling)
-    throw new ExplainedError(
-      `An earlier release ended the run. \`spellsweep resume ${run.id}\` writes its file.`,
-    );
+    throw new ExplainedError(`An earlier release ended the run. ${run.command('resume')} writes its file.`);
   const written = await labelFile(run.store, files, job, answeredChunks(run), signal);
+  await run.setStatus({ state: 'completed' });
   return { out: files.out, ...labelling, ...written, warnings: [...written.warnings, ...labelling.warnings] };
 }
 

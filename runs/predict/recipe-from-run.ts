@@ -132,8 +132,8 @@ function serverOf({ server }: Pin, { endpoint, servedName }: PredictOptions): Pa
   };
 }
 
-function unfinished({ id }: Run): InputError {
-  return new InputError(`The run ${id} has not finished. \`spellsweep resume ${id}\` goes on.`);
+function unfinished(run: Run): InputError {
+  return new InputError(`The run ${run.id} has not finished. ${run.command('resume')} goes on.`);
 }
 
 async function latestSelect(location: string, catalogOf: (store: Store) => Catalog): Promise<Run> {

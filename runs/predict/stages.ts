@@ -4,7 +4,7 @@ import type { Run } from '../catalog/run.js';
 import { ONLY_RESULT } from '../spec/spec.js';
 import { remainingOf, type CountedAssignment, type Remaining } from '../work/missing.js';
 import { chunksRemaining, droppedCells, neededCells, tokensPerCell } from './count-cells.js';
-import { jobOf, type Job } from './job.js';
+import { jobOf, scoresSample, type Job } from './job.js';
 import { learn } from './learn.js';
 import { pieceCells, type Piece } from './pieces.js';
 
@@ -46,7 +46,8 @@ async function learningStage(run: Run, job: Job, pin: Pin, pieces: Piece[]): Pro
   const cells = await pieceCells(run.store, run.spec.tasks[0], first, pin);
   const prompts = cells.prompts.length;
   const remaining = first.contentFree ? [] : [await remainingOf(run.store, cells)];
-  const needed = remaining.length * cells.examples.length * prompts + (await droppedCells(run, job, prompts));
+  const ofSample = scoresSample(job, run.kind.calibration) ? cells.examples.length * prompts : 0;
+  const needed = ofSample + (await droppedCells(run, job, prompts));
   const most = await neededCells(run, job, prompts);
   const longest = { cells: most, laterWork: (most - needed) * tokensPerCell(cells) * pin.parameters };
   return { assignments: [await assignmentOf(run, pieces, remaining)], needed, longest, isLast: false };

@@ -142,6 +142,6 @@ export async function measuredTask(run: Run, result: ResultIndex): Promise<Measu
   const found = pin && (await measureTask(run, result, pin, new Set((await run.read('shards'))?.keys)));
   if (found?.measured) return found.measured;
   throw new LostShardsError(
-    `Shards of ${describeResult(nameOf(run.spec, result))} are damaged or gone. \`spellsweep resume ${run.id}\` computes them again.`,
+    `Shards of ${describeResult(nameOf(run.spec, result))} are damaged or gone. ${run.command('resume')} computes them again.`,
   );
 }

@@ -50,7 +50,9 @@ export async function publish(
   await run.write('shards', shards);
   await run.write('summary', summary);
   await storeReport(run, summary);
-  await run.setStatus({ state, failures: state === 'failed' ? failures : undefined });
+  await run.setStatus(
+    state === 'failed' ? { state, failures } : { state, unwritten: run.kind.deliver && true },
+  );
 }
 
 /** A run's report as one HTML file. */

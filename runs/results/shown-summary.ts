@@ -5,7 +5,8 @@ import { unlessInputError } from '../../lib/errors.js';
 import { unlessDamaged } from '../../lib/store/store.js';
 import { summarise, summariseTask, type TaskSummary } from '../../lib/summary/summarise.js';
 import type { RunFacts, Summary } from '../../lib/summary/summary.js';
-import { stateOf, type Run } from '../catalog/run.js';
+import type { Run } from '../catalog/run.js';
+import { stateOf } from '../catalog/state.js';
 import { nameOf, resultsOf } from '../spec/spec.js';
 import { measureTask } from './measure.js';
 import { provenanceOf } from './provenance.js';
@@ -21,12 +22,11 @@ const REASONS: Partial<Record<Summary['state'], string>> = {
 export async function summarySoFar(run: Run): Promise<Summary> {
   const stored = await run.read('summary');
   if (stored?.state === 'completed') return stored;
-  const status = await run.read('status').catch(unlessDamaged);
-  const state = stateOf(status);
+  const { state = 'interrupted', record: status } = (await stateOf(run).catch(unlessDamaged)) ?? {};
   if (stored && (state === 'failed' || !status)) return stored;
   // Only a whole race or file has results, and a completed run has lost its summary.
   if (run.kind.answers.by !== 'prompts' || state === 'completed') return run.summary();
-  const reason = `${REASONS[state] ?? status?.error ?? 'The run failed.'}${state === 'running' ? '' : ` \`spellsweep resume ${run.id}\` finishes it.`}`;
+  const reason = `${REASONS[state] ?? status?.error ?? 'The run failed.'}${state === 'running' ? '' : ` ${run.command('resume')} finishes it.`}`;
   return { ...(await analysed(run, reason)), state };
 }
 

@@ -86,9 +86,7 @@ export async function* racedParts(run: Run): AsyncGenerator<MeasuredTask> {
   const { measured, isStored } = await readTask(run, ONLY_RESULT, pin, new Set(record.keys));
   for (const part of record.parts) {
     if (!part.rows.every((row) => part.prompts.every((prompt) => isStored(row, prompt)))) {
-      throw new ExplainedError(
-        `Shards are damaged or gone. \`spellsweep resume ${run.id}\` computes them again.`,
-      );
+      throw new ExplainedError(`Shards are damaged or gone. ${run.command('resume')} computes them again.`);
     }
     yield measuredPart(measured, part);
   }

@@ -6,6 +6,8 @@ import type { Config, Dtype } from '../../lib/config/types.js';
 import { isGlob } from '../../lib/tables/folders.js';
 import { PACKED_ENDING } from '../../lib/tables/core/unpack.js';
 import { ExplainedError, InputError, wordWith } from '../../lib/errors.js';
+import { storeOfReport } from '../../lib/store/keys.js';
+import { commandOn } from '../../lib/wording.js';
 import type { Summary } from '../../lib/summary/summary.js';
 import type { JobOptions, StoreOptions } from './options.js';
 
@@ -145,8 +147,13 @@ export function rethrowWithFlags(error: unknown): never {
 }
 
 /** Why a run of one task failed. */
-export function errorOf({ run, missing: [{ reason, badInput }] }: Summary): Error {
+export function errorOf({
+  run,
+  report,
+  missing: [{ reason, badInput }],
+}: Summary & { report: string }): Error {
+  const resume = commandOn(storeOfReport(report, run), 'resume', run);
   return badInput
     ? new InputError(reason)
-    : new ExplainedError(`${reason}\nFinished shards are kept: \`spellsweep resume ${run}\` goes on.`);
+    : new ExplainedError(`${reason}\nFinished shards are kept: ${resume} goes on.`);
 }

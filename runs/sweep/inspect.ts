@@ -177,6 +177,6 @@ async function read(
 
 function unfinished(run: Run, name: ResultName): Error {
   return new InputError(
-    `Not all cells of ${describeResult(name)} are stored. \`spellsweep status ${run.id}\` says why.`,
+    `Not all cells of ${describeResult(name)} are stored. ${run.command('status')} says why.`,
   );
 }

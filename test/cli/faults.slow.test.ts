@@ -7,7 +7,7 @@ import { testModel } from '../support/tools.js';
 
 /** The kinds that cost many seconds each strike less often. */
 const COUNTS = {
-  'S3 answers 503': 200,
+  'S3 answers 503': 184,
   'S3 cuts a body': 200,
   'S3 acts but never answers': 170,
   'S3 answers slowly': 150,
@@ -23,6 +23,8 @@ const COUNTS = {
   'freeze an engine': 10,
   'kill the control worker': 18,
   'kill Temporal': 18,
+  'overwrite the weights': 10,
+  'the host vanishes': 6,
 };
 
 test('a night computes a shard again that is damaged between its sweep and its comparison', async () => {
@@ -55,6 +57,6 @@ test('a fleet loses nothing to 1,000 seeded faults', async () => {
   const figures = await faultTest({ seed, counts: COUNTS, shards: 40 });
   console.log({ seed, ...figures });
   expect(figures.faults).toEqual(COUNTS);
-  expect(Object.keys(figures.during)).toEqual(['sweep', 'select', 'predict', 'night', 'gc']);
+  expect(Object.keys(figures.during).sort()).toEqual(['gc', 'local', 'night', 'predict', 'select', 'sweep']);
   expect(figures.repeatedAttempts).toBeGreaterThan(0);
 }, 7_200_000);

@@ -1,13 +1,17 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import path from 'node:path';
 import { pipeline } from 'node:stream';
 import { createServer } from 'node:tls';
+import { Client, Connection } from '@temporalio/client';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { CONTROL_QUEUE } from '../../activities/queues.js';
 import { enginePython } from '../../lib/backends/engine/python.js';
+import { Store } from '../../lib/store/store.js';
 import { cli, cliJson, until } from '../support/cli.js';
+import { allHistories, readableHistory } from '../support/histories.js';
 import { descendants, stillAlive } from '../support/processes.js';
 import { freePort, standing } from '../support/standing.js';
 import { ticketSweep } from '../support/tickets.js';
@@ -32,7 +36,10 @@ async function diagnose(flags, options) {
 
 test('serve says where it is, and refuses a busy port', async () => {
   await until('it prints', () => served.output.stdout);
-  expect(served.output.stdout).toBe(`export TEMPORAL_ADDRESS=127.0.0.1:${port}\n`);
+  const [first, second] = served.output.stdout.split('\n');
+  expect(first).toBe(`export TEMPORAL_ADDRESS=127.0.0.1:${port}`);
+  const [, token] = /^# The dashboard: http:.*token=(\w+)$/.exec(second)!;
+  expect(served.output.stderr).not.toContain(token);
   expect(await (await fetch(`http://127.0.0.1:${uiPort}/api/v1/namespaces`)).text()).toContain('"default"');
   expect(await cli(args)).toMatchObject({ code: 2, stderr: expect.stringMatching(/in use.*--port/) });
 });
@@ -66,6 +73,61 @@ test('a run and a worker outlive a killed server, whose pools then take turns on
   });
   expect((await survivor.kill('SIGTERM')).code).toBe(0);
 });
+
+test('whoever lacks the key can neither read the work nor add any', async () => {
+  const cwd = workspace(ticketSweep([{ id: './misspelt', pool: 'a' }]));
+  const { run } = JSON.parse((await cli(['run', 'sweep.yaml', '--json'], { cwd, env })).stdout);
+  const store = path.join(cwd, '.spellsweep');
+  const [statusFile, keyFile] = [
+    path.join(store, 'v1/runs', run, 'status.json'),
+    path.join(args.at(-1), 'temporal.key'),
+  ];
+  const before = readFileSync(statusFile, 'utf8');
+  expect(statSync(keyFile).mode & 0o777).toBe(0o600);
+
+  const connection = await Connection.connect({ address: env.TEMPORAL_ADDRESS });
+  onTestFinished(() => connection.close());
+  const stranger = new Client({ connection });
+  const seen = readableHistory((await allHistories(stranger)).map(({ history }) => history));
+  expect(seen).toContain('pinModel');
+  for (const text of [cwd, 'misspelt', 'config.json']) expect(seen).not.toContain(text);
+  const input = { ref: { store: (await Store.open(store)).ref, run } };
+  const handle = await stranger.workflow.start('sweep', {
+    workflowId: 'foreign',
+    taskQueue: CONTROL_QUEUE,
+    args: [input],
+  });
+  const events = async () => (await handle.fetchHistory()).events!;
+  await until('it is refused', async () =>
+    (await events()).some((event) => event.workflowTaskFailedEventAttributes),
+  );
+  expect((await events()).filter((event) => event.activityTaskScheduledEventAttributes)).toEqual([]);
+  expect(readFileSync(statusFile, 'utf8')).toBe(before);
+  await handle.terminate();
+
+  const key = readFileSync(keyFile, 'utf8');
+  renameSync(keyFile, `${keyFile}.hidden`);
+  onTestFinished(() => renameSync(`${keyFile}.hidden`, keyFile));
+  const elsewhere = { ...env, SPELLSWEEP_CACHE: workspace() };
+  expect(await cli(['schedule', 'list'], { env: elsewhere })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('is private'),
+  });
+  expect(
+    await cliJson(['schedule', 'list'], { env: { ...elsewhere, SPELLSWEEP_TEMPORAL_KEY: key } }),
+  ).toEqual([]);
+});
+
+test.each([{ SPELLSWEEP_DEVICE: 'cuda' }, { NVIDIA_VISIBLE_DEVICES: 'GPU-1' }])(
+  'a worker that was given a GPU by %j, and sees none, fails',
+  async (given) => {
+    const hidden = { ...env, ...given, CUDA_VISIBLE_DEVICES: '99' };
+    const { code, stderr } = await cli(['worker', '--pool', 'gpu', '--exit-when-idle', '0.5'], {
+      env: hidden,
+    });
+    expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(/can't use (the )?GPU/) });
+  },
+);
 
 test('one command starts a worker on each group of GPUs, and they end with it or when idle', async () => {
   const flags = ['worker', '--pool', 'gpu', '--gpus-per-worker', '2'];

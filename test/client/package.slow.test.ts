@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { parse } from 'csv-parse/sync';
@@ -49,6 +49,19 @@ test.each([
   const spellsweep = async (...args) =>
     JSON.parse(await sh(cwd, 'node_modules/.bin/spellsweep', ...args, '--json'));
 
+  const quick = await spellsweep('run', 'quickstart', '--models', model, '--examples', '2');
+  expect(quick).toMatchObject({ name: 'quickstart', state: 'completed' });
+  const installed = path.join(cwd, 'node_modules/spellsweep');
+  const pages = readdirSync(path.join(installed, 'docs')).filter((name) => name.endsWith('.md'));
+  for (const page of ['README.md', 'CHANGELOG.md', ...pages.map((name) => `docs/${name}`)]) {
+    const links = [...readFileSync(path.join(installed, page), 'utf8').matchAll(/\]\((?!http)([^)#]+)/g)];
+    const dead = links.filter(([, link]) => !existsSync(path.join(installed, page, '..', link)));
+    expect(
+      dead.map(([, link]) => link),
+      page,
+    ).toEqual([]);
+  }
+
   const { selected } = await spellsweep(
     'select',
     'tickets.csv',
@@ -68,7 +81,7 @@ test.each([
   );
   for (const [, , label] of labelled) expect(['billing', 'bug', 'sales']).toContain(label);
 
-  const compiler = ['--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2023'];
+  const compiler = ['--strict', '--module', 'nodenext', '--target', 'es2023'];
   await sh(cwd, packagePath('node_modules/.bin/tsc'), ...compiler, 'program.ts');
   const printed = JSON.parse(await sh(cwd, process.execPath, 'program.js'));
   expect(printed).toMatchObject({

@@ -25,6 +25,18 @@ test('a race gives its time left as a range, from this round to the longest that
   ]);
 });
 
+test('progress never goes backwards, where a later stage counts too many cells as missing', () => {
+  const done: number[] = [];
+  const watcher = new ProgressWatcher(900, { onEvent: ({ cells }: any) => done.push(cells.done) });
+  for (const [needed, missing, computed] of [
+    [300, 300, 300],
+    [900, 1000, 300],
+    [900, 1000, 500],
+  ])
+    watcher.report({ tally: { ...emptyTally(), needed, computed }, goal: { missing, work: 1 } });
+  expect(done).toEqual([300, 300, 400]);
+});
+
 test("a status's rate counts from the first stored shard until now", () => {
   vi.useFakeTimers({ now: 30_000 });
   const tally = emptyTally();

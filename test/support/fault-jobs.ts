@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
@@ -12,28 +12,32 @@ import { LABELS, PROMPTS, tickets, ticketSweep, toCsv } from './tickets.js';
 import { workspace } from './workspace.js';
 
 /** All that a command may stop with while faults strike. A user would then repeat it. */
-const PASSING_TROUBLE = /Can't use the store|Can't reach Temporal|stopped answering|damaged or gone/;
+const PASSING_TROUBLE =
+  /Can't use the store|Can't reach Temporal|stopped answering|damaged or gone|folder has changed/;
 
 export const storeAt = (folder) => `s3://${BUCKET}/${folder}`;
 
 /** Runs a command again whenever it is killed or meets an outage, until it succeeds. */
 export function repeated(args, options) {
   let current;
-  const command = {
+  const command: any = {
     repeats: 0,
     kill: () => current.kill(),
-    ended: (async () => {
-      for (; ; command.repeats++) {
-        current = background([...args, '--json'], options);
-        const { code, stdout, stderr } = await current.ended;
-        if (code === 0) return JSON.parse(stdout);
-        if (code === null) continue;
-        expect(stderr, args.join(' ')).toMatch(PASSING_TROUBLE);
-        expect(stderr).not.toMatch(/^\s+at /m);
-        await sleep(500);
-      }
-    })(),
+    /** A repeat waits for this. */
+    pause: Promise.resolve(),
   };
+  command.ended = (async () => {
+    for (; ; command.repeats++) {
+      await command.pause;
+      current = background([...args, '--json'], options);
+      const { code, stdout, stderr } = await current.ended;
+      if (code === 0) return JSON.parse(stdout);
+      if (code === null) continue;
+      expect(stderr, args.join(' ')).toMatch(PASSING_TROUBLE);
+      expect(stderr).not.toMatch(/^\s+at /m);
+      await sleep(500);
+    }
+  })();
   return command;
 }
 
@@ -41,7 +45,10 @@ export function repeated(args, options) {
  * The kinds of work that faults strike. Each starts a job in a folder of the bucket.
  * A job's `outcome` takes what it `ended` with, and must be the same with and without faults.
  */
-export function faultJobs({ model, shards, objects, env }) {
+export function faultJobs({ model: shared, shards, objects, env }) {
+  // Its weights get overwritten.
+  const model = path.join(workspace(), 'model');
+  cpSync(shared, model, { recursive: true });
   const sweep = ticketSweep([model], { rows: shards, shard: { examples: 1 } });
   const templates = PROMPTS.flatMap((prompt) => ['', 'Now: ', 'Please: '].map((start) => start + prompt));
   const cwd = workspace({
@@ -58,9 +65,9 @@ export function faultJobs({ model, shards, objects, env }) {
   const options = { cwd, env };
   const onMany = ['many.csv', '--model', model, '--labels', LABELS.join(',')];
 
-  const command = (folder, args, outcome) => {
-    const started = repeated([...args, '--store', storeAt(folder)], options);
-    return { folder, command: started, ended: started.ended, outcome };
+  const command = (folder, args, outcome, own = {}) => {
+    const started = repeated([...args, '--store', storeAt(folder)], { cwd, env: { ...env, ...own } });
+    return { folder, model, command: started, ended: started.ended, outcome };
   };
 
   const stored = async (folder, run) => {
@@ -104,6 +111,11 @@ export function faultJobs({ model, shards, objects, env }) {
 
   return {
     sweep: (folder) => command(folder, ['run', 'sweep.yaml'], ({ run }) => stored(folder, run)),
+
+    local: (folder) =>
+      command(folder, ['run', 'sweep.yaml'], ({ run }) => stored(folder, run), {
+        TEMPORAL_ADDRESS: undefined,
+      }),
 
     select: (folder) =>
       command(folder, ['select', ...onMany, '--prompts', 'prompts.txt'], ({ run }) => stored(folder, run)),

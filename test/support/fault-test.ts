@@ -1,5 +1,9 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished, vi } from 'vitest';
+import { gc as collect, runs } from '../../client/index.js';
 import { localTemporal, withClient } from '../../client/temporal/connection.js';
 import { parseShardKey } from '../../lib/store/shard-key.js';
 import { openObjects } from '../../lib/store/store.js';
@@ -13,6 +17,8 @@ import { testModel } from './tools.js';
 const HANG_SECONDS = 420;
 /** A run gives up on a store that damages shards again and again. */
 const MOST_DAMAGED = 2;
+
+const VANISHING = 'the host vanishes';
 
 const MISHAPS = {
   'S3 answers 503': 'refused',
@@ -42,6 +48,8 @@ export async function faultTest({ seed, counts, shards }) {
 
   for (let turn = 0; order.length > 0; turn++) {
     const kind = Object.keys(jobs)[turn % Object.keys(jobs).length];
+    // A local run takes long to start, and has a fault of its own.
+    if (kind === 'local' && !order.includes(VANISHING)) continue;
     if (!undisturbed[kind]) {
       const calm = await jobs[kind](`calm-${kind}`);
       undisturbed[kind] = await calm.outcome(await calm.ended);
@@ -130,11 +138,44 @@ function faultsOf({ kind, job, fleet, objects, ledger, beside }) {
   const gc = () =>
     beside.push(repeated(['gc', '--grace', '0', '--store', storeAt(job.folder)], { env: fleet.env }));
 
-  const withRun = { ...fleet.faults, 'run gc beside it': { isReady: () => ledger.writes > 0, strike: gc } };
+  /** Does something to a job's command, which is not repeated meanwhile. */
+  const pausing = (hurt) => ({
+    isReady: () => ledger.writes > 0,
+    strike: () => (job.command.pause = hurt()),
+  });
+  const vanish = pausing(async () => {
+    const store = storeAt(job.folder);
+    await job.command.kill();
+    // No process on this machine stands for it any more, and most of its two minutes have passed.
+    const key = (await objects.list(`${job.folder}/v1/runs/`)).find((own) => own.endsWith('/lease.json'));
+    if (!key) return;
+    const lease = JSON.parse(Buffer.from(await objects.get(key)).toString());
+    const renewedAt = new Date(Date.now() - 115_000).toISOString();
+    await objects.put(key, Buffer.from(JSON.stringify({ ...lease, host: 'gone', renewedAt })));
+    await until('its run has ended', async () =>
+      (await runs({ store })).every(({ state }) => state !== 'running'),
+    );
+    expect(await collect({ store, grace: 0 })).toMatchObject({ running: [] });
+  });
+  const overwrite = pausing(async () => {
+    const file = path.join(job.model, 'model.safetensors');
+    const weights = readFileSync(file);
+    // In place, with the last bytes of its tensors in another order.
+    const other = Buffer.from(weights);
+    other.subarray(-2048).swap64().swap32();
+    writeFileSync(file, other, { flag: 'r+' });
+    await sleep(2000);
+    writeFileSync(file, weights, { flag: 'r+' });
+  });
+
+  // The fleet's faults would wait for workers that a local run doesn't use.
+  const onFleet = kind === 'local' ? { [VANISHING]: vanish } : fleet.faults;
+  const withRun = { ...onFleet, 'run gc beside it': { isReady: () => ledger.writes > 0, strike: gc } };
   const stepwise = () => ({
     'S3 is down for a second': { strike: () => proxy.refuseAllFor(1000) },
-    ...(job.command && { 'kill the command': { strike: job.command.kill } }),
+    ...(job.command && kind !== 'local' && { 'kill the command': { strike: job.command.kill } }),
     ...(kind !== 'gc' && withRun),
+    ...(kind !== 'gc' && job.command && { 'overwrite the weights': overwrite }),
     ...(kind !== 'gc' && ledger.damaged.size < MOST_DAMAGED && { 'damage a shard': damage }),
   });
   return () =>

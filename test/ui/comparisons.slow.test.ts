@@ -38,6 +38,7 @@ beforeAll(async () => {
   store = await Store.openOrCreate(path.join(folder, 'store'));
   [dashboard, browser] = await Promise.all([startDashboard(0, '--port', store.location), launchBrowser()]);
   page = await browser.newPage({ viewport: { width: 1200, height: 800 } });
+  await page.goto(dashboard.link);
   page.on('pageerror', (error) => problems.push(error.message));
 });
 afterAll(async () => {
@@ -149,7 +150,8 @@ test('every night of a history leads on, a failing alert shows, and nothing is c
     [nights[1], nights[0]].map(({ run }) => `/runs/${run}`),
   );
   expect((await hrefs('figure:first-child svg a')).sort()).toEqual(pages);
-  for (const address of pages) expect((await fetch(dashboard.address + address)).status, address).toBe(200);
+  for (const address of pages)
+    expect((await page.request.get(dashboard.address + address)).status(), address).toBe(200);
   expect(
     await page.locator('#table-nights .scroll').evaluate((box) => box.scrollWidth - box.clientWidth),
   ).toBe(0);

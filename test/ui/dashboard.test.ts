@@ -48,6 +48,7 @@ beforeAll(async () => {
   ];
   [dashboard, browser] = await Promise.all([startDashboard(0, '--port', store), launchBrowser()]);
   page = await browser.newPage({ viewport: { width: 380, height: 800 } });
+  await page.goto(dashboard.link);
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on(
@@ -106,7 +107,7 @@ test("a running sweep's grid fills in by itself, and keeps the focus", async () 
   await results.waitFor();
   expect(await page.locator('#state').textContent()).toMatch(/^running, 1,300 of 2,600 cells, \d+ s elapsed/);
   expect(await page.locator(':focus').inputValue()).toBe('half typed');
-  const early = await fetch(dashboard.address + (await results.getAttribute('href')));
+  const early = await page.request.get(dashboard.address + (await results.getAttribute('href')));
   expect(await early.text()).toContain('5 prompts on 260 examples');
   await finish(going);
   await page.getByRole('link', { name: 'The report' }).waitFor();
@@ -137,14 +138,27 @@ test("every page of the first release's runs and schedule opens in a narrow wind
   expect(problems).toEqual([]);
 });
 
+test('no page opens without the token', async () => {
+  const token = new URL(dashboard.link).searchParams.get('token');
+  const [{ name }] = await page.context().cookies();
+  const ask = async (query, headers = {}) => {
+    const answer = await fetch(`${dashboard.address}/runs/${run.id}${query}`, { headers });
+    return [answer.status, (await answer.text()).includes('a/two')];
+  };
+  const refused = [ask(''), ask('?token='), ask(`?token=${token}0`), ask('', { cookie: `${name}=0` })];
+  expect(await Promise.all(refused)).toEqual(Array(4).fill([403, false]));
+  const admitted = [ask(`?token=${token}`), ask('', { authorization: `token ${token}` })];
+  expect(await Promise.all(admitted)).toEqual(Array(2).fill([200, true]));
+});
+
 test('another Host, a write and an unknown run are refused', async () => {
   const statusFor = (host) =>
     new Promise((resolve) =>
-      get(dashboard.address, { headers: { host } }, (answer) => resolve(answer.resume().statusCode)),
+      get(dashboard.link, { headers: { host } }, (answer) => resolve(answer.resume().statusCode)),
     );
   const hosts = ['localhost:9', 'example.com', 'localhost.example.com'];
   expect(await Promise.all(hosts.map(statusFor))).toEqual([200, 403, 403]);
-  expect((await fetch(dashboard.address, { method: 'POST' })).status).toBe(405);
-  const unknown = await fetch(`${dashboard.address}/runs/absent`);
-  expect([unknown.status, await unknown.text()]).toEqual([404, expect.stringContaining('has no run')]);
+  expect((await fetch(dashboard.link, { method: 'POST' })).status).toBe(405);
+  const unknown = await page.request.get(`${dashboard.address}/runs/absent`);
+  expect([unknown.status(), await unknown.text()]).toEqual([404, expect.stringContaining('has no run')]);
 });

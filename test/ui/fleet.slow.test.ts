@@ -16,7 +16,7 @@ test("serve's dashboard follows a sweep from start to end, while its worker is k
   const flags = ['--port', port, '--ui-port', uiPort, '--dir', workspace(), '--store', `${cwd}/.spellsweep`];
   const served = await standing(['serve', ...flags, '--pool', 'a']);
   const env = { TEMPORAL_ADDRESS: `127.0.0.1:${port}` };
-  const { address } = await until('the dashboard is up', () => served.lines('dashboard')[0]);
+  const [address] = await until('the dashboard is up', () => /http:\S+/.exec(served.output.stdout));
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();

@@ -76,6 +76,7 @@ beforeAll(async () => {
     launchBrowser(),
   ]);
   page = await browser.newPage();
+  await page.goto(dashboard.link);
 });
 afterAll(() => Promise.all([browser?.close(), dashboard?.stop(), paraphraser?.close()]));
 

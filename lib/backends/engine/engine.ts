@@ -11,7 +11,7 @@ import { answerPlaces } from './chat.js';
 import { defaultDtype } from './default-dtype.js';
 import { findRevision, type NamedModel, type Source } from './find-revision.js';
 import { corrections, tokenizerChanges } from './corrections.js';
-import { gpuProblem } from './gpus.js';
+import { gpuProblem, wasGivenGpu } from './gpus.js';
 import { LoadAttempts } from './load-attempts.js';
 import { LoadedModel } from './loaded-model.js';
 import { asModelError, EngineError, EngineProcess, type ProcessOptions } from './process.js';
@@ -27,6 +27,8 @@ const DESCRIPTION_VERSION = 4;
 
 export interface EngineOptions extends ProcessOptions {
   log: Log;
+  /** Hears of each model as it begins to load, and of nothing once it has. */
+  onLoading?: (model?: string) => void;
 }
 
 /** Something loaded. All work with it goes through its guard. */
@@ -63,8 +65,9 @@ export class Engine implements Backend {
       if (!(error instanceof EngineError) || error.kind !== 'permanent') throw error;
       throw new PermanentError(`Python can't run the engine: ${error.message}`);
     });
-    const problem = await gpuProblem(environment, { ...process.env, ...this.options.env });
-    if (problem && environment.device !== 'cpu') throw new PermanentError(problem);
+    const env = { ...process.env, ...this.options.env };
+    const problem = await gpuProblem(environment, env);
+    if (problem && (environment.device !== 'cpu' || wasGivenGpu(env))) throw new PermanentError(problem);
     if (problem && !this.checked) this.options.log.warn(`Models run on the CPU. ${problem}`);
     return (this.checked = environment);
   }
@@ -196,7 +199,9 @@ export class Engine implements Backend {
         await this.guard?.files.close();
         this.held = this.guard = undefined;
         await this.environment();
-        this.held = { key, process, value: await load(process) };
+        const { onLoading } = this.options;
+        onLoading?.(id);
+        this.held = { key, process, value: await load(process).finally(() => onLoading?.()) };
       }
       return this.held.value as T;
     };

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { InputError } from '../../errors.js';
 import { visibleGpus } from '../devices.js';
 import type { Environment } from './protocol.js';
@@ -8,12 +9,19 @@ export async function gpuProblem(
   env = process.env,
 ): Promise<string | undefined> {
   const unused = device === 'cpu' && !env.SPELLSWEEP_DEVICE ? (await visibleGpus(env)).join(',') : '';
-  if (!gpuFault && !unused) return undefined;
+  if (!gpuFault && !unused && !(device === 'cpu' && wasGivenGpu(env))) return undefined;
   return (
     `PyTorch ${torch} can't use ${unused ? `GPU ${unused}` : 'the GPU'}${gpuFault ? `: ${gpuFault}` : ''}. ` +
     'Check nvidia-smi and CUDA_VISIBLE_DEVICES, then update the driver, or set SPELLSWEEP_PYTHON to an ' +
     'environment whose torch suits the card. SPELLSWEEP_DEVICE=cpu chooses the CPU.'
   );
+}
+
+/** Whether this container was handed a card to use. NVIDIA's images say `all` by themselves, and GKE sets no variable. */
+export function wasGivenGpu(env = process.env): boolean {
+  if (env.SPELLSWEEP_DEVICE || ['', '-1'].includes(env.CUDA_VISIBLE_DEVICES ?? 'unset')) return false;
+  const isNamed = !['', 'all', 'none', 'void'].includes(env.NVIDIA_VISIBLE_DEVICES ?? '');
+  return isNamed || (Boolean(env.KUBERNETES_SERVICE_HOST) && existsSync('/dev/nvidiactl'));
 }
 
 export function groupGpus(gpus: string[], size: number): string[][] {

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { ExplainedError, messageOf } from '../../errors.js';
 import { hashBytes } from '../../hash.js';
 import type { Log } from '../../log.js';
 import { packagePath } from '../../paths.js';
@@ -6,6 +7,9 @@ import { findInstalled, installOnce } from '../../processes/cache.js';
 import { buildEnvironment, namedPython, pythonIn } from '../../processes/python.js';
 
 const REQUIREMENTS = packagePath('engine/requirements.txt');
+
+const ON_A_MAC =
+  'PyTorch has builds only for Apple silicon with macOS 14 or later. On another Mac, set TEMPORAL_ADDRESS to a fleet.';
 
 export function environmentName(): string {
   return `python-${hashBytes(readFileSync(REQUIREMENTS)).slice(0, 12)}`;
@@ -25,7 +29,9 @@ export async function enginePython(log: Log): Promise<string> {
     log.info(
       `Building the Python environment in ${folder}. This happens once: a few minutes, and up to 6 GB.`,
     );
-    await buildEnvironment(folder, REQUIREMENTS, log);
+    await buildEnvironment(folder, REQUIREMENTS, log).catch((error: unknown) => {
+      throw process.platform === 'darwin' ? new ExplainedError(`${messageOf(error)}\n${ON_A_MAC}`) : error;
+    });
   };
   return (await existingPython()) ?? pythonIn(await installOnce(environmentName(), log, build));
 }

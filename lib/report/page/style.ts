@@ -37,6 +37,7 @@ tbody th span { position: sticky; left: .7rem; }
 .break::before { content: '↵'; color: var(--muted); }
 .override { display: inline-block; }
 .override::before { content: attr(data-code); padding: 0 .2em; border: 1px solid; border-radius: 3px; color: #a3431d; font-size: .75em; }
+code { font-size: .9em; overflow-wrap: anywhere; user-select: all; }
 pre, #tip { unicode-bidi: plaintext; }
 .long { min-width: 15rem; max-width: 34rem; white-space: pre-wrap; overflow-wrap: anywhere; }
 .strong-negative { background: #a9c9ef; }

@@ -6,6 +6,7 @@ const OVERRIDES = String.raw`\u202a-\u202e\u2066-\u2069`;
 const MARKED = new RegExp(`([\\n${OVERRIDES}])`, 'u');
 const TURNS = new RegExp(`[${RIGHT_TO_LEFT}${OVERRIDES}]`, 'u');
 const WORD = String.raw`[^\s“”"(]*[${RIGHT_TO_LEFT}](?:[^\s“”"]*[\p{L}\p{M}\p{N}])?`;
+const COMMAND = /`(spellsweep [^`]+)`/;
 /** A quoted text, or else a run of words from right to left. */
 const QUOTED_OR_TURNED = new RegExp(
   `((?<=“)[^”]*(?=”)|(?<=(?:^|[\\s(])")[^"]*(?=")|${WORD}(?: ${WORD})*)`,
@@ -27,8 +28,12 @@ export function userText(text: string, showsBreaks = false): ComponentChild {
   });
 }
 
-/** One of our sentences, which may name or quote users' text. */
+/** One of our sentences, which may give a command, and name or quote users' text. */
 export function sentenceView(text: string): ComponentChild {
+  if (COMMAND.test(text))
+    return text
+      .split(COMMAND)
+      .map((part, at) => (at % 2 === 1 ? h('code', null, userText(part)) : sentenceView(part)));
   if (!TURNS.test(text)) return text;
   return text
     .split(QUOTED_OR_TURNED)
