@@ -72,13 +72,13 @@ const command = new Command('npm run bench --')
     [1e5, 1e6, 1e7],
   )
   .addOption(new Option('--format <format>', 'the format for that part').choices(FILE_FORMATS).default('csv'))
-  .option('--examples <n>', 'the rows of each task for the parts "labelling" and "agreement"', Number)
+  .option('--examples <n>', 'the rows of each task for the part "agreement"', Number)
   .option(
     '--keep <folder>',
-    'keeps the measurements of that part, of "alerts" or of "nights", so that it can be stopped and go on',
+    'keeps the measurements of "labelling", of "alerts" or of "nights", so that it can be stopped and go on',
     (folder) => path.resolve(folder),
   )
-  .addOption(new Option('--skip <methods...>', 'the methods that it leaves out').choices(SKIPPABLE))
+  .addOption(new Option('--skip <methods...>', 'what "labelling" leaves out').choices(SKIPPABLE))
   .parse();
 const { data = {}, prompts = {} } = command.opts<Record<string, Record<string, string> | undefined>>();
 

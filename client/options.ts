@@ -47,7 +47,10 @@ export const SELECT = {
   ...keys('examples', 'by', 'tolerance', 'exhaustive'),
   expand: GROWING,
 } satisfies All<SelectOptions>;
-export const PREDICT = { ...TASK, ...keys('train', 'run', 'prompt', 'out') } satisfies All<PredictOptions>;
+export const PREDICT = {
+  ...TASK,
+  ...keys('train', 'run', 'prompt', 'priors', 'minConfidence', 'out'),
+} satisfies All<PredictOptions>;
 
 export const CELLS = {
   ...COMMON,

@@ -1,71 +1,82 @@
 import { mean } from 'simple-statistics';
 import { formatRows } from '../../cli/print/table.js';
-import { isPresent, range } from '../../lib/lists.js';
+import { highest, range } from '../../lib/lists.js';
 import { percent } from '../../lib/wording.js';
 import type { Bench } from '../setup.js';
-import { zeroShotPipeline } from './pipeline.js';
-import {
-  bestSinglePrompt,
-  withInstruct,
-  withKnownLabels,
-  withoutLabels,
-  withStoredFit,
-} from './spellsweep.js';
-import { accuracyOf, readTask, type Task } from './tasks.js';
+import { peerScores } from './peers.js';
+import { filesOf, MIXES, replay, type Mix, type Replayed, type Scores } from './replay.js';
+import { scoresOf, secondsPerRow } from './spellsweep.js';
+import { readTask, type Task } from './tasks.js';
+
+const KNOWN_ROWS = 15;
+/** The pipeline is slow, and labels each row by itself, so it gets the first rows of the equal file. */
+const PIPELINE_ROWS = 60;
+const TITLES: Record<Mix, string> = { equal: 'Equal', skewed: '80%', single: 'One class' };
 
 interface Column {
   title: string;
   /** What `--skip` calls it. */
   method?: string;
-  format: (value: number) => string;
-  measure: (task: Task) => Promise<number | null> | number;
+  format?: (value: number) => string;
+  measure: (task: Task, scores: Scores) => Promise<number> | number;
 }
 
-const seconds = (value: number): string => value.toFixed(2);
+const seconds = (value: number): string => value.toFixed(3);
 
-/** `predict` comes first, so that its time is that of an empty store. */
+const replayed =
+  (mix: Mix, field: keyof Omit<Replayed, 'answers'>, labelled?: number): Column['measure'] =>
+  (_, scores) =>
+    mean(filesOf(scores.golds, mix).map((file) => replay(scores, file, labelled)[field]));
+
+const embedder = (task: Task) => peerScores(task, 'embedder', range(task.rows.length));
+const pipelineRows = ({ golds }: Task) => filesOf(golds, 'equal')[0].slice(0, PIPELINE_ROWS);
+const pipeline = (task: Task) => peerScores(task, 'pipeline', pipelineRows(task));
+
+function accuracyOf({ golds }: Task, file: number[], scores: number[][]): number {
+  return mean(file.map((row, at) => Number(highest(scores[at], 1)[0] === golds[row])));
+}
+
+/** Taking out each label's mean over the file helps the embedder on equal classes, and would ruin it on others. */
+const embedded =
+  (mix: Mix): Column['measure'] =>
+  async (task) => {
+    const { scores } = await embedder(task);
+    const accuracies = filesOf(task.golds, mix).map((file) => {
+      const means = task.labels.map((_, label) =>
+        mix === 'equal' ? mean(file.map((row) => scores[row][label])) : 0,
+      );
+      return accuracyOf(
+        task,
+        file,
+        file.map((row) => scores[row].map((score, label) => score - means[label])),
+      );
+    });
+    return mean(accuracies);
+  };
+
 const COLUMNS: Column[] = [
-  {
-    title: 'predict',
-    format: percent,
-    measure: async (task) => accuracyOf(task, (await withoutLabels(task)).answers),
-  },
-  {
-    title: 'Instruct',
-    method: 'instruct',
-    format: percent,
-    measure: async (task) => accuracyOf(task, (await withInstruct(task)).answers),
-  },
-  {
-    title: '20 labels',
-    method: 'known',
-    format: percent,
-    measure: async (task) => accuracyOf(task, await withKnownLabels(task)),
-  },
-  { title: 'Best prompt', method: 'best', format: percent, measure: bestSinglePrompt },
-  { title: 'Commonest', format: percent, measure: commonestShare },
+  ...MIXES.map((mix) => ({ title: TITLES[mix], measure: replayed(mix, 'accuracy') })),
+  { title: `80%, ${KNOWN_ROWS} labels`, measure: replayed('skewed', 'accuracy', KNOWN_ROWS) },
+  { title: 'Confidence', measure: replayed('equal', 'confidence') },
+  { title: 'Agreement', measure: replayed('equal', 'agreement') },
+  ...MIXES.map((mix) => ({ title: `Embedder, ${TITLES[mix]}`, method: 'embedder', measure: embedded(mix) })),
   {
     title: 'Pipeline',
     method: 'pipeline',
-    format: percent,
-    measure: async (task) => (await zeroShotPipeline(task)).accuracy,
+    measure: async (task) => accuracyOf(task, pipelineRows(task), (await pipeline(task)).scores),
   },
+  { title: 'predict, s', method: 'time', format: seconds, measure: secondsPerRow },
   {
-    title: 'predict, s',
+    title: 'Embedder, s',
+    method: 'embedder',
     format: seconds,
-    measure: async (task) => (await withoutLabels(task)).secondsPerRow,
-  },
-  {
-    title: 'Stored fit, s',
-    method: 'further',
-    format: seconds,
-    measure: async (task) => (await withStoredFit(task)).secondsPerRow,
+    measure: async (task) => (await embedder(task)).secondsPerRow,
   },
   {
     title: 'Pipeline, s',
     method: 'pipeline',
     format: seconds,
-    measure: async (task) => (await zeroShotPipeline(task)).secondsPerRow,
+    measure: async (task) => (await pipeline(task)).secondsPerRow,
   },
 ];
 
@@ -75,51 +86,31 @@ export interface LabellingOptions {
   /** The folder that keeps the store and every measurement. */
   keep?: string;
   skip?: string[];
-  examples?: number;
 }
 
 export const SKIPPABLE = [...new Set(COLUMNS.flatMap(({ method }) => method ?? []))];
 
-/** The accuracy of `predict` in percent and its seconds a row, beside those of other ways to label the same rows. */
+/** The accuracy of `predict` in percent for each mix of classes, and its seconds a row, beside its peers'. */
 export async function labelling(
   bench: Bench,
-  { data = {}, keep = bench.folder, skip = [], examples }: LabellingOptions,
+  { data = {}, keep = bench.folder, skip = [] }: LabellingOptions,
 ): Promise<void> {
   if (Object.keys(data).length === 0) throw new Error('Give each task with --data TASK=FILE.');
   const columns = COLUMNS.filter(({ method }) => !method || !skip.includes(method));
-  const table: { name: string; values: (number | null)[] }[] = [];
+  const table: { name: string; values: number[] }[] = [];
   for (const [name, file] of Object.entries(data)) {
-    const task = await readTask(name, file, keep, examples);
+    console.error(name);
+    const task = await readTask(name, file, keep);
+    const scores = await scoresOf(task);
     const values = [];
-    for (const { title, measure } of columns) {
-      console.error(`${name}: ${title}`);
-      values.push(await measure(task));
-    }
-    table.push({ name: `${name}, ${task.rows.length} rows`, values });
+    for (const { measure } of columns) values.push(await measure(task, scores));
+    table.push({ name: `${name}, ${task.labels.length} labels`, values });
   }
-  const means = columns.map((_, index) => {
-    const own = table.map(({ values }) => values[index]);
-    return own.every(isPresent) ? mean(own) : null;
-  });
+  const means = columns.map((_, index) => mean(table.map(({ values }) => values[index])));
   const lines = [...table, { name: 'Mean', values: means }].map(({ name, values }) => [
     name,
-    ...values.map((value, index) => (value === null ? '–' : columns[index].format(value))),
+    ...values.map((value, index) => (columns[index].format ?? percent)(value)),
   ]);
-  console.log(
-    formatRows(
-      [['Task', ...columns.map(({ title }) => title)], ...lines],
-      range(columns.length).map((index) => index + 1),
-    ),
-  );
-}
-
-function commonestShare(task: Task): number {
-  return Math.max(
-    ...task.labels.map((_, label) =>
-      accuracyOf(
-        task,
-        task.rows.map(() => label),
-      ),
-    ),
-  );
+  const numbers = range(columns.length).map((index) => index + 1);
+  console.log(formatRows([['Task', ...columns.map(({ title }) => title)], ...lines], numbers));
 }

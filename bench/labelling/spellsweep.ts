@@ -1,126 +1,110 @@
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { tableFromIPC } from 'apache-arrow';
 import writeFileAtomic from 'write-file-atomic';
 import { labelFinder } from '../../lib/datasets/labels.js';
-import { builtInPool } from '../../lib/ensemble/pool.js';
+import { builtInPool, NEUTRAL_INPUTS } from '../../lib/ensemble/pool.js';
 import { range } from '../../lib/lists.js';
-import { answersOf } from '../../lib/selection/answers.js';
+import type { Grid } from '../../lib/scoring/grid.js';
 import { parseShardKey } from '../../lib/store/shard-key.js';
 import { Store } from '../../lib/store/store.js';
 import type { Summary } from '../../lib/summary/summary.js';
 import { catalogOf } from '../../runs/kinds.js';
 import type { PredictResult } from '../../runs/predict/result.js';
 import { measuredTask } from '../../runs/results/measure.js';
+import { ONLY_RESULT } from '../../runs/spec/spec.js';
 import { spellsweep } from '../setup.js';
-import { readLines, writeRows, type Row, type Task } from './tasks.js';
+import { filesOf, replay, type Scores } from './replay.js';
+import { readLines, remembered, writeRows, type Task } from './tasks.js';
 
-const BASE = 'HuggingFaceTB/SmolLM2-135M';
-const INSTRUCT = 'HuggingFaceTB/SmolLM2-135M-Instruct';
-const KNOWN_ROWS = 20;
+const MODEL = 'HuggingFaceTB/SmolLM2-135M';
+/** The command draws its rows in another order, so it may try the pool on others, and keep other prompts. */
+const LEAST_ALIKE = 0.8;
 
-interface Labelled {
-  run: string;
-  /** For each row, the index of its label. */
-  answers: number[];
-  /** From the first scoring to the end of the command. Null where it found cells stored, as after a stop. */
-  secondsPerRow: number | null;
-}
-
-export function withoutLabels(task: Task): Promise<Labelled> {
-  return predict(task, 'base', task.rows, ['--model', BASE, ...labelFlags(task)]);
-}
-
-export function withInstruct(task: Task): Promise<Labelled> {
-  return predict(task, 'instruct', task.rows, ['--model', INSTRUCT, '--chat', ...labelFlags(task)]);
-}
-
-export async function withStoredFit(task: Task): Promise<Labelled> {
-  return predict(task, 'further', task.further, ['--run', (await withoutLabels(task)).run]);
-}
-
-/** The first 20 rows are learnt from for all the others, and the next 20 for those, so every row is judged unseen. */
-export async function withKnownLabels(task: Task): Promise<number[]> {
-  const answers = [];
-  for (const start of [0, KNOWN_ROWS]) {
-    const train = await writeRows(task, `train-${start}`, task.rows.slice(start, start + KNOWN_ROWS));
-    const flags = ['--model', BASE, '--train', train, ...labelFlags(task)];
-    answers.push((await predict(task, `known-${start}`, task.rows, flags)).answers);
-  }
-  return [...answers[1].slice(0, KNOWN_ROWS), ...answers[0].slice(KNOWN_ROWS)];
-}
-
-/** The accuracy of the built-in pool's best prompt on these very rows, calibrated by CBM. */
-export function bestSinglePrompt(task: Task): Promise<number> {
-  return remembered(task, 'best-prompt', async () => {
+/** One sweep scores the built-in pool on all of a task's rows, and on the neutral inputs. */
+export function scoresOf(task: Task): Promise<Scores> {
+  return remembered(task, 'scores', async () => {
+    const rows = [...task.rows, ...NEUTRAL_INPUTS.filter(Boolean).map((text) => ({ text }))];
     const own = {
       name: task.name,
-      data: { file: await writeRows(task, 'labelled', task.rows) },
+      data: { file: await writeRows(task, 'rows', rows) },
+      examples: 'all',
       labels: Object.fromEntries(task.labels.map(({ value, word }) => [value, word])),
-      prompts: (await builtInPool({ labels: task.labels })).map(({ template, words }) => ({
-        template,
-        labels: words && Object.fromEntries(task.labels.map(({ value }, label) => [value, words[label]])),
-      })),
+      prompts: (await builtInPool({ labels: task.labels })).map(({ template }) => ({ template })),
     };
-    const config = path.join(task.folder, 'pool.yaml');
-    await writeFileAtomic(config, JSON.stringify({ models: [BASE], store: storeOf(task), tasks: [own] }));
+    const [config, store] = [path.join(task.folder, 'pool.yaml'), path.join(task.folder, '..', 'store')];
+    await writeFileAtomic(config, JSON.stringify({ models: [MODEL], store, tasks: [own] }));
     const { run } = JSON.parse((await spellsweep(['run', config, '--json'])).stdout) as Summary;
-    const measured = await measuredTask(await catalogOf(await Store.open(storeOf(task))).open(run), {
-      model: 0,
-      task: 0,
-    });
-    const { rows } = measured.sample;
-    const hits = range(measured.grid.prompts).map((prompt) => {
-      const { label } = answersOf(measured, prompt, range(rows.length), 'cbm');
-      return rows.filter(({ gold }, row) => gold === label[row]).length;
-    });
-    return Math.max(...hits) / rows.length;
+    const { grid, sample, contentFree } = await measuredTask(
+      await catalogOf(await Store.open(store)).open(run),
+      ONLY_RESULT,
+    );
+    // No row can be empty, but that is the first of the sweep's content-free inputs.
+    const scoresFor = (text: string) =>
+      text === ''
+        ? rowOf(contentFree as Grid, 0)
+        : rowOf(
+            grid,
+            sample.rows.findIndex(({ input }) => input === text.trim()),
+          );
+    return {
+      golds: task.golds,
+      rows: task.rows.map(({ text }) => scoresFor(text)),
+      neutral: NEUTRAL_INPUTS.map(scoresFor),
+    };
   });
 }
 
-/** The command is given the texts alone, so that it can't learn from a label that judges it. */
-function predict(task: Task, name: string, rows: Row[], flags: string[]): Promise<Labelled> {
-  return remembered(task, name, async () => {
+function rowOf({ prompts, labels, labelLogprobs }: Grid, row: number): number[][] {
+  return range(prompts).map((prompt) =>
+    range(labels).map((label) => Number(labelLogprobs[(row * prompts + prompt) * labels + label].toFixed(2))),
+  );
+}
+
+/**
+ * The command's time on a skewed file and an empty store, from its first scoring to its end. It is given the texts
+ * alone, and fails the benchmark unless it answers much as the replay does.
+ */
+export function secondsPerRow(task: Task, scores: Scores): Promise<number> {
+  return remembered(task, 'seconds', async () => {
+    const [file] = filesOf(task.golds, 'skewed');
     const input = await writeRows(
       task,
-      `${name}-texts`,
-      rows.map(({ text }) => ({ text })),
+      'texts',
+      file.map((row) => ({ text: task.rows[row].text })),
     );
-    const began = Date.now();
-    const { stdout } = await spellsweep(['predict', input, ...flags, '--store', storeOf(task), '--json']);
-    const ended = Date.now();
-    const { run, out, cells } = JSON.parse(stdout) as PredictResult;
-    const find = labelFinder(task.labels);
-    const answers = (await readLines<{ prediction: string }>(out)).map(
-      ({ prediction }) => find(prediction) as number,
-    );
-    const seconds = cells.reused > 0 ? null : (ended - (await firstScoring(task, began))) / 1000;
-    return { run, answers, secondsPerRow: seconds && seconds / rows.length };
+    const store = await mkdtemp(path.join(task.folder, 'store-'));
+    const labels = task.labels.map(({ value, word }) => `${value}=${word}`).join(',');
+    const { stdout } = await spellsweep([
+      'predict',
+      input,
+      '--model',
+      MODEL,
+      '--labels',
+      labels,
+      '--store',
+      store,
+      '--json',
+    ]);
+    const seconds = (Date.now() - (await firstScoring(store))) / 1000;
+    await rm(store, { recursive: true });
+
+    const [find, { answers }] = [labelFinder(task.labels), replay(scores, file)];
+    const written = await readLines<{ prediction: string }>((JSON.parse(stdout) as PredictResult).out);
+    const alike = written.filter(({ prediction }, at) => find(prediction) === answers[at]).length;
+    console.error(`${task.name}: predict and the replay agree on ${alike} of ${file.length} rows`);
+    if (alike < LEAST_ALIKE * file.length)
+      throw new Error(`The replay of ${task.name} is not what predict does.`);
+    return seconds / file.length;
   });
 }
 
-/** When the engine began the first shard that was stored after `since`. */
-async function firstScoring(task: Task, since: number): Promise<number> {
-  const { objects } = await Store.open(storeOf(task));
+/** When the engine began a store's first shard. */
+async function firstScoring(store: string): Promise<number> {
+  const { objects } = await Store.open(store);
   const [first] = (await objects.list('v1/cells/'))
     .map((key) => ({ key, time: parseShardKey(key)?.time ?? 0 }))
-    .filter(({ time }) => time >= since)
     .sort((a, b) => a.time - b.time);
   const { metadata } = tableFromIPC((await objects.get(first.key)) as Uint8Array).schema;
   return first.time - Number(metadata.get('engine_seconds')) * 1000;
-}
-
-function labelFlags({ labels }: Task): string[] {
-  return ['--labels', labels.map(({ value, word }) => `${value}=${word}`).join(',')];
-}
-
-function storeOf({ folder }: Task): string {
-  return path.join(folder, '..', 'store');
-}
-
-async function remembered<T>({ folder }: Task, name: string, measure: () => Promise<T>): Promise<T> {
-  const file = path.join(folder, `${name}.json`);
-  if (!existsSync(file)) await writeFileAtomic(file, JSON.stringify(await measure()));
-  return JSON.parse(await readFile(file, 'utf8')) as T;
 }

@@ -6,7 +6,7 @@ import type { PredictOptions } from '../../runs/predict/recipe.js';
 import type { SelectOptions } from '../../runs/select/prepare.js';
 import { printResult, type ResultFlags } from '../print/output.js';
 import { sayMessage, withProgress } from '../print/progress.js';
-import { addLabelsOption } from './labels-option.js';
+import { addLabelsOption, parseLabels } from './labels-option.js';
 import {
   commaList,
   generatorOptions,
@@ -83,6 +83,8 @@ export function predictCommand(program: Command): void {
     .option('-k <n>', "average a select's best n prompts (default: 1)", positiveInteger)
     .option('--prompt <text>', 'use this one prompt, with --model')
     .option('--calibrate <method>', "cbm, cc, pmi or none (default: the run's)")
+    .option('--priors <a=0.8,b=0.2>', "the classes' shares (default: they are learnt)", sharesByLabel)
+    .option('--min-confidence <p>', 'leave the prediction empty where its probability is lower', share)
     .option('--out <file>', 'its ending picks the format (default: NAME.predicted.EXT beside the file)')
     .option('--plan', 'estimate the tokens and the time, and score nothing');
   addTaskOptions(command).action(
@@ -112,6 +114,17 @@ function share(written: string): number {
   const found = /^(\d*\.?\d+)(%?)$/.exec(written.trim());
   if (!found) throw new InvalidArgumentError('Give a share, such as 0.01 or 1%.');
   return Number(found[1]) / (found[2] ? 100 : 1);
+}
+
+function sharesByLabel(written: string, earlier = new Map<string, number>()): Map<string, number> {
+  const pairs = parseLabels(written);
+  if (pairs.length === 0 || !written.includes('='))
+    throw new InvalidArgumentError('Write each as LABEL=SHARE, such as billing=0.8.');
+  for (const [label, own] of pairs) {
+    if (earlier.has(label)) throw new InvalidArgumentError(`It names ${label} twice.`);
+    earlier.set(label, share(own));
+  }
+  return earlier;
 }
 
 function sides(written: string): [string, string] | undefined {

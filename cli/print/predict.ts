@@ -1,19 +1,23 @@
-import { count, counted, percent } from '../../lib/wording.js';
+import { counted } from '../../lib/wording.js';
 import type { PredictPlan } from '../../runs/predict/plan.js';
-import { describeAccuracy, describeLabelling, type PredictResult } from '../../runs/predict/result.js';
+import { answersTable } from '../../runs/predict/report.js';
+import {
+  describeAccuracy,
+  describeLabelling,
+  describeLeftOut,
+  type PredictResult,
+} from '../../runs/predict/result.js';
 import { formatPaces, formatWorkloads } from './estimate.js';
 import { describeCells, printResult, say, type ResultFlags } from './output.js';
-import { formatRows } from './table.js';
+import { formatTable } from './table.js';
 
 export function printPrediction(result: PredictResult, flags: ResultFlags): void {
-  const { run, cells, out, columns, fit, rows, counts, report, warnings } = result;
-  const shares = counts.map((own) => [own.label, count(own.rows), `${percent(own.rows / rows.labelled)}%`]);
-  const skipped = rows.skipped > 0 ? ` ${counted(rows.skipped, 'row')} had no text.` : '';
+  const { run, cells, out, columns, fit, report, warnings, advice } = result;
   const hasLearnt = fit.rows > 0 && !fit.run;
   printResult(result, flags, () =>
     [
-      describeLabelling(result) + skipped,
-      formatRows([['Label', 'Rows', 'Share'], ...shares], [1, 2]),
+      [describeLabelling(result), ...describeLeftOut(result)].join(' '),
+      formatTable(answersTable(result)),
       describeAccuracy(result).join('\n'),
       `Run ${run}: ${describeCells(cells)}.\nWrote ${out}, with the new columns ${columns.join(', ')}.\nReport: ${report}`,
       hasLearnt && `To label other rows in the same way, give predict --run ${run}.`,
@@ -22,6 +26,7 @@ export function printPrediction(result: PredictResult, flags: ResultFlags): void
       .join('\n\n'),
   );
   for (const warning of warnings) say(`warning: ${warning}`);
+  if (advice) say(advice);
 }
 
 export function formatPredictPlan(planned: PredictPlan): string {

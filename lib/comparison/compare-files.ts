@@ -20,6 +20,8 @@ export interface AnsweredRows {
   labels: Label[];
   /** For each row, its answer's index in `classes`. */
   answers: number[];
+  /** For each row, whether the file leaves that answer out as too unsure. */
+  unsure?: boolean[];
   /** For each row, whether the fit or the shots have seen its label. */
   learnt: boolean[];
 }

@@ -4,7 +4,7 @@ import { evidenceIn, meritsOf, TINY } from './evidence.js';
 import type { Known } from './fit.js';
 import { MOST_SCORES } from './self-train.js';
 
-const MOST_KEPT = 6;
+export const MOST_KEPT = 6;
 
 /**
  * The indexes of the prompts to keep, in the pool's order. Each next one has the most merit, discounted by how much it

@@ -6,14 +6,15 @@ import type { Known } from './fit.js';
 /** With this many known labels, they count as much towards a prompt's merit as its spread does. */
 const SPREAD_AS_ROWS = 20;
 const KNOWN_WEIGHT = 4;
+const MERIT_POWER = 4;
 /** Keeps scores that never vary from dividing by zero. */
 export const TINY = 1e-9;
 
-/** What the rows' texts add to their scores, without the bias that each prompt has for each label. */
+/** What the rows' texts add to their scores, less each prompt's mean for each label. */
 export interface Evidence {
   /** For each prompt: rows × labels, with a mean of zero along both. */
   byPrompt: Matrix[];
-  /** The biases that were taken out: prompt p's for label l is at `p * labels + l`. */
+  /** The means that were taken out: prompt p's for label l is at `p * labels + l`. */
   centre: number[];
 }
 
@@ -46,4 +47,26 @@ export function meritsOf({ byPrompt }: Evidence, known: Known): number[] {
       (SPREAD_AS_ROWS * Math.log(spread) + KNOWN_WEIGHT * support) / (SPREAD_AS_ROWS + labelled.length),
     );
   });
+}
+
+/** The prompts' evidence as one, with most weight on those of most merit. */
+export interface Pooled {
+  /** Each prompt's. They add up to 1. */
+  weights: number[];
+  /** Rows × labels. */
+  scores: Matrix;
+  /** For each label, how far the rows' mean lies above the neutral inputs'. Zeros where those were not scored. */
+  shift: number[];
+}
+
+export function pooled(evidence: Evidence, known: Known, neutral?: Grid): Pooled {
+  const merits = meritsOf(evidence, known).map((merit) => merit ** MERIT_POWER);
+  const weights = merits.map((merit) => merit / sumOf(merits, (own) => own));
+  const scores = evidence.byPrompt
+    .map((own, prompt) => Matrix.mul(own, weights[prompt]))
+    .reduce((sum, own) => sum.add(own));
+  const { centre } = neutral ? evidenceIn(neutral) : evidence;
+  const shifts = evidence.centre.map((own, at) => own - centre[at]);
+  const byPrompt = Matrix.from1DArray(weights.length, scores.columns, shifts);
+  return { weights, scores, shift: Matrix.rowVector(weights).mmul(byPrompt).to1DArray() };
 }

@@ -16,6 +16,36 @@ export interface Fit {
   /** For each label, the weight of each prompt's score for each label. */
   weights: number[][];
   biases: number[];
+  /** What the biases hold of the classes' shares. Absent: nothing that is known. */
+  priors?: Priors;
+  /** How far the single prompts back its answers: 0 is chance, and 1 that all are sure of them. */
+  agreement?: number;
+  /** The probabilities of each known row in turn, from a fit that didn't see its label. */
+  heldOut?: number[][];
+}
+
+/** Each share's log, times the weight, is added to its label's logit. */
+export interface Priors {
+  shares: number[];
+  weight: number;
+}
+
+/** Shares that the user states count at least this much. In full they would swamp a fit that is less sure than it might be. */
+export const STATED_PRIOR_WEIGHT = 0.5;
+
+/** What to add to each logit to put stated shares in the place of others. */
+export function changeOfPriors(shares: number[], old?: Priors): { priors: Priors; changes: number[] } {
+  const weight = Math.max(old?.weight ?? 1, STATED_PRIOR_WEIGHT);
+  const changes = shares.map(
+    (share, label) => weight * Math.log(share) - (old ? old.weight * Math.log(old.shares[label]) : 0),
+  );
+  return { priors: { shares, weight }, changes };
+}
+
+/** The same fit, for a file whose classes have these shares. */
+export function withPriors(fit: Fit, shares: number[]): Fit {
+  const { priors, changes } = changeOfPriors(shares, fit.priors);
+  return { ...fit, priors, biases: fit.biases.map((bias, label) => bias + changes[label]) };
 }
 
 /**

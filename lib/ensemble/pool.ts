@@ -7,6 +7,18 @@ import { packagePath } from '../paths.js';
 /** With more labels than this, no context lists them. */
 const MOST_LISTED = 8;
 
+/** Model-written inputs that lean towards no label. Their scores show a prompt's bias, whatever a file's classes are. */
+export const NEUTRAL_INPUTS = [
+  '',
+  'N/A',
+  'The meeting was moved to Tuesday afternoon.',
+  'She opened the window and looked outside.',
+  'Please see the attached file for details.',
+  'What time does the next train leave?',
+  'The report was published last year.',
+  'I went there yesterday with a friend.',
+];
+
 export interface PoolOptions {
   chat?: boolean;
   /** In the task's order. */

@@ -1,10 +1,13 @@
+import { crc32 } from 'node:zlib';
 import type { Interval } from '../analysis/results.js';
 import { goldFor, type SampleRow } from '../datasets/sample.js';
 import { highest, sumOf } from '../lists.js';
 import type { Calibration } from '../selection/choices.js';
 import { judged } from '../selection/compare-selectors.js';
+import type { ClassShare } from './class-shares.js';
 
 const UNCERTAIN_ROWS = 20;
+const ROWS_TO_LABEL = 20;
 const SHOWN_CHARACTERS = 300;
 
 // These are parts of a summary, which is stored for ever: add fields, never rename them.
@@ -43,16 +46,22 @@ export interface Labelling {
     labelledRows: number;
     /** The run that learnt it, where that is another. */
     run?: string;
+    /** Of an ensemble: how far its single prompts back its answers, from 0 for chance to 1. */
+    agreement?: number;
   };
-  /** The rows that got a label, and those without text. */
-  rows: { labelled: number; skipped: number };
+  /** The rows that got a label, those without text, and those that were too unsure to get one. */
+  rows: { labelled: number; skipped: number; unsure?: number };
   /** By label, or by the option's letter. */
   counts: { label: string; rows: number }[];
+  /** Each class's estimated share of all rows with text. Options have none. */
+  shares?: ClassShare[];
   /** These two are present where the data has labels that were not learnt from. */
   accuracy?: number;
   evaluation?: Evaluation;
   /** The least certain first. */
   leastCertain: UncertainRow[];
+  /** Where the answers are poor or doubtful: random rows to label and learn from. Empty if the file has labels enough. */
+  toLabel?: number[];
   /** In half precision: the mean error in a token's log-probability. */
   rounding?: number;
   warnings: string[];
@@ -63,18 +72,29 @@ export class AnswerTally {
   private readonly counts: number[];
   private readonly confusion: number[][];
   private readonly uncertain: UncertainRow[] = [];
+  private readonly drawn: { key: number; row: number }[] = [];
 
   constructor(private readonly classes: string[]) {
     this.counts = classes.map(() => 0);
     this.confusion = classes.map(() => classes.map(() => 0));
   }
 
-  /** A row that `isLearnt` counts for nothing in the accuracy. */
-  add(row: SampleRow, answer: number, probability: number, isLearnt: boolean): void {
-    const { classes, uncertain } = this;
-    this.counts[answer]++;
+  /** Rows without a label, drawn at random. They teach a fit more than its least certain do, and tell the shares too. */
+  get toLabel(): number[] {
+    return this.drawn.map(({ row }) => row).sort((a, b) => a - b);
+  }
+
+  /** A row that `isLearnt` counts for nothing in the accuracy, and one that `isUnsure` has no answer to count. */
+  add(row: SampleRow, answer: number, probability: number, isLearnt: boolean, isUnsure = false): void {
+    const { classes, uncertain, drawn } = this;
     const gold = goldFor(row, answer);
-    if (gold !== undefined && !isLearnt) this.confusion[gold][answer]++;
+    if (!isUnsure) this.counts[answer]++;
+    if (gold !== undefined && !isLearnt && !isUnsure) this.confusion[gold][answer]++;
+    const key = gold === undefined ? crc32(`${row.row} ${row.input}`) : Infinity;
+    if (key < (drawn.at(ROWS_TO_LABEL - 1)?.key ?? Infinity)) {
+      drawn.push({ key, row: row.row });
+      drawn.sort((a, b) => a.key - b.key).splice(ROWS_TO_LABEL);
+    }
     if (probability >= (uncertain.at(UNCERTAIN_ROWS - 1)?.probability ?? Infinity)) return;
     const names = row.options ?? classes;
     const text = row.fields ? [row.input, ...Object.values(row.fields)].join(' ').trim() : row.input;

@@ -5,7 +5,7 @@ import type { Run } from '../catalog/run.js';
 import { answeredChunks, withGolds } from './answers.js';
 import { chunksOf } from './chunks.js';
 import { goldReader } from './golds.js';
-import { jobOf, type Job } from './job.js';
+import { jobOf, learntEarlier, type Job } from './job.js';
 
 /** The rows of a completed run, a chunk at a time, with the answers that its file has. */
 export async function* answeredRows(run: Run): AsyncGenerator<AnsweredRows> {
@@ -13,21 +13,25 @@ export async function* answeredRows(run: Run): AsyncGenerator<AnsweredRows> {
   const { classes, labels } = job;
   const isLearnt = await learntRows(run, job);
   const inFile = run.spec.prediction?.job ? undefined : await goldsInFile(run, job).catch(unlessInputError);
-  for await (const { chunk, answers, ...own } of answeredChunks(run)) {
+  for await (const { chunk, answers, unsure, ...own } of answeredChunks(run)) {
     const measured = await withGolds(run, chunk, own.measured);
     if (inFile) {
       const rows = measured.sample.rows.map((row) => ({ ...row, gold: inFile.get(shownKey(row))?.shift() }));
       measured.sample = { ...measured.sample, rows };
     }
-    yield { measured, classes, labels, answers, learnt: measured.sample.rows.map(isLearnt) };
+    yield { measured, classes, labels, answers, unsure, learnt: measured.sample.rows.map(isLearnt) };
   }
 }
 
 /** Gives a function that says whether the fit or the shots have seen a row's label. */
-export async function learntRows({ store }: Run, job: Job): Promise<(row: SampleRow) => boolean> {
-  const { rows, demonstrations = [] } = await store.getBlob<Sample>(job.sample);
+export async function learntRows(run: Run, job: Job): Promise<(row: SampleRow) => boolean> {
+  const { rows, demonstrations = [] } = await run.store.getBlob<Sample>(job.sample);
   const learnt = new Set(
-    [...rows.filter(({ gold }) => gold !== undefined), ...demonstrations].flatMap(leakKeys),
+    [
+      ...rows.filter(({ gold }) => gold !== undefined),
+      ...demonstrations,
+      ...(await learntEarlier(run, job)),
+    ].flatMap(leakKeys),
   );
   return (row) => learnt.size > 0 && leakKeys(row).some((key) => learnt.has(key));
 }

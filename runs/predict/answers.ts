@@ -22,16 +22,21 @@ export interface Answered {
   measured: MeasuredTask;
   /** For each row, the index of its likeliest answer. */
   answers: number[];
+  /** For each row, whether that answer is too unsure to be written. */
+  unsure: boolean[];
   /** Answer l of row r is at `r * measured.grid.labels + l`. */
   probabilities: Float64Array;
 }
 
-export function answered(measured: MeasuredTask, fit: PredictionFit): Answered {
+export function answered(measured: MeasuredTask, fit: PredictionFit, minConfidence = 0): Answered {
   const probabilities = fittedProbabilities(fit, measured.grid);
   if (probabilities.some(Number.isNaN))
     throw new ExplainedError("The fit doesn't suit the prompts' scores. Run predict again, without --run.");
   const answers = measured.sample.rows.map((_, row) => likeliest(probabilities, row, measured.grid.labels));
-  return { measured, answers, probabilities };
+  const unsure = answers.map(
+    (answer, row) => probabilities[row * measured.grid.labels + answer] < minConfidence,
+  );
+  return { measured, answers, unsure, probabilities };
 }
 
 /** Undefined until it is learnt. A command that is repeated may find a newer revision of its model, and learns anew. */
@@ -52,7 +57,7 @@ export async function* answeredChunks(run: Run): AsyncGenerator<Answered & { chu
     const { measured, isWhole } = await readPiece(run, pin, { ...chunk, prompts }, preferred);
     if (!isWhole)
       throw new ExplainedError(`Shards are damaged or gone. ${run.command('resume')} computes them again.`);
-    yield { ...answered(measured, fit), chunk };
+    yield { ...answered(measured, fit, job.minConfidence), chunk };
   }
 }
 

@@ -1,23 +1,22 @@
-import type { MeasuredTask } from '../../lib/analysis/measured-task.js';
-import type { Pin } from '../../lib/backends/backend.js';
-import { hashValue } from '../../lib/hash.js';
 import { hasClasses } from '../../lib/prompts/cell-prompt.js';
 import type { PredictionFit } from '../../lib/selection/prediction-fit.js';
 import { describeLimit } from '../../lib/scoring/cuts.js';
 import { roundingWarnings } from '../../lib/scoring/rounding.js';
-import { setAside } from '../../lib/store/shards.js';
-import { AnswerTally, type Labelling } from '../../lib/summary/labelling.js';
+import type { Labelling } from '../../lib/summary/labelling.js';
 import { summarise } from '../../lib/summary/summarise.js';
 import type { RunFacts } from '../../lib/summary/summary.js';
-import { count } from '../../lib/wording.js';
+import { count, percent } from '../../lib/wording.js';
 import type { Run } from '../catalog/run.js';
 import { missingResult, publish, runFacts, type ScoringOutcome } from '../results/publish.js';
 import { ONLY_RESULT } from '../spec/spec.js';
-import { learntRows } from './answered-rows.js';
-import { answered, storedFit, withGolds } from './answers.js';
+import { storedFit } from './answers.js';
 import { countCells, neededCells } from './count-cells.js';
 import { jobOf, type Job } from './job.js';
-import { readPiece } from './pieces.js';
+import { tallyChunks, type Tallied } from './tally.js';
+
+/** Below this, the fit has been little better than a guess on the tasks that we measured. */
+const WEAK_AGREEMENT = 0.3;
+const ENOUGH_LABELS = 10;
 
 /**
  * Counts a run's answers, a chunk at a time, and writes its summary, report and last status.
@@ -50,52 +49,11 @@ function factsOf(run: Run, computed: number, total: number, missing: RunFacts['m
   return { ...facts, cells: { ...facts.cells, total } };
 }
 
-interface Tallied {
-  tally: AnswerTally;
-  first?: { measured: MeasuredTask; shards: string[] };
-  truncated: number;
-  /** Labelled rows that the fit or the shots have seen. */
-  learnt: number;
-  /** Cells. */
-  missing: number;
-  /** Shards. */
-  damaged: number;
-}
-
-async function tallyChunks(run: Run, job: Job, pin: Pin, fit: PredictionFit): Promise<Tallied> {
-  const wasSeen = await learntRows(run, job);
-  const found: Tallied = {
-    tally: new AnswerTally(job.classes),
-    truncated: 0,
-    learnt: 0,
-    missing: 0,
-    damaged: 0,
-  };
-  const prompts = hashValue(fit.prompts);
-  for (const chunk of job.chunks) {
-    const { measured, shards, damaged, missing } = await readPiece(run, pin, { ...chunk, prompts });
-    for (const key of damaged) await setAside(run.store, key);
-    found.damaged += damaged.length;
-    found.missing += missing;
-    if (found.missing > 0) continue;
-    found.first ??= { measured, shards };
-    const { answers, probabilities } = answered(measured, fit);
-    const { grid, sample } = await withGolds(run, chunk, measured);
-    sample.rows.forEach((row, index) => {
-      const isLearnt = row.gold !== undefined && wasSeen(row);
-      found.tally.add(row, answers[index], probabilities[index * grid.labels + answers[index]], isLearnt);
-      found.learnt += Number(isLearnt);
-      found.truncated += grid.inputTruncated[index * grid.prompts];
-    });
-  }
-  return found;
-}
-
 function labellingOf(
   run: Run,
   job: Job,
   fit: PredictionFit,
-  { tally, first, truncated, learnt }: Tallied,
+  { tally, shares, first, truncated, unsure, learnt }: Tallied,
 ): Labelling {
   const { calibration } = run.kind;
   const { labelled } = job.rows;
@@ -103,6 +61,12 @@ function labellingOf(
   const ensemble = 'ensemble' in fit ? fit.ensemble : undefined;
   const crowded = answers.counts.find(({ rows }) => labelled >= 10 && rows >= 0.8 * labelled);
   const rounding = first?.measured.grid.rounding;
+  const { accuracy = 0, evaluation } = answers;
+  const agreement = ensemble?.agreement;
+  const isWeak = agreement !== undefined && agreement < WEAK_AGREEMENT;
+  const isPoor =
+    evaluation !== undefined && accuracy < evaluation.commonest.accuracy && evaluation.commonest.accuracy < 1;
+  const canLearn = job.labels.length > 0 && (isWeak || isPoor);
   const warnings = [
     ...roundingWarnings(rounding),
     ...job.warnings,
@@ -110,6 +74,15 @@ function labellingOf(
     truncated > 0 &&
       first &&
       `${count(truncated)} of ${count(labelled)} inputs were cut to ${describeLimit(first.measured.frame)}.`,
+    isWeak &&
+      `The prompts agree only weakly (${percent(Math.max(0, agreement))}%), so the model may be unable to do this task. Check some answers, and try a larger model, plainer label words, or --train.`,
+    isPoor &&
+      `The answers are worse than always giving "${evaluation.commonest.label}".${canLearn ? ' Learn from some labels with --train.' : ''}`,
+    'isUnequal' in fit &&
+      fit.isUnequal &&
+      "The classes look unequal, and CBM would take the commonest for the prompt's bias. So that was judged from inputs that say nothing.",
+    shares?.isSelective &&
+      'The labelled rows are unlike the others, and so no random draw. The shares only count the answers, and have no intervals.',
     learnt > 0 &&
       !answers.evaluation &&
       'Every labelled row was learnt from, so none is left to measure the accuracy on.',
@@ -117,6 +90,7 @@ function labellingOf(
       first?.measured.prompts.every((prompt) => hasClasses(first.measured.kind, prompt)) &&
       !ensemble &&
       calibration !== 'cbm' &&
+      !job.priors &&
       `Most rows got "${crowded.label}". If the classes are of similar size, try --calibrate cbm.`,
   ].filter((warning) => typeof warning === 'string');
   return {
@@ -127,9 +101,12 @@ function labellingOf(
       rows: 'ensemble' in fit ? fit.ensemble.rows : fit.rows,
       labelledRows: ensemble?.knownRows ?? 0,
       run: job.learntBy,
+      agreement,
     },
-    rows: job.rows,
+    rows: { ...job.rows, labelled: labelled - unsure, ...(unsure > 0 && { unsure }) },
     ...answers,
+    shares: shares?.result(),
+    toLabel: canLearn ? ((evaluation?.rows ?? 0) >= ENOUGH_LABELS ? [] : tally.toLabel) : undefined,
     rounding,
     warnings,
   };

@@ -1,6 +1,6 @@
 import { optionNames } from '../../lib/analysis/measured-task.js';
 import type { Label } from '../../lib/config/types.js';
-import type { Sample } from '../../lib/datasets/sample.js';
+import type { Sample, SampleRow } from '../../lib/datasets/sample.js';
 import type { Calibration } from '../../lib/selection/choices.js';
 import type { PredictionFit } from '../../lib/selection/prediction-fit.js';
 import type { Run } from '../catalog/run.js';
@@ -36,12 +36,22 @@ export interface Job {
   fit?: PredictionFit;
   /** The run that the fit, or its sample, comes from. */
   learntBy?: string;
+  /** The blob of the rows whose labels chose its prompts in earlier runs, where its sample lacks them. */
+  learntEarlier?: string;
+  /** The classes' shares, where the user has stated them. */
+  priors?: number[];
+  /** A row whose likeliest answer has a lower probability gets none. */
+  minConfidence?: number;
   warnings: string[];
 }
 
 /** Whether the fit is still to be learnt from the scores of the sample's rows. */
 export function scoresSample({ fit, trial }: Job, calibration: Calibration): boolean {
   return !fit && (trial !== undefined || calibration === 'cbm');
+}
+
+export async function learntEarlier({ store }: Run, job: Job): Promise<SampleRow[]> {
+  return job.learntEarlier ? store.getBlob<SampleRow[]>(job.learntEarlier) : [];
 }
 
 export function classesFor(labels: Label[], mostOptions: number): string[] {

@@ -2,11 +2,13 @@ import { shownKey, type Example } from '../../lib/datasets/sample.js';
 import { ExplainedError } from '../../lib/errors.js';
 import { sumOf } from '../../lib/lists.js';
 import type { Store } from '../../lib/store/store.js';
+import type { Labelling } from '../../lib/summary/labelling.js';
 import type { NewColumns } from '../../lib/tables/copy.js';
 import { rowError, type AddedValue } from '../../lib/tables/core/table.js';
+import { quote } from '../../lib/wording.js';
 import type { Records, Run } from '../catalog/run.js';
 import { answeredChunks, type Answered } from './answers.js';
-import { readInputs } from './inputs.js';
+import { pathOfInput, readInputs } from './inputs.js';
 import { jobOf, type Job } from './job.js';
 import { checkOutput, outlineOf, writeCopy, type Written } from './output.js';
 import type { Prediction } from './result.js';
@@ -35,7 +37,23 @@ export async function writePredictions(run: Run, signal?: AbortSignal): Promise<
     throw new ExplainedError(`An earlier release ended the run. ${run.command('resume')} writes its file.`);
   const written = await labelFile(run.store, files, job, answeredChunks(run), signal);
   await run.setStatus({ state: 'completed' });
-  return { out: files.out, ...labelling, ...written, warnings: [...written.warnings, ...labelling.warnings] };
+  const warnings = [...written.warnings, ...labelling.warnings];
+  return { out: files.out, ...labelling, ...written, warnings, advice: adviceOn(run, labelling, files.data) };
+}
+
+/** The rows' cells are stored, so learning from their labels scores nothing new. */
+function adviceOn(
+  run: Run,
+  { toLabel, evaluation }: Labelling,
+  { file, label = 'label' }: Records['files']['data'],
+): string | undefined {
+  if (!toLabel) return undefined;
+  const inputs = [file].flat();
+  const command = run.store.command('predict', ...inputs, '--run', run.id, '--train', pathOfInput(file));
+  if (toLabel.length === 0 && !evaluation) return undefined;
+  if (toLabel.length === 0) return `To learn from the file's own labels, with no new scoring: ${command}`;
+  const rows = `${toLabel.length === 1 ? 'row' : 'rows'} ${toLabel.join(', ')}`;
+  return `A few labels may help much. In the input's column ${quote(label)}, label the ${rows}, which were drawn at random. Then, with no new scoring: ${command}`;
 }
 
 /** Reads the input again beside its chunks' answers. Within a chunk, its rows may have been sorted or removed since. */
@@ -48,7 +66,7 @@ export async function labelFile(
 ): Promise<Written & Pick<Prediction, 'rows' | 'counts'>> {
   const { columns, types, valuesOf } = answerColumns(names);
   const counts = names.classes.map((label) => ({ label, rows: 0 }));
-  let skipped = 0;
+  let [skipped, unsure] = [0, 0];
   let current: { chunk: Answered; indexes: Map<string, number> } | undefined;
   let rowsLeft = 0;
   const advance = async (): Promise<void> => {
@@ -75,14 +93,19 @@ export async function labelFile(
         rowsLeft--;
         const index = current?.indexes.get(shownKey(example));
         if (!current || index === undefined) throw rowError(table, table.rows[values.length].row, CHANGED);
-        counts[current.chunk.answers[index]].rows++;
+        if (current.chunk.unsure[index]) unsure++;
+        else counts[current.chunk.answers[index]].rows++;
         values.push(valuesOf(current.chunk, index, example));
       }
       yield { table, values };
     }
   }
   const written = await writeCopy(store, files, { columns, types, batches: batches() });
-  return { ...written, rows: { labelled: sumOf(counts, ({ rows }) => rows), skipped }, counts };
+  return {
+    ...written,
+    rows: { labelled: sumOf(counts, ({ rows }) => rows), skipped, ...(unsure > 0 && { unsure }) },
+    counts,
+  };
 }
 
 /**
@@ -97,7 +120,7 @@ function answerColumns({ labels, classes }: Names) {
     columns: [...before, ...classes.map((label) => `p_${label}`), ...after],
     types: [...before.map(text), ...classes.map(() => 'number' as const), ...after.map(text)],
     valuesOf: (
-      { measured, answers, probabilities }: Answered,
+      { measured, answers, unsure, probabilities }: Answered,
       row: number,
       { options }: Example,
     ): AddedValue[] => {
@@ -105,8 +128,9 @@ function answerColumns({ labels, classes }: Names) {
       const shares = classes.map((_, at) =>
         at < (options ?? classes).length ? probabilities[row * measured.grid.labels + at] : null,
       );
-      if (options) return [options[answer], classes[answer], ...shares];
-      return [classes[answer], ...shares, ...after.map(() => labels[answer].value)];
+      const named = (name: string) => (unsure[row] ? null : name);
+      if (options) return [named(options[answer]), named(classes[answer]), ...shares];
+      return [named(classes[answer]), ...shares, ...after.map(() => named(labels[answer].value))];
     },
   };
 }

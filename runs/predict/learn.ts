@@ -5,7 +5,12 @@ import { choosePrompts } from '../../lib/ensemble/choose-prompts.js';
 import { fitEnsemble } from '../../lib/ensemble/fit-ensemble.js';
 import { hashValue } from '../../lib/hash.js';
 import { usesContentFree } from '../../lib/selection/choices.js';
-import { fitCalibration, type PredictionFit } from '../../lib/selection/prediction-fit.js';
+import {
+  fitCalibration,
+  fitSoundCbm,
+  forShares,
+  type PredictionFit,
+} from '../../lib/selection/prediction-fit.js';
 import { setAside } from '../../lib/store/shards.js';
 import type { Run } from '../catalog/run.js';
 import { scorerOf } from '../spec/cells.js';
@@ -20,13 +25,13 @@ export type Learning = { fit: PredictionFit } | { wanted: Piece[] };
 export async function learn(run: Run, job: Job, pin: Pin): Promise<Learning> {
   const stored = await storedFit(run, pin);
   if (stored) return { fit: stored };
-  const learning = job.fit ? { fit: job.fit } : await learnFromSample(run, job, pin);
+  const learning = job.fit ? { fit: forShares(job.fit, job.priors) } : await learnFromSample(run, job, pin);
   if ('fit' in learning) await run.write('fit', { ...learning.fit, scorer: hashValue(scorerOf(pin)) });
   return learning;
 }
 
 async function learnFromSample(run: Run, job: Job, pin: Pin): Promise<Learning> {
-  const { sample, trial } = job;
+  const { sample, trial, priors } = job;
   const { store, kind } = run;
   const wanted: Piece[] = [];
   const read = async (piece: Piece, isNeeded = true): Promise<MeasuredTask> => {
@@ -46,10 +51,16 @@ async function learnFromSample(run: Run, job: Job, pin: Pin): Promise<Learning> 
     );
   }
   const measured = await read({ sample, prompts }, scoresSample(job, kind.calibration));
+  const mixes = trial !== undefined || (kind.calibration === 'cbm' && measured.kind === 'classification');
   const { contentFree } =
-    trial || usesContentFree(kind.calibration) ? await read({ sample, prompts, contentFree: true }) : {};
+    mixes || usesContentFree(kind.calibration)
+      ? await read({ sample, prompts, contentFree: mixes ? 'neutral' : true })
+      : {};
   if (wanted.length > 0) return { wanted };
   const kept = await store.getBlob<Prompt[]>(prompts);
-  if (!trial) return { fit: fitCalibration({ grid: measured.grid, contentFree }, kept, kind.calibration) };
-  return { fit: { prompts: kept, ensemble: fitEnsemble(measured.grid, knownIn(measured), contentFree) } };
+  const { grid } = measured;
+  if (trial)
+    return { fit: { prompts: kept, ensemble: fitEnsemble(grid, knownIn(measured), contentFree, priors) } };
+  if (mixes && contentFree) return { fit: fitSoundCbm(grid, contentFree, kept, priors) };
+  return { fit: forShares(fitCalibration({ grid, contentFree }, kept, kind.calibration), priors) };
 }

@@ -16,6 +16,7 @@ export async function needsOf(run: Run): Promise<Needs> {
       run.spec.prediction?.job,
       job.sample,
       job.trial,
+      job.learntEarlier,
       fit && hashValue(fit.prompts),
       ...ofChunks,
     ].filter(isPresent),
@@ -25,7 +26,11 @@ export async function needsOf(run: Run): Promise<Needs> {
       for (const chunk of job.chunks) yield pieceCells(run.store, task, { ...chunk, prompts }, pin);
       const sample = { sample: job.sample, prompts, contentFree: true } as const;
       const cells = await pieceCells(run.store, task, sample, pin);
-      yield* [cells, contentFreeOf(sample, cells)];
+      yield* [
+        cells,
+        contentFreeOf(sample, cells),
+        contentFreeOf({ ...sample, contentFree: 'neutral' }, cells),
+      ];
     },
   };
 }

@@ -1,10 +1,11 @@
 import type { Pin } from '../../lib/backends/backend.js';
+import { NEUTRAL_INPUTS } from '../../lib/ensemble/pool.js';
 import { indexCells, type WantedCells } from '../../lib/store/cell-index.js';
 import { chunkPrefix } from '../../lib/store/keys.js';
 import { planShards } from '../../lib/store/plan-shards.js';
 import type { Run } from '../catalog/run.js';
 import { readCells, type TaskReading } from '../results/measure.js';
-import { contentFreeCells, taskCells, type Blobs, type TaskCells } from '../spec/cells.js';
+import { cellsOfInputs, contentFreeCells, taskCells, type Blobs, type TaskCells } from '../spec/cells.js';
 import { ONLY_RESULT, type TaskSpec } from '../spec/spec.js';
 import { SHARDS_A_PLAN, type TaskPlan } from '../work/shards.js';
 import type { Chunk } from './job.js';
@@ -12,8 +13,8 @@ import type { Chunk } from './job.js';
 /** Some rows under some prompts: a chunk, or a sample to learn from. Both are blobs. */
 export interface Piece extends Pick<Chunk, 'sample' | 'folder'> {
   prompts: string;
-  /** The content-free inputs are scored in place of the rows. */
-  contentFree?: true;
+  /** In place of the rows, the content-free inputs of CC are scored, or the neutral inputs that a mixture needs. */
+  contentFree?: true | 'neutral';
 }
 
 export async function pieceCells(blobs: Blobs, task: TaskSpec, piece: Piece, pin: Pin): Promise<TaskCells> {
@@ -23,6 +24,7 @@ export async function pieceCells(blobs: Blobs, task: TaskSpec, piece: Piece, pin
 }
 
 export function contentFreeOf(piece: Piece, cells: TaskCells): WantedCells {
+  if (piece.contentFree === 'neutral') return cellsOfInputs(cells, NEUTRAL_INPUTS);
   return contentFreeCells({ wholeGrid: false, calibration: piece.contentFree ? 'cc' : 'none' }, cells);
 }
 

@@ -1,5 +1,6 @@
 import { resolveStore } from '../../lib/config/store-address.js';
 import { modelName } from '../../lib/config/types.js';
+import { MOST_KEPT } from '../../lib/ensemble/choose-prompts.js';
 import { hashValue } from '../../lib/hash.js';
 import { Store } from '../../lib/store/store.js';
 import type { Catalog } from '../catalog/catalog.js';
@@ -11,9 +12,6 @@ import { pieceCells, type Piece } from './pieces.js';
 import { readJob } from './read-job.js';
 import type { PredictOptions } from './recipe.js';
 import { requestOf } from './request.js';
-
-/** The prompts that an ensemble is taken to keep. Which they are, only the scores can tell. */
-const USUALLY_KEPT = 8;
 
 export interface PredictPlan extends Workload {
   model: string;
@@ -53,7 +51,7 @@ export async function planPrediction(
     return estimator.workloadOf(store, cells);
   };
 
-  const kept = request.ensemble ? prompts.slice(0, USUALLY_KEPT) : prompts;
+  const kept = request.ensemble ? prompts.slice(0, MOST_KEPT) : prompts;
   const chunks: Workload[] = [];
   const onChunk = async ({ sample, folder }: Chunk): Promise<void> => {
     chunks.push(await workloadOf({ sample, folder, prompts: hold(kept) }));

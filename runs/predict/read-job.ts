@@ -63,6 +63,9 @@ export async function readJob(
   const { calibration, warnings } = soundCalibration(request.calibration, sample, classes.length, from?.run);
   const fit =
     from?.fit && ('ensemble' in from.fit || from.fit.calibration === calibration) ? from.fit : undefined;
+  // A new ensemble has a sample of its own, but its prompts were chosen by the earlier run's.
+  const chosenBy = recipe.from && ensemble ? recipe.sample.rows.filter(({ gold }) => gold !== undefined) : [];
+  const earlier = distinctRows([...(recipe.from?.learntEarlier ?? []), ...chosenBy]);
   const job = {
     labels: recipe.labels,
     classes,
@@ -73,6 +76,9 @@ export async function readJob(
     trial: ensemble ? await keeper.keep(withKnown(trying)) : undefined,
     fit,
     learntBy: from?.run,
+    learntEarlier: earlier.length > 0 ? await keeper.keep(earlier) : undefined,
+    priors: request.priors,
+    minConfidence: options.minConfidence || undefined,
     warnings: [...request.warnings, ...known.warnings, ...file.warnings, ...warnings],
   };
   return {

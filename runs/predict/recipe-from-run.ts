@@ -14,7 +14,7 @@ import { ONLY_RESULT } from '../spec/spec.js';
 import { flagFor } from '../start/one-task.js';
 import { logOf } from '../start/options.js';
 import { storedFit } from './answers.js';
-import { jobOf } from './job.js';
+import { jobOf, learntEarlier } from './job.js';
 import type { PredictOptions, Recipe } from './recipe.js';
 
 /** With other values of these, a run's prompts would no longer be the ones that it chose. */
@@ -115,7 +115,7 @@ async function fromPredict(run: Run, pin: Pin, options: PredictOptions): Promise
     prompts: fit?.prompts ?? (await run.store.getBlob<Prompt[]>(run.spec.tasks[0].prompts)),
     calibration: run.kind.calibration,
     columns: { text, fields, options: choices, label, firstClass },
-    from: { run: job.learntBy ?? run.id, fit: fit ?? job.fit },
+    from: { run: job.learntBy ?? run.id, fit: fit ?? job.fit, learntEarlier: await learntEarlier(run, job) },
   };
 }
 

@@ -3,7 +3,7 @@ import { defaultTemplate } from '../../lib/config/templates.js';
 import type { Config, Label, ModelConfig, Prompt, TaskConfig } from '../../lib/config/types.js';
 import { matchClasses } from '../../lib/datasets/labels.js';
 import { loadSamples, type TaskSample } from '../../lib/datasets/load-samples.js';
-import type { Sample } from '../../lib/datasets/sample.js';
+import type { Sample, SampleRow } from '../../lib/datasets/sample.js';
 import { labelWarnings, type Warn } from '../../lib/datasets/warnings.js';
 import { builtInPool, labelWords } from '../../lib/ensemble/pool.js';
 import { InputError } from '../../lib/errors.js';
@@ -34,6 +34,10 @@ export interface PredictOptions extends TaskOptions {
   prompt?: string;
   /** Default: that of the run. */
   calibrate?: Calibration;
+  /** The classes' shares, by label. Those that are not named divide the rest. Default: they are learnt. */
+  priors?: Record<string, number> | Map<string, number>;
+  /** Leaves `prediction` empty where its probability is lower. */
+  minConfidence?: number;
   /** Default: `NAME.predicted.EXT` beside the file. */
   out?: string;
 }
@@ -52,7 +56,7 @@ export interface Recipe {
   /** The columns that the run read, where they were named. */
   columns?: Pick<DataSource, 'text' | 'fields' | 'options' | 'label' | 'firstClass'>;
   /** The run that it comes from. The rows of `sample` are then those that it learnt from, or chose by. */
-  from?: { run: string; fit?: PredictionFit };
+  from?: { run: string; fit?: PredictionFit; learntEarlier?: SampleRow[] };
 }
 
 /** The prompts that the options give, to be used as they are. */

@@ -4,25 +4,29 @@ import { FORMATS, numberColumn, textColumn } from '../../lib/report/tables/colum
 import { buildTable, type ReportTable } from '../../lib/report/tables/table.js';
 import type { Labelling, UncertainRow } from '../../lib/summary/labelling.js';
 import type { Summary } from '../../lib/summary/summary.js';
+import { percent } from '../../lib/wording.js';
 import type { Run } from '../catalog/run.js';
-import { describeAccuracy, describeLabelling } from './result.js';
+import { describeAccuracy, describeLabelling, describeLeftOut } from './result.js';
 
 export async function predictReport(run: Run, summary: Summary, labelling: Labelling): Promise<Report> {
-  const { rows, counts, prompts, warnings } = labelling;
+  const { rows, counts, prompts, toLabel, warnings } = labelling;
   const [[pin], [model]] = [await run.pins(), run.spec.models];
   const tables = [
-    countsTable(labelling),
+    answersTable(labelling),
     ...confusionTable(labelling),
     uncertainTable(labelling),
     promptsTable(labelling),
   ];
+  const advice = toLabel?.length
+    ? [`These random rows are worth labelling for --train: ${toLabel.join(', ')}.`]
+    : [];
   const report = {
     // An older summary also has the analysis of the first chunk's cells, which are not the answers.
     summary: { ...summary, results: [] },
     tables,
     finding: {
       headline: describeLabelling(labelling),
-      details: [...describeAccuracy(labelling), ...warnings],
+      details: [...describeLeftOut(labelling), ...describeAccuracy(labelling), ...warnings, ...advice],
     },
     sizes: {
       Rows: rows.labelled,
@@ -42,7 +46,7 @@ export async function predictReport(run: Run, summary: Summary, labelling: Label
     {
       id: 'uncertain',
       title: 'Least certain rows',
-      lead: 'These rows are the first to check. Labelled, they can be given to --train.',
+      lead: 'These rows are the first to check.',
       body: shownTables(report, 'least-certain'),
     },
     {
@@ -60,12 +64,26 @@ function promptsTable({ prompts }: Labelling): ReportTable {
   return buildTable(heading, prompts, [textColumn('prompt', 'Prompt', (prompt) => prompt)]);
 }
 
-function countsTable({ counts, rows }: Labelling): ReportTable {
-  return buildTable({ id: 'answers', title: 'Rows for each label', note: '' }, counts, [
-    textColumn('label', 'Label', ({ label }) => label),
-    numberColumn('rows', 'Rows', FORMATS.count, (own) => own.rows),
-    numberColumn('share', 'Share (%)', FORMATS.percent, (own) => own.rows / rows.labelled),
-  ]);
+export function answersTable({ counts, rows, shares }: Labelling): ReportTable {
+  const note = shares?.[0].interval
+    ? "A class's share of the file is estimated from the probabilities and the labelled rows, with a 95% interval."
+    : 'A share only counts the answers, so it has their errors. Label 10 or more random rows to get an interval.';
+  const rangeOf = (at: number) => shares?.[at].interval?.map(percent).join(' to ') ?? null;
+  return buildTable(
+    { id: 'answers', title: 'Rows for each label', note: shares ? note : '' },
+    [...counts.keys()],
+    [
+      textColumn('label', 'Label', (at) => counts[at].label),
+      numberColumn('rows', 'Rows', FORMATS.count, (at) => counts[at].rows),
+      numberColumn(
+        'share',
+        'Share (%)',
+        FORMATS.percent,
+        (at) => shares?.[at].share ?? counts[at].rows / (rows.labelled || 1),
+      ),
+      { ...textColumn('interval', 'Interval', rangeOf), optional: true },
+    ],
+  );
 }
 
 function confusionTable({ counts, evaluation }: Labelling): ReportTable[] {

@@ -19,6 +19,7 @@ import type { Catalog } from '../catalog/catalog.js';
 import type { Records } from '../catalog/run.js';
 import { dataOf } from '../start/one-task.js';
 import { pathOfInput } from './inputs.js';
+import { resolvePriors } from './priors.js';
 import { recipeFromRun } from './recipe-from-run.js';
 import { givenPrompts, recipeFromOptions, type PredictOptions, type Recipe } from './recipe.js';
 
@@ -30,6 +31,7 @@ export interface Request {
   /** It learns an ensemble: from a pool, or from any prompts once there are labels to learn from. */
   ensemble: boolean;
   calibration: Calibration;
+  priors?: number[];
   warnings: string[];
 }
 
@@ -41,6 +43,9 @@ export async function requestOf(
 ): Promise<Request> {
   const paths = [input].flat().map((written) => resolvePath('.', written));
   if (paths.length === 0) throw new InputError('Name a file to label.');
+  const { minConfidence = 0 } = options;
+  if (!(minConfidence >= 0 && minConfidence <= 1))
+    throw new InputError('--min-confidence must be from 0 to 1, such as 0.8 or 80%.');
   const file = paths.length === 1 ? paths[0] : paths;
   const isOwn = options.model !== undefined || givenPrompts(options).length > 0;
   const recipe = await (isOwn ? recipeFromOptions(file, options) : recipeFromRun(options, catalogOf));
@@ -73,7 +78,8 @@ export async function requestOf(
     calibratesItself && options.calibrate
       ? ["--calibrate changes nothing here: an ensemble's fit already corrects each prompt's bias."]
       : [];
-  return { recipe, data, train, ensemble, calibration, warnings };
+  const priors = options.priors && resolvePriors(options.priors, recipe.labels);
+  return { recipe, data, train, ensemble, calibration, priors, warnings };
 }
 
 /** It has the input's columns. What says how to open the input applies only to a file of the same kind. */

@@ -10,6 +10,8 @@ export interface Prediction extends Labelling {
   columns: string[];
   /** Where the file that was at `out` is now, if someone may have edited it. */
   kept?: string;
+  /** What to do next, where the answers are poor or doubtful. */
+  advice?: string;
 }
 
 export interface PredictResult extends Prediction, Pick<Summary, 'run' | 'state' | 'cells'> {
@@ -36,13 +38,21 @@ export function describeLabelling({ rows, prompts, calibration, fit }: Labelling
   return `${labelled}, calibrated by ${calibration.toUpperCase()}${fit.rows > 0 ? ` on ${sample}` : ''}.`;
 }
 
+/** What became of the rows that got no label. */
+export function describeLeftOut({ rows: { skipped, unsure } }: Labelling): string[] {
+  return [
+    ...(skipped > 0 ? [`${counted(skipped, 'row')} had no text.`] : []),
+    ...(unsure ? [`${counted(unsure, 'row')} fell below --min-confidence, and got no prediction.`] : []),
+  ];
+}
+
 /** Empty where the data has no labels to judge by. */
-export function describeAccuracy({ accuracy, evaluation }: Labelling): string[] {
+export function describeAccuracy({ accuracy, evaluation, rows: { unsure } }: Labelling): string[] {
   if (accuracy === undefined || !evaluation) return [];
   const { rows, interval, commonest } = evaluation;
   const range = (ends: number[]) => ends.map(percent).join(' to ');
   return [
-    `Accuracy: ${percent(accuracy)}% (95% interval ${range(interval)}), on ${counted(rows, 'labelled row')} not learnt from.`,
+    `Accuracy: ${percent(accuracy)}% (95% interval ${range(interval)}), on ${counted(rows, 'labelled row')} not learnt from${unsure ? ' that got a prediction' : ''}.`,
     `Always answering "${commonest.label}" gives ${percent(commonest.accuracy)}% (${range(commonest.interval)}).`,
   ];
 }

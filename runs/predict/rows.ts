@@ -18,7 +18,10 @@ const MOST_ROWS_COUNTED = 50_000;
 /** The cells of every row under the kept prompts. */
 export function predictedCells(run: Run): Rows {
   async function* rows(): AsyncGenerator<Row> {
-    for await (const batch of answeredRows(run)) yield* cellsOf(run, batch, batch.measured, batch.answers);
+    for await (const batch of answeredRows(run)) {
+      const written = batch.answers.map((answer, row) => (batch.unsure?.[row] ? undefined : answer));
+      yield* cellsOf(run, batch, batch.measured, written);
+    }
   }
   return { columns: cellRows(run.id, []).columns, rows: rows() };
 }
@@ -28,7 +31,7 @@ async function* cellsOf(
   run: Run,
   { classes }: AnsweredRows,
   measured: MeasuredTask,
-  answers: number[],
+  answers: (number | undefined)[],
 ): AsyncGenerator<Row> {
   let cell = 0;
   for await (const row of cellRows(run.id, [measured]).rows) {
@@ -36,7 +39,8 @@ async function* cellsOf(
     const { gold, options } = measured.sample.rows[index];
     // Options go by their texts or their letters, as the cell's own answers do.
     const names = options ? (row.labels as string[]) : classes;
-    yield { ...row, prediction: names[answers[index]], label: gold === undefined ? null : names[gold] };
+    const [prediction, label] = [answers[index], gold].map((own) => (own === undefined ? null : names[own]));
+    yield { ...row, prediction, label };
   }
 }
 

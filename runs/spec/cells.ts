@@ -149,13 +149,22 @@ export async function taskCells(blobs: Blobs, task: TaskSpec, pin: Pin, salt?: s
  */
 export function contentFreeCells(
   { wholeGrid, calibration }: { wholeGrid: boolean; calibration: Calibration },
-  { id, former, frame, prompts, written, sample, examples }: TaskCells,
+  cells: TaskCells,
 ): WantedCells {
+  const { frame, prompts, written, sample } = cells;
   const compared =
     wholeGrid &&
     prompts.length > 1 &&
     written.every((prompt) => hasClasses(frame.kind, prompt)) &&
     sample.rows.some(({ gold }) => gold !== undefined);
+  return cellsOfInputs(cells, usesContentFree(calibration) || compared ? CONTENT_FREE_INPUTS : []);
+}
+
+/** The cells of a task's prompts on inputs that are no rows. Each input fills every part of an example. */
+export function cellsOfInputs(
+  { id, former, frame, prompts, examples }: TaskCells,
+  inputs: string[],
+): WantedCells {
   const [{ input, fields, options }] = examples;
   const filledWith = (text: string): Example => ({
     input: input && text,
@@ -165,7 +174,7 @@ export function contentFreeCells(
   return {
     prefix: contentFreePrefix(id),
     former,
-    examples: usesContentFree(calibration) || compared ? CONTENT_FREE_INPUTS.map(filledWith) : [],
+    examples: inputs.map(filledWith),
     prompts,
   };
 }

@@ -2,11 +2,10 @@ import { readFileSync } from 'node:fs';
 import { randomLcg, randomNormal } from 'd3-random';
 import { expect, test } from 'vitest';
 import { choosePrompts } from '../../../lib/ensemble/choose-prompts.js';
-import { evidenceIn } from '../../../lib/ensemble/evidence.js';
 import { fitEnsemble } from '../../../lib/ensemble/fit-ensemble.js';
 import { applyFit } from '../../../lib/ensemble/fit.js';
 import { builtInPool, labelWords } from '../../../lib/ensemble/pool.js';
-import { range } from '../../../lib/lists.js';
+import { distinct, range } from '../../../lib/lists.js';
 import { packagePath } from '../../../lib/paths.js';
 import { gridPart, likeliest } from '../../../lib/scoring/grid.js';
 import { compareSelectors } from '../../../lib/selection/compare-selectors.js';
@@ -35,7 +34,8 @@ test.each(reference.cases)('the prompts and probabilities are those of NumPy: %#
   const grid = gridOf(reference.scores);
   expect(choosePrompts(grid, expected.known)).toEqual(expected.kept);
   const kept = gridPart(grid, range(grid.examples), expected.kept);
-  expect([...applyFit(fitEnsemble(kept, expected.known), kept)]).toEqual(
+  const neutral = gridPart(gridOf(reference.contentFree), range(3), expected.kept);
+  expect([...applyFit(fitEnsemble(kept, expected.known, neutral, expected.priors), kept)]).toEqual(
     expected.probabilities.flat().map((value) => expect.closeTo(value, 6)),
   );
 });
@@ -53,20 +53,21 @@ test('known labels leave out a prompt that is sure and wrong', () => {
   expect(choosePrompts(grid, gold.slice(0, 20))).not.toContain(0);
 });
 
-test('unequal classes are not made equal, and the rare ones are not given up', () => {
-  const gold = range(200).map((row) => [1, 2][row % 20] ?? 0);
-  const grid = gridOf(madeUp(gold, 3, [1.5, 1.5, 1.5, 1.5]));
-  /** The rows that are right, of the common class's 180 and of the rare ones' 20. */
-  const rightIn = (scores) =>
-    [false, true].map(
-      (isRare) => gold.filter((own, row) => own > 0 === isRare && likeliest(scores, row, 3) === own).length,
-    );
-  // The classes overlap so much that only taking out each label's bias loses half of the common one.
-  const unbiased = evidenceIn(grid).byPrompt.reduce((sum, scores) => sum.add(scores));
-  expect(rightIn(Float64Array.from(unbiased.to1DArray()))[0]).toBeLessThan(100);
-  const [common, rare] = rightIn(applyFit(fitEnsemble(grid), grid));
-  expect(common).toBeGreaterThanOrEqual(178);
-  expect(rare).toBeGreaterThanOrEqual(18);
+test.each([
+  ['one class of 90%', (row) => [1, 2][row % 20] ?? 0],
+  ['two classes of four', (row) => row % 2],
+  ['one class alone', () => 2],
+])('a file with %s is not made equal, and its rare classes are not given up', (_, goldOf) => {
+  const gold = range(1000).map(goldOf);
+  const scores = madeUp([...gold, ...range(8).map(() => -1)], 4, [2, 2, 2, 2]);
+  const [grid, neutral] = [gridOf(scores.slice(0, 1000)), gridOf(scores.slice(1000))];
+  const probabilities = applyFit(fitEnsemble(grid, [], neutral), grid);
+  for (const label of distinct(gold)) {
+    const rows = range(1000).filter((row) => gold[row] === label);
+    expect(
+      rows.filter((row) => likeliest(probabilities, row, 4) === label).length / rows.length,
+    ).toBeGreaterThanOrEqual(0.85);
+  }
 });
 
 test('where the scores say nothing, known labels lead to the commonest label', () => {

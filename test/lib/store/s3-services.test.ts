@@ -52,7 +52,7 @@ async function bucket(special: (request, query: URLSearchParams) => any = () => 
   };
   const { address } = await listen(async (request, response) => {
     const { pathname, searchParams: query } = new URL(request.url, 'http://bucket');
-    const [key, sent] = [pathname.split('/').slice(2).join('/'), await buffer(request)];
+    const [key, sent] = [pathname.split('/').filter(Boolean).slice(1).join('/'), await buffer(request)];
     const [status, body, headers] = special(request, query) ?? usual(request, key, query, sent);
     response.writeHead(status, headers).end(body);
   });

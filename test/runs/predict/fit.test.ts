@@ -5,7 +5,7 @@ import { planPredict } from '../../../client/plan-predict.js';
 import { range } from '../../../lib/lists.js';
 import { packagePath } from '../../../lib/paths.js';
 import { toCsv } from '../../support/tickets.js';
-import { workspace } from '../../support/workspace.js';
+import { workspace, writeFiles } from '../../support/workspace.js';
 import { predictIn } from './made-up-run.js';
 
 const LABELS = ['billing', 'bug', 'sales'];
@@ -80,6 +80,68 @@ test.each([
   expect(bugs.accuracy).toBeGreaterThan(0.9);
 });
 
+test.each([
+  ['an ensemble', ENSEMBLE],
+  ['CBM', CBM],
+])('%s gives a file of one class that class', async (_, options) => {
+  expect((await predict('bugs.csv', options)).counts.map(({ rows }) => rows)).toEqual([0, 20, 0]);
+});
+
+test.each([
+  ['a new ensemble', () => ENSEMBLE],
+  ['a stored one', () => ({ run: fitted.run })],
+  ['CBM', () => CBM],
+  ['CC', () => ({ ...CBM, calibrate: 'cc' })],
+])('with %s, a class whose stated share is 0 is never given', async (_, options) => {
+  const { counts, table } = await predict('all.csv', { ...options(), priors: { BILLING: 0, bug: 0.5 } });
+  expect(counts.map(({ rows }) => rows > 0)).toEqual([false, true, true]);
+  expect(Math.max(...table().map((row) => Number(row.p_billing)))).toBeLessThan(1e-9);
+});
+
+test('a row below the least confidence has probabilities but no prediction, in the export too', async () => {
+  const minConfidence = fitted.leastCertain[10].probability;
+  const { table, rows, evaluation, shares, stored } = await predict('all.csv', {
+    run: fitted.run,
+    minConfidence,
+  });
+  const isSure = (row) => LABELS.some((label) => Number(row[`p_${label}`]) >= minConfidence);
+  const expected = table().map((row) => (isSure(row) ? answers[row.text].prediction : ''));
+  expect(table().map(({ prediction }) => prediction)).toEqual(expected);
+  expect([rows, evaluation.rows, shares]).toEqual([
+    { labelled: 50, skipped: 0, unsure: 10 },
+    50,
+    fitted.shares,
+  ]);
+  const cells: any[] = [];
+  for await (const cell of (await stored.kind.rows(stored, await stored.summary(), 'cells')).rows)
+    cells.push(cell);
+  expect(cells.filter(({ prediction }) => prediction === null)).toHaveLength(10 * fitted.prompts.length);
+});
+
+test('shares have an interval where random rows are labelled, whether or not they are learnt from', async () => {
+  expect((await predict('bare.csv', ENSEMBLE)).shares).toEqual(
+    LABELS.map((label) => ({ label, share: 1 / 3 })),
+  );
+  for (const train of [undefined, 'partly.csv']) {
+    const [, { share, interval }] = (await predict('partly.csv', { ...ENSEMBLE, train })).shares;
+    expect([share > 0.35, interval[0] < 0.4, interval[1] > 0.4]).toEqual([true, true, true]);
+  }
+});
+
+test('a doubtful result names rows to label, and learning from them scores nothing new', async () => {
+  const vague = (labelled) =>
+    toCsv(range(60).map((row) => ({ text: `case ${row}`, label: labelled.includes(row + 2) ? 'bug' : '' })));
+  writeFiles(folder, { 'vague.csv': vague([]) });
+  const { run, warnings, toLabel, advice } = await predict('vague.csv', ENSEMBLE);
+  expect(warnings).toEqual([expect.stringMatching(/agree only weakly.*--train/)]);
+  expect(advice).toContain(`rows ${toLabel.join(', ')}`);
+  expect(advice).toContain(`--run ${run} --train ${path.join(folder, 'vague.csv')}`);
+  expect([toLabel.length, fitted.toLabel, fitted.advice]).toEqual([20, undefined, undefined]);
+  writeFiles(folder, { 'vague.csv': vague(toLabel) });
+  const trained = await predict('vague.csv', { run, train: 'vague.csv' });
+  expect([trained.cells.computed, trained.counts[1].rows]).toEqual([0, 60]);
+});
+
 test('CBM on an uncalibrated run learns from the rows of that run', async () => {
   const plain = await predict('all.csv', { ...CBM, calibrate: 'none' });
   expect(plain.counts[0].rows).toBe(60);
@@ -115,6 +177,10 @@ test('rows that were learnt from are left out of the accuracy, also by later run
   expect(trained).toMatchObject({ fit: { rows: 60, labelledRows: 12 }, evaluation: { rows: 48 } });
   expect(answersIn(trained)).not.toEqual(answers);
   expect((await predict('bugs.csv', { run: trained.run })).evaluation.rows).toBe(16);
+  const again = await predict('all.csv', { run: trained.run, train: 'one.csv' });
+  expect([again.evaluation.rows, (await predict('all.csv', { run: again.run })).evaluation.rows]).toEqual([
+    48, 48,
+  ]);
   const own = await predict('partly.csv', { ...ENSEMBLE, train: 'partly.csv' });
   expect([own.accuracy, own.warnings]).toEqual([
     undefined,
@@ -166,6 +232,10 @@ test.each([
   [{ ...ENSEMBLE, train: 'coded.csv' }, /coded.csv, row 2: the label "x_bug" is not one of/],
   [{ ...CBM, prompts: ['Which?'] }, /--prompt takes the place of --prompts/],
   [{ ...ENSEMBLE, run: 'predict-all' }, /--model takes the place of --run/],
+  [{ ...ENSEMBLE, priors: { biling: 0.5 } }, /"biling" is not a label. Did you mean "billing"/],
+  [{ ...ENSEMBLE, priors: { billing: 0.8, bug: 0.8 } }, /add up to 1.6/],
+  [{ ...ENSEMBLE, priors: { billing: 80 } }, /must be from 0 to 1/],
+  [{ ...ENSEMBLE, minConfidence: 80 }, /--min-confidence must be from 0 to 1/],
   [{ labels: LABELS }, /--labels goes with --model/],
   [{ run: 'predict-all', k: 2 }, /-k goes with a run of select/],
 ])('a mistake is named: %#', async (options, message) => {
