@@ -172,7 +172,7 @@ async function complete(run: Run, launch: Launch, start: Start, options: JobOpti
 
 async function delivered(run: Run, lease?: RunLease): Promise<RunResult> {
   const summary = await run.summary();
-  if (lease && run.kind.deliver) lease.live.step = WRITING;
+  if (lease && run.kind.deliver) Object.assign(lease.live, { step: WRITING, rate: undefined });
   const more = summary.state === 'completed' ? await run.kind.deliver?.(run, lease?.signal) : undefined;
   return { ...summary, report: run.reportLocation, ...more };
 }

@@ -8,10 +8,10 @@ import { Store, unlessDamaged } from '../lib/store/store.js';
 import { unreadableCause, type UnreadableRun } from '../runs/catalog/catalog.js';
 import {
   secondsRun,
-  type Answers,
+  type AnswersBy,
   type Failure,
   type Run,
-  type RunKind,
+  type KindName,
   type RunState,
 } from '../runs/catalog/run.js';
 import { stateOf, type AskServer, type Standing } from '../runs/catalog/state.js';
@@ -32,7 +32,7 @@ interface RunHead {
   state: RunState | 'interrupted';
   /** What a running local run does, where that is not scoring: `starting`, `loading MODEL` or `writing its file`. */
   step?: string;
-  kind?: RunKind['name'];
+  kind?: KindName;
   /** How long it has run, over all its starts but those that were killed. Absent where nothing tells. */
   elapsedSeconds?: number;
 }
@@ -53,7 +53,7 @@ export interface RunEntry extends Omit<RunHead, 'state'> {
 
 export interface RunStatus extends RunHead {
   /** Whose answers it has: each prompt's, those of a `predict`'s fit, or as a race none. */
-  answers: Answers['by'];
+  answers: AnswersBy;
   /** While it runs, once two shards are stored. In a race, `secondsLeft` is the most, and the least is given too. */
   tokensPerSecond?: number;
   secondsLeft?: number;

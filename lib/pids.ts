@@ -28,7 +28,11 @@ export function isAlive({ host, pid, space = ownSpace() }: ProcessName): boolean
   return host === hostname() && space === ownSpace() ? !hasEnded(pid) : undefined;
 }
 
+/** Undefined on a system without these files, where the hostname has to do. */
 function ownSpace(): string | undefined {
-  if (process.platform !== 'linux') return undefined;
-  return `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()} ${readlinkSync('/proc/self/ns/pid')}`;
+  try {
+    return `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()} ${readlinkSync('/proc/self/ns/pid')}`;
+  } catch {
+    return undefined;
+  }
 }

@@ -98,6 +98,9 @@ export function lastPinKey(model: ModelConfig): string {
   return pinKey(hashValue({ id, folder, revision, pool, dtype, chat, endpoint, servedName }));
 }
 
+export type KindName = 'sweep' | 'select' | 'predict';
+export type AnswersBy = 'prompts' | 'fit' | 'none';
+
 /** What a run's answers are. `compare`, a schedule and the dashboard go by this. */
 export type Answers =
   /** Each prompt answers each example, by its own cell. */
@@ -109,9 +112,9 @@ export type Answers =
 
 /** What differs between a sweep, a `select` and a `predict`. runs/kinds.ts finds a run's kind. */
 export interface RunKind {
-  name: 'sweep' | 'select' | 'predict';
+  name: KindName;
   /** The workflow that scores its cells and writes its summary. */
-  workflow: 'sweep' | 'select' | 'predict';
+  workflow: KindName;
   answers: Answers;
   /** Whether it scores every prompt on every example, and so compares the calibrations, which need cells of their own. */
   wholeGrid: boolean;

@@ -65,7 +65,7 @@ function labellingOf(
   const agreement = ensemble?.agreement;
   const isWeak = agreement !== undefined && agreement < WEAK_AGREEMENT;
   const isPoor =
-    evaluation !== undefined && accuracy < evaluation.commonest.accuracy && evaluation.commonest.accuracy < 1;
+    evaluation !== undefined && accuracy < evaluation.commonest.accuracy;
   const canLearn = job.labels.length > 0 && (isWeak || isPoor);
   const warnings = [
     ...roundingWarnings(rounding),

@@ -41,19 +41,18 @@ export async function writePredictions(run: Run, signal?: AbortSignal): Promise<
   return { out: files.out, ...labelling, ...written, warnings, advice: adviceOn(run, labelling, files.data) };
 }
 
-/** The rows' cells are stored, so learning from their labels scores nothing new. */
-function adviceOn(
-  run: Run,
-  { toLabel, evaluation }: Labelling,
-  { file, label = 'label' }: Records['files']['data'],
-): string | undefined {
-  if (!toLabel) return undefined;
-  const inputs = [file].flat();
-  const command = run.store.command('predict', ...inputs, '--run', run.id, '--train', pathOfInput(file));
-  if (toLabel.length === 0 && !evaluation) return undefined;
-  if (toLabel.length === 0) return `To learn from the file's own labels, with no new scoring: ${command}`;
+/** The keys of a data source that a run brings, or that a command gives by other means than --data. */
+const BROUGHT = ['file', 'text', 'fields', 'options', 'label', 'firstClass', 'unlabelled'];
+
+function adviceOn(run: Run, { toLabel, evaluation }: Labelling, data: Records['files']['data']): string | undefined {
+  if (!toLabel || (toLabel.length === 0 && !evaluation)) return undefined;
+  const { file, label = 'label' } = data;
+  const keys = Object.entries(data).filter(([key]) => !BROUGHT.includes(key));
+  const flags = ['--run', run.id, '--train', pathOfInput(file), ...keys.flatMap(([key, value]) => ['--data', `${key}=${String(value)}`])];
+  const command = run.store.command('predict', ...[file].flat(), ...flags);
+  if (toLabel.length === 0) return `This learns from the file's own labels, and reuses the scores: ${command}`;
   const rows = `${toLabel.length === 1 ? 'row' : 'rows'} ${toLabel.join(', ')}`;
-  return `A few labels may help much. In the input's column ${quote(label)}, label the ${rows}, which were drawn at random. Then, with no new scoring: ${command}`;
+  return `A few labels may help much. In the input's column ${quote(label)}, label the ${rows}, which were drawn at random. Then this learns from them, and reuses the scores: ${command}`;
 }
 
 /** Reads the input again beside its chunks' answers. Within a chunk, its rows may have been sorted or removed since. */
