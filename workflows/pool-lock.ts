@@ -45,7 +45,7 @@ export class PoolLocks {
   /** Calls `start`, which starts a child with the pool's lock id, until that id is free. */
   async acquire<T>(queue: string, start: () => Promise<T>): Promise<T> {
     // A holder that is terminated sends no signal, so each wait also has a time limit.
-    for (const began = Date.now(); ; ) {
+    for (const began = Date.now(); ;) {
       const seen = this.wakeUps;
       try {
         return await start();

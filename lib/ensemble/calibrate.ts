@@ -7,7 +7,6 @@ import { PRIOR_WEIGHT, type Discriminant } from './self-train.js';
 import { logSoftmax, softmax } from './softmax.js';
 
 const SHARPNESSES = range(64).map((step) => 2 ** (-step / 4));
-/** A prompt's vote is sharpened by the scores' spread in nats, up to this. A model that can't do a task hardly moves them. */
 const SHARPEST_VOTE = 3;
 /** Prompts that always agree still leave this much doubt. */
 const DOUBT = 0.02;
@@ -61,8 +60,15 @@ export function calibrate(
     });
 
   const logits = rule.logits.to2DArray();
-  const targets = votesOf(evidence, rule, Math.min(SHARPEST_VOTE, spreadOf(rule)), shares).map((votes) =>
-    votes.map((vote) => (1 - DOUBT) * vote + DOUBT / shares.length),
+  const backing = votesOf(evidence, rule).map((votes, row) => votes[rule.answers[row]]);
+  const agreement = (mean(backing) * shares.length - 1) / (shares.length - 1 || 1);
+  // Prompts that agree well are righter together than each is alone.
+  const together = Math.max(0, agreement) ** 2;
+  const targets = votesOf(evidence, rule, shares).map((votes, row) =>
+    votes.map((vote, label) => {
+      const target = (1 - together) * vote + together * Number(label === rule.answers[row]);
+      return (1 - DOUBT) * target + DOUBT / shares.length;
+    }),
   );
   const likelihoods = SHARPNESSES.map((sharpness) => {
     const ofVotes = logits.map((own, row) =>
@@ -75,32 +81,29 @@ export function calibrate(
   });
   const sharpness = SHARPNESSES[highest(likelihoods, 1)[0]];
 
-  const backing = votesOf(evidence, rule, 1).map(
-    (votes, row) => votes[highest(scaled(sharpness, logits[row]), 1)[0]],
-  );
   const total = sumOf(counts, (own) => own);
   return {
     sharpness,
     priors: { shares: counts.map((own) => own / total), weight: weightAt(sharpness) },
-    agreement: (mean(backing) * shares.length - 1) / (shares.length - 1 || 1),
+    agreement,
     heldOut: heldOutAt(sharpness).map((logs) => logs.map((log) => Number(Math.exp(log).toFixed(4)))),
   };
 }
 
-/** The root mean square of the pooled scores, once the bias is taken out. */
-function spreadOf({ pool: { scores }, mixture }: Discriminant): number {
-  return (
-    scores.clone().addRowVector(mixture.offset).norm() / Math.sqrt(scores.rows * (scores.columns - 1 || 1))
-  );
+/**
+ * A model that can do a task moves the scores far, and much further than between neutral inputs. So the prompts' own
+ * probabilities are sharpened by the scores' spread in nats, times half of its ratio to the neutral inputs'.
+ */
+function voteSharpness({ pool: { scores, neutralSpread }, mixture }: Discriminant): number {
+  const spread =
+    scores.clone().addRowVector(mixture.offset).norm() / Math.sqrt(scores.rows * (scores.columns - 1 || 1));
+  return Math.min(SHARPEST_VOTE, spread * (neutralSpread ? spread / (2 * neutralSpread) : 1));
 }
 
 /** For each row, the weighted mean of the prompts' own probabilities without their bias. Shares count half. */
-function votesOf(
-  { byPrompt }: Evidence,
-  { pool, mixture }: Discriminant,
-  sharpness: number,
-  shares?: number[],
-): number[][] {
+function votesOf({ byPrompt }: Evidence, rule: Discriminant, shares?: number[]): number[][] {
+  const { pool, mixture } = rule;
+  const sharpness = voteSharpness(rule);
   const leans = mixture.offset.map(
     (offset, label) => sharpness * offset + (shares ? Math.log(shares[label]) / 2 : 0),
   );

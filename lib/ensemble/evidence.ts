@@ -57,16 +57,25 @@ export interface Pooled {
   scores: Matrix;
   /** For each label, how far the rows' mean lies above the neutral inputs'. Zeros where those were not scored. */
   shift: number[];
+  /** The standard deviation of the neutral inputs' own pooled evidence. */
+  neutralSpread?: number;
 }
 
 export function pooled(evidence: Evidence, known: Known, neutral?: Grid): Pooled {
   const merits = meritsOf(evidence, known).map((merit) => merit ** MERIT_POWER);
   const weights = merits.map((merit) => merit / sumOf(merits, (own) => own));
-  const scores = evidence.byPrompt
-    .map((own, prompt) => Matrix.mul(own, weights[prompt]))
-    .reduce((sum, own) => sum.add(own));
-  const { centre } = neutral ? evidenceIn(neutral) : evidence;
-  const shifts = evidence.centre.map((own, at) => own - centre[at]);
-  const byPrompt = Matrix.from1DArray(weights.length, scores.columns, shifts);
-  return { weights, scores, shift: Matrix.rowVector(weights).mmul(byPrompt).to1DArray() };
+  const meanOf = ({ byPrompt }: Evidence) =>
+    byPrompt.map((own, prompt) => Matrix.mul(own, weights[prompt])).reduce((sum, own) => sum.add(own));
+  const scores = meanOf(evidence);
+  if (!neutral) return { weights, scores, shift: range(scores.columns).map(() => 0) };
+  const blank = evidenceIn(neutral);
+  const shifts = evidence.centre.map((own, at) => own - blank.centre[at]);
+  const shift = Matrix.rowVector(weights).mmul(Matrix.from1DArray(weights.length, scores.columns, shifts));
+  const freedom = (neutral.examples - 1) * (scores.columns - 1);
+  return {
+    weights,
+    scores,
+    shift: shift.to1DArray(),
+    neutralSpread: meanOf(blank).norm() / Math.sqrt(freedom || 1),
+  };
 }

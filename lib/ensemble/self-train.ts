@@ -21,6 +21,8 @@ export interface Discriminant {
   weights: Matrix;
   biases: number[];
   logits: Matrix;
+  /** Each row's label, with the priors. A known one stays. */
+  answers: number[];
   /** What it started from. */
   pool: Pooled;
   mixture: Mixture;
@@ -70,7 +72,8 @@ export function selfTrainer(
     for (let round = 1; ; round++) {
       const rule = discriminant(answers, guess.means);
       const next = answersBy(rule.logits, PRIOR_WEIGHT);
-      if (round === MOST_ROUNDS || isDeepStrictEqual(next, answers)) return { ...rule, pool, mixture };
+      if (round === MOST_ROUNDS || isDeepStrictEqual(next, answers))
+        return { ...rule, answers: next, pool, mixture };
       answers = next;
     }
   };

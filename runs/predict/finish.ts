@@ -64,8 +64,7 @@ function labellingOf(
   const { accuracy = 0, evaluation } = answers;
   const agreement = ensemble?.agreement;
   const isWeak = agreement !== undefined && agreement < WEAK_AGREEMENT;
-  const isPoor =
-    evaluation !== undefined && accuracy < evaluation.commonest.accuracy;
+  const isPoor = evaluation !== undefined && accuracy < evaluation.commonest.accuracy;
   const canLearn = job.labels.length > 0 && (isWeak || isPoor);
   const warnings = [
     ...roundingWarnings(rounding),

@@ -44,13 +44,24 @@ export async function writePredictions(run: Run, signal?: AbortSignal): Promise<
 /** The keys of a data source that a run brings, or that a command gives by other means than --data. */
 const BROUGHT = ['file', 'text', 'fields', 'options', 'label', 'firstClass', 'unlabelled'];
 
-function adviceOn(run: Run, { toLabel, evaluation }: Labelling, data: Records['files']['data']): string | undefined {
+function adviceOn(
+  run: Run,
+  { toLabel, evaluation }: Labelling,
+  data: Records['files']['data'],
+): string | undefined {
   if (!toLabel || (toLabel.length === 0 && !evaluation)) return undefined;
   const { file, label = 'label' } = data;
   const keys = Object.entries(data).filter(([key]) => !BROUGHT.includes(key));
-  const flags = ['--run', run.id, '--train', pathOfInput(file), ...keys.flatMap(([key, value]) => ['--data', `${key}=${String(value)}`])];
+  const flags = [
+    '--run',
+    run.id,
+    '--train',
+    pathOfInput(file),
+    ...keys.flatMap(([key, value]) => ['--data', `${key}=${String(value)}`]),
+  ];
   const command = run.store.command('predict', ...[file].flat(), ...flags);
-  if (toLabel.length === 0) return `This learns from the file's own labels, and reuses the scores: ${command}`;
+  if (toLabel.length === 0)
+    return `This learns from the file's own labels, and reuses the scores: ${command}`;
   const rows = `${toLabel.length === 1 ? 'row' : 'rows'} ${toLabel.join(', ')}`;
   return `A few labels may help much. In the input's column ${quote(label)}, label the ${rows}, which were drawn at random. Then this learns from them, and reuses the scores: ${command}`;
 }

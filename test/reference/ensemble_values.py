@@ -97,8 +97,12 @@ def probabilities(scores, content_free, known, priors=None):
         masked = np.where(np.isin(np.arange(len(known)), hidden), -1, known)
         blind[hidden] = self_train(scores, content_free, masked, priors)[0][hidden]
     spread = np.sqrt((np.average(unbiased, axis=1, weights=weights) ** 2).sum(1).mean() / (labels - 1))
-    votes = np.average(softmax(min(3, spread) * unbiased + np.log(shares) / 2, 2), axis=1, weights=weights)
-    votes = 0.98 * votes + 0.02 / labels
+    blank = np.average(centred(content_free), axis=1, weights=weights).var(0, ddof=1).sum() / (labels - 1)
+    sharpened = min(3, spread**2 / (2 * np.sqrt(blank))) * unbiased
+    plain, votes = (np.average(softmax(sharpened + lean, 2), axis=1, weights=weights) for lean in (0, np.log(shares) / 2))
+    answers = np.eye(labels)[np.where(known >= 0, known, (logits + 1.5 * np.log(shares)).argmax(1))]
+    together = max(0, ((plain * answers).sum(1).mean() * labels - 1) / (labels - 1)) ** 2
+    votes = 0.98 * ((1 - together) * votes + together * answers) + 0.02 / labels
     own = np.eye(labels)[known[rows]] * (priors is None)
     counts = own.sum(0) + (6 + 2 * labels) * shares
     trust = len(rows) / (len(rows) + 10) if priors is None else 0.5
