@@ -41,7 +41,9 @@ def mixture(mean, shift, known, priors):
     """The classes' shares, the file's offset from their centre, their gap and the noise's variance."""
     rows, labels = mean.shape
     axes, order = np.eye(labels), np.argsort(-shift)
-    leads = [order[[at]] for at in range(min(3, labels))] + [order[:n] for n in (2, 3, 4, 8, 16, 32) if n < labels]
+    leads = [order[[at]] for at in range(min(3, labels))] + [
+        order[:n] for n in (2, 3, 4, 8, 16, 32) if n < labels
+    ]
     excesses = ((0.25, 0.5, 0.7, 0.85, 0.97), (0.85, 0.97))
     unequal = [(1 - e) / labels + e * axes[lead].mean(0) for lead in leads for e in excesses[len(lead) > 1]]
     candidates = [np.full(labels, 1 / labels), *unequal] if priors is None else [priors]
@@ -56,12 +58,17 @@ def mixture(mean, shift, known, priors):
             offset = gap * (whole - 1 / labels)
             distances = (((mean + offset)[:, None] - gap * (axes - 1 / labels)) ** 2).sum(2)
             densities = -distances / (2 * variance) - (labels - 1) / 2 * np.log(variance)
-            groups = [logsumexp(densities + np.log(shares), 1)[~is_known], densities[is_known, known[is_known]]]
+            groups = [
+                logsumexp(densities + np.log(shares), 1)[~is_known],
+                densities[is_known, known[is_known]],
+            ]
             of_rows = sum(group.mean() * min(len(group), 20) for group in groups if len(group))
             of_bias = -((shift - offset) ** 2).sum() / (2 * 0.5**2 * variance)
             evidence.append(of_rows + of_bias - step**2 / 2 + (at == 0) * (2.5 + 2 * np.log(labels / 2)))
             fits.append((shares, offset, gap, variance))
-    return [np.average(np.array(values), axis=0, weights=softmax(evidence)) for values in zip(*fits, strict=True)]
+    return [
+        np.average(np.array(values), axis=0, weights=softmax(evidence)) for values in zip(*fits, strict=True)
+    ]
 
 
 def self_train(scores, content_free, known, priors):
@@ -75,7 +82,9 @@ def self_train(scores, content_free, known, priors):
     lead = (shares.max() * labels - 1) / (labels - 1)
     white = mean @ fractional_matrix_power(shrunk(mean.T @ mean / rows, 0.2 + 0.4 * lead), -0.5)
     white *= np.linalg.norm(mean) / np.linalg.norm(white)
-    guess = (gap * (np.eye(labels) - 1 / labels) - offset) @ white.T @ features * (labels - 1) / (mean**2).sum()
+    guess = (
+        (gap * (np.eye(labels) - 1 / labels) - offset) @ white.T @ features * (labels - 1) / (mean**2).sum()
+    )
     logits = gap / variance * (white + offset) + np.log(shares)
     for _ in range(10):
         answers = np.where(known >= 0, known, logits.argmax(1))
@@ -99,7 +108,9 @@ def probabilities(scores, content_free, known, priors=None):
     spread = np.sqrt((np.average(unbiased, axis=1, weights=weights) ** 2).sum(1).mean() / (labels - 1))
     blank = np.average(centred(content_free), axis=1, weights=weights).var(0, ddof=1).sum() / (labels - 1)
     sharpened = min(3, spread**2 / (2 * np.sqrt(blank))) * unbiased
-    plain, votes = (np.average(softmax(sharpened + lean, 2), axis=1, weights=weights) for lean in (0, np.log(shares) / 2))
+    plain, votes = (
+        np.average(softmax(sharpened + lean, 2), axis=1, weights=weights) for lean in (0, np.log(shares) / 2)
+    )
     answers = np.eye(labels)[np.where(known >= 0, known, (logits + 1.5 * np.log(shares)).argmax(1))]
     together = max(0, ((plain * answers).sum(1).mean() * labels - 1) / (labels - 1)) ** 2
     votes = 0.98 * ((1 - together) * votes + together * answers) + 0.02 / labels

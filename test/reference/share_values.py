@@ -1,4 +1,4 @@
-"""Writes test/fixtures/shares.json: made-up probabilities and labels, and what ppi-python 0.2.3 makes of them."""
+"""Writes test/fixtures/shares.json: made-up rows, and what ppi-python 0.2.3 makes of them."""
 
 import json
 from pathlib import Path
