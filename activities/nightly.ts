@@ -102,7 +102,7 @@ export function createNightlyActivities(stores: Stores): NightlyActivities {
       if ((await run?.read('status').catch(unlessDamaged))?.state === 'running')
         await run?.setStatus({ state: 'cancelled' });
       const found = await findFinished(catalogOf(store), night.run).catch(unlessDamaged);
-      await endNight(store, await withEventsWritten(night, plan, found?.summary));
+      await endNight(store, await withEventsWritten(store, night, plan, found?.summary));
       // The sweep wrote its report before the night had an outcome.
       if (found) await storeReport(found.run, found.summary);
       if (plan.keep) await removeOldNights(catalogOf(store), night, plan.keep);

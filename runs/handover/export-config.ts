@@ -34,7 +34,7 @@ export async function exportConfig(run: Run, named: string): Promise<ExportedCon
   const { id, spec } = run;
   if (run.kind.name === 'predict')
     throw new InputError(
-      `The run ${id} labelled a file, which no config describes. \`spellsweep predict FILE --run ${id}\` repeats it.`,
+      `The run ${id} labelled a file, which no config describes. To label another in the same way, give \`predict\` the flag --run ${id}.`,
     );
   const folder = path.resolve(named);
   await checkFolder(folder);

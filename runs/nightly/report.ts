@@ -4,7 +4,7 @@ import { trainingFigures } from '../../lib/report/figures/training.js';
 import { foldedTableView, tableView } from '../../lib/report/page/table-view.js';
 import { sentenceView } from '../../lib/report/page/user-text.js';
 import { figureGrid, figureView, type Section } from '../../lib/report/page/views.js';
-import { linked, textColumn } from '../../lib/report/tables/columns.js';
+import { linked, sentenceColumn, textColumn } from '../../lib/report/tables/columns.js';
 import { comparisonTables } from '../../lib/report/tables/comparison.js';
 import { describeVerdict } from '../../lib/report/tables/falls.js';
 import { buildTable, type ReportTable } from '../../lib/report/tables/table.js';
@@ -101,7 +101,7 @@ function nightsTable(history: PastNight[], links?: Links): ReportTable {
       textColumn('base', 'Compared with', ({ base }) => base),
       ({ base }) => runAddress(base),
     ),
-    textColumn('findings', 'What happened', (night) => happenings(night).join(' ') || null),
+    sentenceColumn('findings', 'What happened', (night) => happenings(night).join(' ') || null),
   ]);
 }
 

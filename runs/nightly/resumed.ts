@@ -41,6 +41,6 @@ export async function judgeIfResumed(catalog: Catalog, run: Run): Promise<void> 
     const error = await deliverAlerts(store, night.schedule, plan.webhook).catch((cause: unknown) => cause);
     night.webhook = await alertState(store, night, error);
   }
-  await writeNight(store, await withEventsWritten(night, plan ?? {}, summary));
+  await writeNight(store, await withEventsWritten(store, night, plan ?? {}, summary));
   await storeReport(run, summary);
 }

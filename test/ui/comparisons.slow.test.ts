@@ -218,3 +218,11 @@ test("a word task's prompt leads to the rows whose score fell most", async () =>
     (await page.locator('article h3').allTextContents()).map((heading) => heading.split(',')[0]),
   ).toEqual(fallen.map((row) => `Row ${row + 1}: −${fallOf(row).toFixed(2)}`));
 });
+
+test("a night's advice is a command that can be copied", async () => {
+  for (const steps of [[1, 2], [13], [13]]) await fire('fallen', steps);
+  await open('/schedules/fallen');
+  await save('fallen');
+  expect(await text('#table-nights code')).toBe('spellsweep schedule accept fallen');
+  expect(await text('#table-nights')).not.toContain('`');
+});

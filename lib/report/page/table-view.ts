@@ -119,13 +119,14 @@ function header(columns: Column[]): ComponentChild {
 }
 
 function cellView(
-  { text, shade, detail, href }: Cell,
+  { text, shade, detail, href, isSentence }: Cell,
   column: Column,
   sortKey?: Cell['value'],
 ): ComponentChild {
   const isLong = !column.numeric && text.length > LONG_TEXT;
   const classes = [alignment(column), shade, isLong && 'long'].filter(Boolean).join(' ');
-  const shown = column.numeric ? withMinusSigns(text) : userText(text, true);
+  const words = isSentence ? sentenceView(text) : userText(text, true);
+  const shown = column.numeric ? withMinusSigns(text) : words;
   return h(
     'td',
     {

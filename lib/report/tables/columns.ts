@@ -33,6 +33,15 @@ export function textColumn<T>(key: string, title: string, read: Read<T, string>)
   return { key, title, numeric: false, cell: cellOf(read, (value) => ({ value, text: value })) };
 }
 
+export function sentenceColumn<T>(key: string, title: string, read: Read<T, string>): ColumnOf<T> {
+  return {
+    key,
+    title,
+    numeric: false,
+    cell: cellOf(read, (value) => ({ value, text: value, isSentence: true })),
+  };
+}
+
 export function numberColumn<T>(
   key: string,
   title: string,

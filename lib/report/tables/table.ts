@@ -20,6 +20,8 @@ export interface Cell {
   detail?: string;
   /** Where it leads, on a page that has others. */
   href?: string;
+  /** It is our own prose, which may give a command. */
+  isSentence?: boolean;
 }
 
 export interface Column {

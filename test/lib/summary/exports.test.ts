@@ -5,6 +5,7 @@ import { folderName } from '../../../lib/export/folder-name.js';
 import { harnessResults } from '../../../lib/export/harness-results.js';
 import { writeEvents } from '../../../lib/export/tensorboard.js';
 import { range } from '../../../lib/lists.js';
+import { Store } from '../../../lib/store/store.js';
 import { summarise, summariseTask } from '../../../lib/summary/summarise.js';
 import { withEventsWritten } from '../../../runs/nightly/tensorboard.js';
 import { scoredTask } from '../../fixtures/analysis/scored-task.js';
@@ -108,8 +109,12 @@ test("each model gets a file of the harness's results, with its groups", () => {
 test("logs that can't be written change no night's outcome, and leave a note", async () => {
   const tensorboard = path.join(workspace({ logs: 'a file' }), 'logs');
   const night: any = { run: 'n-1', outcome: 'passed' };
-  expect(await withEventsWritten(night, { tensorboard }, summaryOf('n-1', [[checkpoint(1), 1]]))).toEqual({
+  const store = await Store.openOrCreate(workspace({}));
+  const command = `spellsweep export n-1 --format tensorboard --out ${tensorboard} --store ${store.location}`;
+  expect(
+    await withEventsWritten(store, night, { tensorboard }, summaryOf('n-1', [[checkpoint(1), 1]])),
+  ).toEqual({
     ...night,
-    notes: [expect.stringMatching(/^TensorBoard got no metrics\. Can't write .*spellsweep export n-1/)],
+    notes: [expect.stringMatching(`^TensorBoard got no metrics\\. Can't write .*${command}`)],
   });
 });

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { MockActivityEnvironment } from '@temporalio/testing';
 import { parseHTML } from 'linkedom';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { createNightlyActivities } from '../../../activities/nightly.js';
@@ -36,7 +37,7 @@ async function planFor(models, config = {}, options = {}) {
 async function fire(plan, cancelled = false) {
   const time = new Date(Date.UTC(2027, 0, ++day, 3)).toISOString().replace('.000', '');
   const named = nightOf('nightly', { workflowId: `nightly-${time}`, firstExecutionRunId: time });
-  await nights.beginNight(plan, named);
+  await new MockActivityEnvironment().run(nights.beginNight, plan, named);
   const run = (await catalogOf(store).find(named.run))!;
   await (cancelled ? run.setStatus({ state: 'cancelled' }) : finish(run));
   const night = cancelled ? { ...named, outcome: 'cancelled' } : await nights.judgeNight(plan, named);
