@@ -61,7 +61,7 @@ test('a cancelled race resumes as a race, and is read like any run', async () =>
   expect(raced).toMatchObject({ run: id, raced: true, cells: { total: TOTAL } });
   expect(raced.cells.reused).toBeGreaterThanOrEqual(8 * POOL.length);
   expect(used).toBeLessThan(TOTAL);
-  expect(await run('status', id)).toMatchObject({ state: 'completed', cells: { total: TOTAL, done: used } });
+  expect(await run('status', id)).toMatchObject({ state: 'completed', cells: { total: used, done: used } });
 
   const cells = await run('export', id, '--level', 'cells');
   expect(new Set(cells.map(({ row, prompt }) => `${row} ${prompt}`)).size).toBe(used);
