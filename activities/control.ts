@@ -31,7 +31,7 @@ export interface ControlActivities {
   planTask(ref: RunRef, assignment: Assignment, pin: Pin): Promise<TaskPlan>;
   finishRun(ref: RunRef, outcome: ScoringOutcome): Promise<{ damaged: number }>;
   nextRound(ref: RunRef): Promise<Round | null>;
-  finishRace(ref: RunRef, outcome: Omit<ScoringOutcome, 'final'>): Promise<number>;
+  finishRace(ref: RunRef, outcome: ScoringOutcome): Promise<number | null>;
   nextStage(ref: RunRef): Promise<Stage>;
   finishPrediction(ref: RunRef, outcome: ScoringOutcome): Promise<{ damaged: number }>;
   recordStop(

@@ -40,17 +40,18 @@ export function select(input: RunInput): Promise<Tally> {
   const { tally } = scoring;
   return recordingStops(input.ref, tally, async () => {
     await scoring.pinModels();
-    for (let rounds = 0; rounds < MOST_RACE_ROUNDS && tally.failures.length === 0; rounds++) {
-      const round = await control.nextRound(input.ref);
-      if (!round) break;
-      tally.needed = round.needed;
-      tally.longest = round.longest;
-      await scoring.fill([round]);
+    for (let rounds = 0; ; rounds++) {
+      const final = rounds === MOST_RACE_ROUNDS || tally.failures.length > 0;
+      const round = final ? null : await control.nextRound(input.ref);
+      tally.longest = round?.longest;
+      if (round) {
+        tally.needed = round.needed;
+        await scoring.fill([round]);
+        continue;
+      }
+      const needed = await control.finishRace(input.ref, { ...outcomeOf(tally), final });
+      if (needed !== null) return Object.assign(tally, { needed });
     }
-    const { computed, failures } = outcomeOf(tally);
-    tally.longest = undefined;
-    tally.needed = await control.finishRace(input.ref, { computed, failures });
-    return tally;
   });
 }
 

@@ -20,7 +20,7 @@ const ENOUGH_LABELS = 10;
 
 /**
  * Counts a run's answers, a chunk at a time, and writes its summary, report and last status.
- * Where it finds damaged shards it sets them aside and writes nothing, so that they can be computed again.
+ * It sets damaged shards aside. Where any are damaged or gone it writes nothing, so that they can be computed again.
  */
 export async function finishPrediction(
   run: Run,
@@ -29,7 +29,8 @@ export async function finishPrediction(
   const [[pin], job] = await Promise.all([run.pins(), jobOf(run)]);
   const fit = pin && failures.length === 0 ? await storedFit(run, pin) : undefined;
   const found = pin && fit && (await tallyChunks(run, job, pin, fit));
-  if (found?.damaged && !final) return { damaged: found.damaged };
+  // An earlier attempt at this may have set a shard aside.
+  if (found?.missing && !final) return { damaged: Math.max(found.damaged, 1) };
 
   if (!fit || !found?.first || found.missing > 0) {
     const { total, missing } = await countCells(run);

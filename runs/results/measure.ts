@@ -25,13 +25,14 @@ export interface Measurement {
   shards: string[];
   damaged: string[];
   missing: number;
+  /** Also true where the task needs no content-free cells. */
+  contentFreeStored: boolean;
 }
 
 /** As much of one model's cells on one task as is stored. The other cells of `measured` are empty. */
 export interface TaskReading extends Required<Measurement> {
   cells: TaskCells;
   isStored: (row: number, prompt: number) => boolean;
-  contentFreeStored: boolean;
 }
 
 /** Reads one model's cells on one task. `preferred` names the shards that the run's summary was made from. */
@@ -41,8 +42,13 @@ export async function measureTask(
   pin: Pin,
   preferred?: Set<string>,
 ): Promise<Measurement> {
-  const { measured, shards, damaged, missing } = await readTask(run, result, pin, preferred);
-  return { measured: missing === 0 ? measured : undefined, shards, damaged, missing };
+  const { measured, shards, damaged, missing, contentFreeStored } = await readTask(
+    run,
+    result,
+    pin,
+    preferred,
+  );
+  return { measured: missing === 0 ? measured : undefined, shards, damaged, missing, contentFreeStored };
 }
 
 export async function readTask(

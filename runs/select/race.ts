@@ -63,14 +63,18 @@ export async function nextRound(run: Run): Promise<Round | null> {
   return { ...ONLY_RESULT, ...remaining, done: false, part: await run.store.putBlob(part), needed, longest };
 }
 
-/** Writes a raced run's summary, and gives the number of cells that it rests on. It has no whole grid to analyse. */
+/**
+ * Writes a raced run's summary, and gives the number of cells that it rests on. It has no whole grid to analyse.
+ * Where shards have been lost since its last round, it writes nothing and gives null, so that the race can go on.
+ */
 export async function finishRace(
   run: Run,
-  { computed, failures }: Omit<ScoringOutcome, 'final'>,
-): Promise<number> {
+  { computed, failures, final }: ScoringOutcome,
+): Promise<number | null> {
   const [pin] = await run.pins();
   const found = pin ? await replay(run, pin) : undefined;
   const selection = found?.step.done ? found.step.value : undefined;
+  if (!selection && !final) return null;
   const unscored = found ? (await remainingOf(run.store, found.cells)).missing : run.spec.tasks[0].cells;
   const lacking = missingResult(run.spec, ONLY_RESULT, unscored, failures);
   const facts = selection ? runFacts(run, computed, [], found?.needed) : runFacts(run, computed, [lacking]);

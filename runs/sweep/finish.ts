@@ -12,7 +12,7 @@ import { resultsOf } from '../spec/spec.js';
 
 /**
  * Analyses a run's cells, a task at a time, and writes its summary, report and last status.
- * Where it finds damaged shards it sets them aside and writes nothing, so that they can be computed again.
+ * It sets damaged shards aside. Where any are damaged or gone it writes nothing, so that they can be computed again.
  */
 export async function finishRun(
   run: Run,
@@ -33,22 +33,30 @@ export async function finishRun(
     if (!pin && own.length === 0) throw damagedRecord(run.store, run.id, 'pins');
     const found = pin && (await measureTask(run, result, pin).catch(unlessAmong(own)));
     for (const key of found?.damaged ?? []) await setAside(run.store, key);
-    damaged += found?.damaged.length ?? 0;
-    if (found?.measured && (found.measured.contentFree || !usesContentFree(run.kind.calibration))) {
+    const isWhole = found?.measured !== undefined && found.contentFreeStored;
+    // An earlier attempt at this may have set a shard aside.
+    damaged += Math.max(found?.damaged.length ?? 0, Number(!isWhole && own.length === 0));
+    const lacking = missingResult(spec, result, found?.missing ?? spec.tasks[result.task].cells, own);
+    // Some tasks can't be scored on an empty input. A model that failed as a whole may do better next time.
+    const canDoWithout =
+      !usesContentFree(run.kind.calibration) && own.every(({ task }) => task !== undefined);
+    if (found?.measured && (isWhole || canDoWithout)) {
       const analysis = summariseTask(found.measured);
+      if (!isWhole) analysis.result.warnings.push(withoutContentFree(lacking.reason));
       analysed.push(analysis);
       keys.push(found.shards);
       extension = await run.kind.extendSummary?.(found.measured, analysis.result);
-    } else {
-      const cells = found?.missing ?? spec.tasks[result.task].cells;
-      missing.push(missingResult(spec, result, cells, own));
-    }
+    } else missing.push(lacking);
   }
   if (damaged > 0 && !final) return { damaged };
 
   const summary = summarise(runFacts(run, computed, missing), analysed);
   await publish(run, { ...summary, ...extension }, { keys: keys.flat() }, failures);
   return { damaged: 0 };
+}
+
+function withoutContentFree(reason: string): string {
+  return `The selectors are compared without cc and pmi, since the content-free inputs have no scores. ${reason}`;
 }
 
 /**
