@@ -1,7 +1,9 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { localTemporal, withClient } from '../../client/temporal/connection.js';
 import { cli, cliJson, startCli, until } from '../support/cli.js';
+import { allHistories, unsealed } from '../support/histories.js';
 import { freePort } from '../support/standing.js';
 import { PROMPTS, tickets, ticketSweep, toCsv } from '../support/tickets.js';
 import { testModel } from '../support/tools.js';
@@ -314,12 +316,15 @@ test('a mistake exits with 2 and its fix, and creates nothing', async () => {
 });
 
 test("the webhook's address is in no history, schedule, log or stored file", async () => {
+  // The server's payloads are encrypted, so they are read with its key.
+  const key = readFileSync(path.join(cwd, 'temporal/temporal.key'), 'utf8').trim();
+  const histories = await withClient(localTemporal(env.TEMPORAL_ADDRESS), allHistories);
+  const opened = await unsealed(histories, key);
+  expect(opened).toContain('SPELLSWEEP_WEBHOOK_URL answered 503');
   await server.kill('SIGTERM');
-  // Temporal's database holds every history and schedule uncompressed.
-  const database = Buffer.concat(filesIn(path.join(cwd, 'temporal')).map((file) => readFileSync(file)));
-  expect(database.includes('SPELLSWEEP_WEBHOOK_URL answered 503')).toBe(true);
   const texts = [
-    database,
+    opened,
+    ...filesIn(path.join(cwd, 'temporal')).map((file) => readFileSync(file)),
     ...filesIn(store).map((file) => readFileSync(file)),
     ...logs.map(({ stderr }) => stderr),
   ];

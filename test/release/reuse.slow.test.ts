@@ -39,7 +39,9 @@ beforeAll(async () => {
   const [port, uiPort] = [String(await freePort()), String(await freePort())];
   const server = background(['serve', '--port', port, '--ui-port', uiPort, '--dir', 'temporal'], { cwd });
   await until('the server is up', () => server.output.stdout || server.child.exitCode !== null);
-  expect(server.output.stdout, server.output.stderr).toBe(`export TEMPORAL_ADDRESS=127.0.0.1:${port}\n`);
+  expect(server.output.stdout, server.output.stderr).toMatch(
+    new RegExp(`^export TEMPORAL_ADDRESS=127.0.0.1:${port}\n#.*\n$`),
+  );
   Object.assign(env, { TEMPORAL_ADDRESS: `127.0.0.1:${port}` });
 });
 

@@ -1,5 +1,6 @@
 import { Worker } from '@temporalio/worker';
 import { packagePath } from '../../lib/paths.js';
+import { clientConverter } from '../../workers/sealing.js';
 
 export const SAVED_HISTORIES = packagePath('test/fixtures/histories');
 
@@ -32,4 +33,13 @@ export function readableHistory(value): string {
   return typeof value === 'object' && value
     ? Object.values(value).map(readableHistory).join(' ')
     : String(value);
+}
+
+/** What the payloads of a private server's histories say. Those of a night hold all that its schedule does. */
+export async function unsealed(histories, key): Promise<string> {
+  const payloadsIn = (value) => {
+    if (typeof value !== 'object' || !value || value instanceof Uint8Array) return [];
+    return value.metadata?.encoding ? [value] : Object.values(value).flatMap(payloadsIn);
+  };
+  return readableHistory(await clientConverter(key)!.payloadCodecs![0].decode(payloadsIn(histories)));
 }
