@@ -180,7 +180,7 @@ describe("the second release's store", () => {
     await leaveOpen(UNFINISHED);
     expect(await ownJson('status', UNFINISHED)).toMatchObject({
       state: 'interrupted',
-      warnings: [expect.stringContaining(`\`spellsweep resume ${UNFINISHED}\``)],
+      warnings: [expect.stringContaining(`\`spellsweep resume ${UNFINISHED} --store `)],
     });
     expect((await ownJson('cancel', UNFINISHED)).state).toBe('cancelled');
     await leaveOpen(UNFINISHED);

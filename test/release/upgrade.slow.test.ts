@@ -65,10 +65,10 @@ test.each(RELEASES)(
     const fix = '`spellsweep schedule update night`';
     expect(worker.output.stderr).toContain(fix);
     expect((await cli(['doctor'], today)).stdout).toContain(fix);
-    expect((await cli(['status', run], today)).stdout).toContain(`\`spellsweep resume ${run}\``);
+    expect((await cli(['status', run], today)).stdout).toContain(`\`spellsweep resume ${run} --store `);
     await cliJson(['resume', run, '--detach'], today);
     const updated = await cli(['schedule', 'update', 'night'], today);
-    expect(updated.stderr).toContain(`\`spellsweep resume ${fired.run}\``);
+    expect(updated.stderr).toContain(`\`spellsweep resume ${fired.run} --store `);
     await cliJson(['resume', fired.run], today);
     const completes = (...args) =>
       until(`${args[0]} completes`, async () => {
