@@ -23,7 +23,6 @@ def embedder(labels: list[str]) -> Scorer:
     """The likeness of a text to "This text is about LABEL.", by mean pooling."""
     tokenizer, model = AutoTokenizer.from_pretrained(EMBEDDER), AutoModel.from_pretrained(EMBEDDER)
 
-    @torch.inference_mode()
     def embed(texts: list[str]) -> torch.Tensor:
         queries = [f"query: {text}" for text in texts]
         batch = tokenizer(queries, padding=True, truncation=True, return_tensors="pt")
@@ -44,6 +43,7 @@ def zero_shot(labels: list[str]) -> Scorer:
     return score
 
 
+torch.set_grad_enabled(False)
 work = json.loads(Path(sys.argv[2]).read_text())
 scorer = {"embedder": embedder, "pipeline": zero_shot}[sys.argv[1]](work["labels"])
 scorer(["Warm up the kernels first"])

@@ -51,9 +51,7 @@ function adviceOn(
 ): string | undefined {
   if (!toLabel || (toLabel.length === 0 && !evaluation)) return undefined;
   const { file, label = 'label' } = data;
-  const keys = Object.entries(data as Record<string, string | string[]>).filter(
-    ([key]) => !BROUGHT.includes(key),
-  );
+  const keys = Object.entries<unknown>(data).filter(([key]) => !BROUGHT.includes(key));
   const flags = [
     '--run',
     run.id,
