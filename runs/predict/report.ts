@@ -77,7 +77,7 @@ export function answersTable({ counts, rows, shares }: Labelling): ReportTable {
       numberColumn('rows', 'Rows', FORMATS.count, (at) => counts[at].rows),
       numberColumn(
         'share',
-        'Share (%)',
+        shares?.[0].interval ? 'Estimated true share (%)' : 'Share (%)',
         FORMATS.percent,
         (at) => shares?.[at].share ?? counts[at].rows / (rows.labelled || 1),
       ),
