@@ -110,6 +110,7 @@ test("a running sweep's grid fills in by itself, and keeps the focus", async () 
   const early = await page.request.get(dashboard.address + (await results.getAttribute('href')));
   expect(await early.text()).toContain('5 prompts on 260 examples');
   await finish(going);
+  await page.locator('#state', { hasText: /^completed/ }).waitFor();
   await page.getByRole('link', { name: 'The report' }).waitFor();
   expect(await results.count()).toBe(2);
 });
